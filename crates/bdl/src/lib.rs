@@ -1,0 +1,28 @@
+//! Build planning benchmarks, run planners on them, and compare the results.
+//!
+//! This is the library's face: a module per workflow, each joining the small crates below it. The
+//! `bdl` command adds only flags, progress and exit codes.
+
+pub mod analysis;
+pub mod build;
+pub mod domain;
+mod error;
+pub mod experiment;
+pub mod planning;
+
+pub use bdl_exec as exec;
+pub use bdl_features as features;
+pub use bdl_formats as formats;
+pub use bdl_generate as generate;
+pub use bdl_ground as ground;
+pub use bdl_optimize as optimize;
+pub use bdl_pddl as pddl;
+pub use bdl_report as report;
+pub use bdl_runs as runs;
+pub use bdl_scaling as scaling;
+pub use bdl_search as search;
+pub use bdl_select as select;
+pub use bdl_source as source;
+pub use bdl_spec as spec;
+pub use bdl_stats as stats;
+pub use error::{Error, Result};

@@ -1,0 +1,1 @@
+//! Solving, validating and describing single tasks.

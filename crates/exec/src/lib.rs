@@ -1,0 +1,1 @@
+//! Planner runs on local workers or Slurm.

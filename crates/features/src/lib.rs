@@ -1,0 +1,1 @@
+//! Features of planning tasks.

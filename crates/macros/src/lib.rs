@@ -1,0 +1,1 @@
+//! The macro that embeds a .bdl spec in a generator crate.

@@ -1,0 +1,1 @@
+//! Mixed integer programs, solved by CBC.

@@ -1,0 +1,1 @@
+//! Which runs to buy, and which sequences are good.

@@ -1,0 +1,1 @@
+//! Reading PDDL and validating plans.

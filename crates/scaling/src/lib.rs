@@ -1,0 +1,1 @@
+//! The time scale, the smoothness penalty and difficulty estimates.

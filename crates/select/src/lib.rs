@@ -1,0 +1,1 @@
+//! Which parts of which sequences form a set.

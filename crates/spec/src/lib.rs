@@ -1,0 +1,1 @@
+//! Checked .bdl specs and their sequences.

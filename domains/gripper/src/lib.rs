@@ -1,0 +1,1 @@
+//! Gripper: a robot with two hands carries balls between two rooms.

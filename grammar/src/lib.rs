@@ -1,0 +1,1 @@
+//! The grammar and syntax tree of the .bdl language.

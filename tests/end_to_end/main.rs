@@ -1,0 +1,12 @@
+//! End-to-end tests of the `bdl` command, in one binary so that it is linked once.
+//!
+//! Tests that need an outside program are ignored by default, with that program as the reason.
+//! `.ci/run` installs the programs and includes those tests.
+
+mod analysis;
+mod build;
+mod domains;
+mod experiments;
+mod generators;
+mod planning;
+mod sandbox;

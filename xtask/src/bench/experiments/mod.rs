@@ -1,0 +1,12 @@
+//! Benchmarks of experiments.
+
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Benchmark {}
+
+impl Benchmark {
+    pub(crate) fn run(self) -> Result<()> {
+        match self {}
+    }
+}
