@@ -1,1 +1,21 @@
-//! Reading PDDL and validating plans.
+//! Classical PDDL: reading and type-checking tasks, and validating plans.
+//!
+//! Reading resolves every name to an index, so later stages never meet an undeclared name, a wrong
+//! number of arguments or a span. The validator works on this lifted form and shares no code with
+//! the grounder, so a fault in one cannot hide in the other.
+
+mod facts;
+mod fingerprint;
+mod formula;
+mod read;
+mod show;
+mod table;
+mod task;
+mod validate;
+
+pub use facts::Facts;
+pub use formula::{Amount, Atom, Condition, Effect, Term, Variable};
+pub use read::{MAX_BYTES, MAX_DEPTH, ReadError};
+pub use table::Table;
+pub use task::{Action, Axiom, Domain, Object, ObjectId, Predicate, Problem, Type, TypeId};
+pub use validate::{Flaw, Verdict, validate};

@@ -1,0 +1,237 @@
+//! Reading and type-checking conditions and effects.
+
+use super::{
+    Expr, List, ReadError, Result,
+    declaration::{self, find},
+};
+use crate::{Amount, Atom, Condition, Domain, Effect, Object, Table, Term, TypeId, Variable};
+
+/// Later stages recurse once per variable. The widest competition actions have about 30.
+const MAX_VARIABLES: usize = 200;
+
+/// The names that one action, axiom or problem may use.
+pub(super) struct Scope<'a> {
+    domain: &'a Domain,
+    objects: &'a Table<Object>,
+    /// The visible variables, innermost last.
+    variables: Vec<Variable>,
+    /// How many slots have been handed out.
+    pub(super) slots: usize,
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(domain: &'a Domain, objects: &'a Table<Object>) -> Self {
+        Self { domain, objects, variables: Vec::new(), slots: 0 }
+    }
+
+    /// Reads a list of variables and makes them visible.
+    pub(super) fn declare(&mut self, list: List<'_>) -> Result<Vec<Variable>> {
+        let outer = self.variables.len();
+        for (place, variable) in declaration::variables(list, &self.domain.types, self.slots)? {
+            if self.variables[outer..].iter().any(|other| other.name == variable.name) {
+                return Err(place.error(format!("`{}` is declared twice", variable.name)).into());
+            }
+            if self.variables.len() == MAX_VARIABLES {
+                let message = format!("more than the limit of {MAX_VARIABLES} variables at once");
+                return Err(place.error(message).into());
+            }
+            self.variables.push(variable);
+            self.slots += 1;
+        }
+        Ok(self.variables[outer..].to_vec())
+    }
+
+    pub(super) fn condition(&mut self, expr: Expr<'_>) -> Result<Condition> {
+        let mut list = expr.list("a condition in parentheses")?;
+        let Some(head) = list.next() else { return Ok(Condition::default()) };
+        Ok(match head.text() {
+            "and" => {
+                let mut parts = Vec::new();
+                for part in list {
+                    match self.condition(part)? {
+                        Condition::And(inner) => parts.extend(inner),
+                        other => parts.push(other),
+                    }
+                }
+                Condition::And(parts)
+            }
+            "or" => Condition::Or(list.map(|part| self.condition(part)).collect::<Result<_>>()?),
+            "not" => Condition::Not(self.condition(list.only("a condition")?)?.into()),
+            "imply" => {
+                let premise = Condition::Not(self.condition(list.item("a condition")?)?.into());
+                Condition::Or(vec![premise, self.condition(list.only("a second condition")?)?])
+            }
+            "exists" => {
+                let (variables, body) = self.quantified(list, Self::condition)?;
+                Condition::Exists(variables, body.into())
+            }
+            "forall" => {
+                let (variables, body) = self.quantified(list, Self::condition)?;
+                Condition::Forall(variables, body.into())
+            }
+            "=" if !{ list }.any(Expr::is_list) => {
+                let left = self.term(list.item("an object or variable")?)?;
+                Condition::Equal(left.0, self.term(list.only("a second object or variable")?)?.0)
+            }
+            "=" | "<" | "<=" | ">" | ">=" => {
+                return Err(ReadError::unsupported(head, "numeric conditions"));
+            }
+            "preference" if { list }.any(Expr::is_list) => {
+                return Err(ReadError::unsupported(head, "preferences"));
+            }
+            _ => Condition::Atom(self.atom(head, list)?),
+        })
+    }
+
+    pub(super) fn effects(&mut self, expr: Expr<'_>) -> Result<Vec<Effect>> {
+        let mut effects = Vec::new();
+        self.effect(expr, &mut effects)?;
+        Ok(effects)
+    }
+
+    fn effect(&mut self, expr: Expr<'_>, effects: &mut Vec<Effect>) -> Result<()> {
+        let mut list = expr.list("an effect in parentheses")?;
+        let Some(head) = list.next() else { return Ok(()) };
+        // A predicate may be called `increase` or `assign`, but has no list among its arguments.
+        let nested = { list }.any(Expr::is_list);
+        effects.push(match head.text() {
+            "and" => return list.try_for_each(|part| self.effect(part, effects)),
+            "not" => {
+                let mut atom = list.only("an atom")?.list("an atom")?;
+                Effect::Delete(self.basic_atom(atom.name("a predicate")?, atom)?)
+            }
+            "when" => {
+                let condition = self.condition(list.item("a condition")?)?;
+                Effect::When(condition, self.effects(list.only("an effect")?)?)
+            }
+            "forall" => {
+                let (variables, body) = self.quantified(list, Self::effects)?;
+                Effect::Forall(variables, body)
+            }
+            "increase" if list.peek().is_some_and(is_total_cost) => {
+                list.next();
+                Effect::Cost(self.amount(list.only("a cost")?)?)
+            }
+            "increase" | "decrease" | "assign" | "scale-up" | "scale-down" if nested => {
+                return Err(ReadError::unsupported(
+                    head,
+                    "numeric effects other than action costs",
+                ));
+            }
+            "oneof" | "probabilistic" if nested => {
+                return Err(ReadError::unsupported(head, "uncertain effects"));
+            }
+            "or" | "exists" | "imply" | "=" => return Err(head.mismatch("an effect").into()),
+            _ => Effect::Add(self.basic_atom(head, list)?),
+        });
+        Ok(())
+    }
+
+    fn quantified<T>(
+        &mut self,
+        mut list: List<'_>,
+        body: fn(&mut Self, Expr<'_>) -> Result<T>,
+    ) -> Result<(Vec<Variable>, T)> {
+        let outer = self.variables.len();
+        let variables = self.declare(list.list("variables in parentheses")?)?;
+        let body = body(self, list.only("the quantifier's body")?)?;
+        self.variables.truncate(outer);
+        Ok((variables, body))
+    }
+
+    fn amount(&self, expr: Expr<'_>) -> Result<Amount> {
+        let Ok(mut list) = expr.list("") else {
+            return match expr.number() {
+                Some(cost) if cost < 0.0 => Err(ReadError::unsupported(expr, "negative costs")),
+                Some(cost) => Ok(Amount::Number(cost)),
+                None => Err(expr.mismatch("a number, or a function in parentheses").into()),
+            };
+        };
+        let head = list.name("a function")?;
+        if matches!(head.text(), "+" | "-" | "*" | "/" | "total-cost") {
+            return Err(ReadError::unsupported(head, "computed costs"));
+        }
+        self.function(head, list).map(Amount::Function)
+    }
+
+    pub(super) fn function(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
+        let symbol = find(&self.domain.functions, head.text(), head, "function")?;
+        Ok(Atom { symbol, terms: self.terms(head, &self.domain.functions[symbol], arguments)? })
+    }
+
+    /// An atom that effects and the initial state may set.
+    pub(super) fn basic_atom(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
+        let atom = self.atom(head, arguments)?;
+        if self.domain.predicates[atom.symbol].stratum.is_some() {
+            let message = format!("`{}` is derived, so only its rules can set it", head.text());
+            return Err(head.error(message).into());
+        }
+        Ok(atom)
+    }
+
+    fn atom(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
+        let predicates = &self.domain.predicates;
+        let symbol = find(predicates, head.name("a predicate")?.text(), head, "predicate")?;
+        Ok(Atom { symbol, terms: self.terms(head, &predicates[symbol].parameters, arguments)? })
+    }
+
+    fn terms(&self, head: Expr<'_>, parameters: &[Variable], list: List<'_>) -> Result<Vec<Term>> {
+        check_arity(head, parameters.len(), list.count())?;
+        let mut terms = Vec::with_capacity(parameters.len());
+        for (argument, parameter) in list.zip(parameters) {
+            let (term, types) = self.term(argument)?;
+            let fits = types.iter().any(|&each| self.domain.is_subtype(each, &parameter.types))
+                || matches!(term, Term::Variable(_)) && self.overlap(types, &parameter.types);
+            if !fits {
+                let (name, wanted) = (head.text(), self.domain.show_types(&parameter.types));
+                let error =
+                    argument.error(format!("`{name}` needs an argument of type `{wanted}`"));
+                let found = self.domain.show_types(types);
+                return Err(error.label(format!("this is of type `{found}`")).into());
+            }
+            terms.push(term);
+        }
+        Ok(terms)
+    }
+
+    /// Competition domains pass variables of a wider type than the predicate declares.
+    fn overlap(&self, these: &[TypeId], those: &[TypeId]) -> bool {
+        let below = |each, types| self.domain.is_subtype(each, types);
+        self.domain.types.iter().any(|(each, _)| below(each, these) && below(each, those))
+    }
+
+    fn term(&self, expr: Expr<'_>) -> Result<(Term, &[TypeId])> {
+        let name = expr.text();
+        if expr.is_list() {
+            return Err(expr.mismatch("an object or variable").into());
+        }
+        if !name.starts_with('?') {
+            let object = find(self.objects, name, expr, "object")?;
+            return Ok((Term::Object(object), &self.objects[object].types));
+        }
+        let variable =
+            self.variables.iter().rfind(|each| &*each.name == name).ok_or_else(|| {
+                let error = expr.error(format!("unknown variable `{name}`")).label("not declared");
+                error.suggest(name, self.variables.iter().map(|each| &*each.name))
+            })?;
+        Ok((Term::Variable(variable.slot), &variable.types))
+    }
+}
+
+pub(super) fn check_arity(head: Expr<'_>, declared: usize, given: usize) -> Result<()> {
+    if declared == given {
+        return Ok(());
+    }
+    let plural = if declared == 1 { "" } else { "s" };
+    let message = format!("`{}` takes {declared} argument{plural}, not {given}", head.text());
+    Err(head.error(message).into())
+}
+
+pub(super) fn is_total_cost(expr: Expr<'_>) -> bool {
+    is_nullary(expr, "total-cost")
+}
+
+/// PDDL allows a function without arguments with or without parentheses.
+pub(super) fn is_nullary(expr: Expr<'_>, function: &str) -> bool {
+    expr.list("").and_then(|list| list.only("")).unwrap_or(expr).text() == function
+}

@@ -1,0 +1,205 @@
+//! The state that a plan has reached, and what holds in it.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Amount, Axiom, Condition, Domain, Effect, Facts, ObjectId, Problem, Variable};
+
+/// How many values quantified variables may take in one state: some seconds' work. Nested
+/// quantifiers can ask for any amount.
+const MAX_WORK: u64 = 200_000_000;
+
+pub(super) struct State<'a> {
+    domain: &'a Domain,
+    problem: &'a Problem,
+    /// The axioms of each predicate.
+    axioms: Vec<Vec<&'a Axiom>>,
+    /// Every atom that has been true, or that has been derived or deleted.
+    atoms: Facts,
+    is_true: Vec<bool>,
+    /// The derived atoms that have been asked about in this state.
+    derived: FxHashMap<u32, Derivation>,
+    /// The derived atom whose axioms are being tried.
+    asking: Option<u32>,
+    /// The derived atoms to try next. Those of lower strata are on top.
+    agenda: Vec<u32>,
+    work: u64,
+    buffer: Vec<ObjectId>,
+}
+
+enum Derivation {
+    Proved,
+    /// Not proved so far. If it ever is, these atoms deserve another try.
+    Open(Vec<u32>),
+}
+
+/// What one step does.
+#[derive(Default)]
+pub(super) struct Changes {
+    added: Vec<u32>,
+    deleted: Vec<u32>,
+    pub(super) cost: f64,
+    pub(super) undefined_cost: Option<String>,
+}
+
+impl<'a> State<'a> {
+    pub(super) fn new(domain: &'a Domain, problem: &'a Problem) -> Self {
+        let mut axioms = vec![Vec::new(); domain.predicates.len()];
+        domain.axioms.iter().for_each(|axiom| axioms[axiom.predicate as usize].push(axiom));
+        Self {
+            domain,
+            problem,
+            axioms,
+            atoms: problem.init.clone(),
+            is_true: vec![true; problem.init.len()],
+            derived: FxHashMap::default(),
+            asking: None,
+            agenda: Vec::new(),
+            work: 0,
+            buffer: Vec::new(),
+        }
+    }
+
+    /// Whether evaluation was cut short, so that its answers for this state mean nothing.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.work > MAX_WORK
+    }
+
+    pub(super) fn apply(&mut self, changes: &Changes) {
+        self.is_true.resize(self.atoms.len(), false);
+        changes.deleted.iter().for_each(|&atom| self.is_true[atom as usize] = false);
+        changes.added.iter().for_each(|&atom| self.is_true[atom as usize] = true);
+        self.derived.clear();
+        self.work = 0;
+    }
+
+    pub(super) fn holds(&mut self, condition: &Condition, binding: &mut [ObjectId]) -> bool {
+        match condition {
+            Condition::Atom(atom) => {
+                let arguments = atom.arguments(binding, &mut self.buffer);
+                if self.axioms[atom.symbol as usize].is_empty() {
+                    let id = self.atoms.find(atom.symbol, arguments);
+                    id.is_some_and(|id| self.is_true.get(id as usize) == Some(&true))
+                } else {
+                    let id = self.atoms.insert(atom.symbol, arguments);
+                    self.is_derived(id)
+                }
+            }
+            Condition::Equal(left, right) => left.object(binding) == right.object(binding),
+            Condition::Not(inner) => !self.holds(inner, binding),
+            Condition::And(parts) => parts.iter().all(|part| self.holds(part, binding)),
+            Condition::Or(parts) => parts.iter().any(|part| self.holds(part, binding)),
+            Condition::Exists(variables, body) => {
+                self.any(variables, binding, &mut |state, binding| state.holds(body, binding))
+            }
+            Condition::Forall(variables, body) => {
+                !self.any(variables, binding, &mut |state, binding| !state.holds(body, binding))
+            }
+        }
+    }
+
+    pub(super) fn collect(
+        &mut self,
+        effects: &[Effect],
+        binding: &mut [ObjectId],
+        to: &mut Changes,
+    ) {
+        for effect in effects {
+            match effect {
+                Effect::Add(atom) | Effect::Delete(atom) => {
+                    let id =
+                        self.atoms.insert(atom.symbol, atom.arguments(binding, &mut self.buffer));
+                    if let Effect::Add(_) = effect {
+                        to.added.push(id)
+                    } else {
+                        to.deleted.push(id)
+                    }
+                }
+                Effect::Cost(Amount::Number(cost)) => to.cost += cost,
+                Effect::Cost(Amount::Function(function)) => {
+                    let arguments = function.arguments(binding, &mut self.buffer);
+                    if let Some(cost) = self.problem.value(function.symbol, arguments) {
+                        to.cost += cost;
+                    } else {
+                        let name = self.domain.functions.name(function.symbol);
+                        to.undefined_cost = Some(self.problem.show(name, arguments));
+                    }
+                }
+                Effect::When(condition, effects) => {
+                    if self.holds(condition, binding) {
+                        self.collect(effects, binding, to);
+                    }
+                }
+                Effect::Forall(variables, effects) => {
+                    self.any(variables, binding, &mut |state, binding| {
+                        state.collect(effects, binding, to);
+                        false
+                    });
+                }
+            }
+        }
+    }
+
+    /// Whether `test` succeeds for some values of the variables.
+    fn any(
+        &mut self,
+        variables: &[Variable],
+        binding: &mut [ObjectId],
+        test: &mut dyn FnMut(&mut Self, &mut [ObjectId]) -> bool,
+    ) -> bool {
+        let Some((first, rest)) = variables.split_first() else { return test(self, binding) };
+        self.problem.objects_of(&first.types).iter().any(|&object| {
+            binding[first.slot as usize] = object;
+            self.work += 1;
+            self.is_exhausted() || self.any(rest, binding, test)
+        })
+    }
+
+    /// Derives on demand, so only the atoms that matter to a condition are ever looked at. Within
+    /// a stratum an open atom counts as false until it is proved, which gives the least fixed point.
+    fn is_derived(&mut self, atom: u32) -> bool {
+        let stratum = |atom| self.domain.predicates[self.atoms.get(atom).0].stratum;
+        let asker = self.asking.filter(|&asker| stratum(asker) == stratum(atom));
+        let outer = self.agenda.len();
+        let derivation = self.derived.entry(atom).or_insert_with(|| {
+            self.agenda.push(atom);
+            Derivation::Open(Vec::new())
+        });
+        let Derivation::Open(waiting) = derivation else { return true };
+        if let Some(asker) = asker {
+            waiting.push(asker);
+            return false;
+        }
+        let interrupted = self.asking;
+        while self.agenda.len() > outer
+            && let Some(next) = self.agenda.pop()
+        {
+            self.asking = Some(next);
+            if !self.is_proved(next)
+                && self.try_axioms(next)
+                && let Some(Derivation::Open(waiting)) =
+                    self.derived.insert(next, Derivation::Proved)
+            {
+                self.agenda.extend(waiting);
+            }
+        }
+        self.asking = interrupted;
+        self.is_proved(atom)
+    }
+
+    fn is_proved(&self, atom: u32) -> bool {
+        matches!(self.derived.get(&atom), Some(Derivation::Proved))
+    }
+
+    fn try_axioms(&mut self, atom: u32) -> bool {
+        let predicate = self.atoms.get(atom).0 as usize;
+        (0..self.axioms[predicate].len()).any(|index| {
+            let axiom = self.axioms[predicate][index];
+            let mut binding = self.atoms.get(atom).1.to_vec();
+            let well_typed = binding.iter().zip(&axiom.parameters).all(|(&object, parameter)| {
+                self.domain.is_of_type(&self.problem.objects[object], &parameter.types)
+            });
+            binding.resize(axiom.slots, 0);
+            well_typed && self.holds(&axiom.body, &mut binding)
+        })
+    }
+}
