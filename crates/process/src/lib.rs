@@ -1,1 +1,31 @@
-//! One process tree under limits.
+//! One process tree under limits, for an unprivileged user on Linux.
+//!
+//! Commands are started by a small helper process, the supervisor, which the caller reaches through
+//! a [`Supervisor`]. A separate process buys three things. It adopts orphans, so a descendant can
+//! hide neither itself nor its CPU time. It outlives its caller, so even `kill -9` leaves nothing
+//! running. And it is small, which matters because a child's peak memory starts at its parent's.
+//!
+//! No other crate starts processes, and only `sys` contains `unsafe`.
+
+mod cgroup;
+mod command;
+mod log;
+mod serve;
+mod stop;
+mod supervisor;
+#[allow(unsafe_code)]
+mod sys;
+mod tool;
+mod tree;
+mod watch;
+
+pub use command::{Accounting, Capture, Command, Ending, Limit, Limits, MemoryKind, Report};
+pub use serve::{SUPERVISE, supervise};
+pub use stop::Stop;
+pub use supervisor::Supervisor;
+pub use tool::ask_tool;
+
+/// Limits the address space of the calling process. It never raises a limit.
+pub fn limit_own_memory(bytes: u64) -> std::io::Result<()> {
+    sys::lower_limit(rustix::process::Resource::As, bytes)
+}

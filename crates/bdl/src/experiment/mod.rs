@@ -1,1 +1,3 @@
 //! Running planners on suites of tasks.
+
+pub use bdl_process::{SUPERVISE, supervise};
