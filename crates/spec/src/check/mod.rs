@@ -1,0 +1,212 @@
+//! From syntax tree to [`Spec`]: names, types, and which statements go together.
+
+mod attribute;
+mod expression;
+mod names;
+mod origin;
+
+use std::collections::BTreeSet;
+
+use bdl_grammar::{Expression as Syntax, Form, Statement, StatementKind, Token};
+use bdl_source::{Diagnostic, Source};
+
+use self::names::{Place, Symbol};
+use crate::{
+    Attribute, Param, Quota, Range, Real, Spec, Type,
+    evaluate::Program,
+    rules::{Rule, Rules, one_line},
+};
+
+/// For `restrict at N` and `quota N`. Sets have some thirty tasks.
+const MAX_COUNT: i64 = 10_000;
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+pub(crate) fn spec(source: &Source, statements: &[Statement<'_>]) -> Result<Spec> {
+    refuse_repeats(statements)?;
+    let name = statements
+        .iter()
+        .find_map(|statement| match statement.kind {
+            StatementKind::Domain(name) => Some(name),
+            _ => None,
+        })
+        .ok_or_else(|| {
+            let start = statements.first().map_or(0..0, |first| first.keyword.span());
+            Diagnostic::new(start, "this spec does not name its domain")
+                .hint("begin it with a line like `domain ferry`")
+        })?;
+
+    let mut checker = Checker::new(&source.text, statements);
+    for statement in statements {
+        if let StatementKind::Declaration { is_param, names, value } = &statement.kind {
+            checker.declare(*is_param, names, value)?;
+        }
+    }
+    let rules = checker.rules(statements)?;
+    Ok(Spec {
+        source: source.clone(),
+        name: name.text.to_owned(),
+        name_span: name.span(),
+        origin: origin::check(&checker, statements)?,
+        deterministic: statements.iter().any(|it| matches!(it.kind, StatementKind::Deterministic)),
+        params: checker.params,
+        attributes: checker.attributes,
+        program: checker.program,
+        rules,
+    })
+}
+
+fn refuse_repeats(statements: &[Statement<'_>]) -> Result<()> {
+    let mut seen = BTreeSet::new();
+    for Statement { keyword, .. } in statements {
+        let may_repeat = matches!(keyword.text, "param" | "let" | "require" | "restrict" | "quota");
+        if !may_repeat && !seen.insert(keyword.text) {
+            let message = format!("a spec has only one `{}` statement", keyword.text);
+            return Err(Diagnostic::new(keyword.span(), message).label("this is the second"));
+        }
+    }
+    Ok(())
+}
+
+struct Checker<'a> {
+    text: &'a str,
+    /// Every name that the spec declares, also further down.
+    all_names: Vec<&'a str>,
+    symbols: Vec<Symbol<'a>>,
+    params: Vec<Param>,
+    attributes: Vec<Attribute>,
+    program: Program,
+    /// Where the expression in hand stands, and the slots that it has named so far.
+    place: Place<'a>,
+    mentions: BTreeSet<usize>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(text: &'a str, statements: &[Statement<'a>]) -> Self {
+        let mut all_names = Vec::new();
+        let mut params = 0;
+        for statement in statements {
+            if let StatementKind::Declaration { is_param, names, .. } = &statement.kind {
+                all_names.extend(names.iter().map(|name| name.text));
+                params += if *is_param { names.len() } else { 0 };
+            }
+        }
+        Self {
+            text,
+            all_names,
+            symbols: Vec::new(),
+            params: Vec::new(),
+            attributes: Vec::new(),
+            program: Program { slots: params, ..Program::default() },
+            place: Place::Require,
+            mentions: BTreeSet::new(),
+        }
+    }
+
+    fn enter(&mut self, place: Place<'a>) {
+        self.place = place;
+        self.mentions.clear();
+    }
+
+    fn declare(&mut self, is_param: bool, names: &[Token<'a>], value: &Syntax<'a>) -> Result<()> {
+        let slot = if is_param { self.params.len() } else { self.new_slots(names.len()) };
+        let earlier_attributes = self.attributes.len();
+        self.enter(Place::Declaration(names[0].text));
+
+        // An attribute that is the whole value goes straight to the declaration's slot.
+        let (ty, expression) = match (names, &value.form) {
+            ([_, _], Form::Grid(settings)) => (self.grid(value, settings, slot)?, None),
+            ([_, _], _) => {
+                return Err(Diagnostic::new(value.span.clone(), "only a `grid` gives two values")
+                    .hint("write `grid(base 3..8, slope 0.1..3)` alone, or declare one name"));
+            }
+            (_, Form::Linear(settings)) => (self.linear(value, settings, slot)?, None),
+            _ => self.expression(value).map(|expression| (expression.ty(), Some(expression)))?,
+        };
+
+        let mentioned = self.symbols.iter().filter(|symbol| self.mentions.contains(&symbol.slot));
+        let attributes: BTreeSet<_> = mentioned
+            .flat_map(|symbol| symbol.attributes.iter().copied())
+            .chain(earlier_attributes..self.attributes.len())
+            .collect();
+        let grows = attributes
+            .iter()
+            .any(|&index| !matches!(self.attributes[index].range, Range::Choice(_)));
+        let part = if grows { &mut self.program.each_step } else { &mut self.program.once };
+        part.extend(expression.map(|expression| (slot, expression)));
+
+        for (&name, slot) in names.iter().zip(slot..) {
+            let attributes = attributes.clone();
+            self.define(
+                name,
+                Symbol { name: name.text, is_param, ty, slot, attributes: attributes.clone() },
+            )?;
+            if is_param {
+                let (name, span) = (name.text.to_owned(), name.span());
+                self.params.push(Param { name, ty, grows, span, attributes });
+            }
+        }
+        Ok(())
+    }
+
+    fn new_slots(&mut self, count: usize) -> usize {
+        self.program.slots += count;
+        self.program.slots - count
+    }
+
+    fn rules(&mut self, statements: &[Statement<'a>]) -> Result<Rules> {
+        let mut rules = Rules::default();
+        for Statement { keyword, kind } in statements {
+            match kind {
+                StatementKind::Require { condition, reason } => {
+                    let reason = reason.as_ref().map(|reason| reason.value.clone());
+                    rules.requires.push(Rule { reason, ..self.rule(Place::Require, condition)? });
+                }
+                StatementKind::Restrict { step, condition } => {
+                    let step = step.map(|step| whole(step, "a step", 0, MAX_COUNT)).transpose()?;
+                    let rule = self.rule(Place::Restrict, condition)?;
+                    match step {
+                        Some(step) => rules.at_step.push((step, rule)),
+                        None => rules.for_every_task.push(rule),
+                    }
+                }
+                StatementKind::Quota { count, condition } => rules.quotas.push(Quota {
+                    count: whole(*count, "a quota", 0, MAX_COUNT)? as usize,
+                    text: one_line(&self.text[keyword.start..condition.span.end]),
+                    rule: self.rule(Place::Quota, condition)?,
+                }),
+                StatementKind::Size(size) => {
+                    self.enter(Place::Size);
+                    rules.size = Some((self.number(size)?.0, size.span.clone()));
+                }
+                _ => {}
+            }
+        }
+        rules.at_step.sort_by_key(|(step, _)| *step);
+        Ok(rules)
+    }
+
+    fn rule(&mut self, place: Place<'a>, syntax: &Syntax<'a>) -> Result<Rule> {
+        self.enter(place);
+        let condition = self.condition(syntax)?;
+        let mentions = std::mem::take(&mut self.mentions);
+        Ok(Rule { condition, span: syntax.span.clone(), reason: None, mentions })
+    }
+}
+
+/// The value of a number token, and its type: a point makes it a real.
+fn literal(token: Token<'_>) -> Result<(Real, Type)> {
+    let ty = if token.text.contains('.') { Type::Real } else { Type::Int };
+    let too_long = |_| Diagnostic::new(token.span(), "a number may have at most 18 digits");
+    Ok((token.text.parse().map_err(too_long)?, ty))
+}
+
+fn whole(token: Token<'_>, what: &str, least: i64, most: i64) -> Result<i64> {
+    let message = match literal(token)?.0.to_int() {
+        None => format!("{what} must be a whole number"),
+        Some(number) if number < least => format!("{what} must be at least {least}"),
+        Some(number) if number > most => format!("{what} must be at most {most}"),
+        Some(number) => return Ok(number),
+    };
+    Err(Diagnostic::new(token.span(), message))
+}

@@ -1,0 +1,185 @@
+//! Exact numbers. In floating point, `floor(0.29 * 100)` is 28.
+
+use std::{cmp::Ordering, fmt, str::FromStr};
+
+/// A fraction in lowest terms, which holds any decimal of up to 18 digits exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Real {
+    numerator: i64,
+    /// Positive.
+    denominator: i64,
+}
+
+/// Why a calculation has no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum ArithmeticError {
+    /// The result does not fit in 64 bits above and below the line.
+    #[error("the result is too large")]
+    Overflow,
+    /// The divisor is zero.
+    #[error("division by zero")]
+    DivisionByZero,
+}
+
+type Outcome = Result<Real, ArithmeticError>;
+
+impl Real {
+    /// The fraction `numerator / denominator`.
+    pub fn new(numerator: i64, denominator: i64) -> Outcome {
+        Self::reduced(numerator.into(), denominator.into())
+    }
+
+    pub(crate) fn from_hundredths(hundredths: i64) -> Self {
+        Self::new(hundredths, 100).expect("reducing makes nothing larger")
+    }
+
+    /// The number above the line, which carries the sign.
+    pub fn numerator(self) -> i64 {
+        self.numerator
+    }
+
+    /// The number below the line, which is positive.
+    pub fn denominator(self) -> i64 {
+        self.denominator
+    }
+
+    /// The number itself, if it is whole.
+    pub fn to_int(self) -> Option<i64> {
+        (self.denominator == 1).then_some(self.numerator)
+    }
+
+    /// The number in floating point.
+    pub fn to_f64(self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
+
+    /// The largest whole number that is not above this one.
+    pub fn floor(self) -> i64 {
+        self.to_int().unwrap_or_else(|| self.numerator.div_euclid(self.denominator))
+    }
+
+    /// The smallest whole number that is not below this one.
+    pub fn ceil(self) -> i64 {
+        self.to_int().unwrap_or_else(|| self.floor() + 1)
+    }
+
+    /// `floor(self * count)`, kept within the range of `usize`.
+    pub fn floor_times(self, count: usize) -> usize {
+        usize::try_from(self.times(count) / self.denominator as u128).unwrap_or(usize::MAX)
+    }
+
+    /// `ceil(self * count)`, kept within the range of `usize`.
+    pub fn ceil_times(self, count: usize) -> usize {
+        usize::try_from(self.times(count).div_ceil(self.denominator as u128)).unwrap_or(usize::MAX)
+    }
+
+    fn times(self, count: usize) -> u128 {
+        self.numerator.max(0) as u128 * count as u128
+    }
+
+    /// `self + other`
+    pub fn checked_add(self, other: Self) -> Outcome {
+        let ([a, b], [c, d]) = (self.wide(), other.wide());
+        Self::reduced(a * d + c * b, b * d)
+    }
+
+    /// `self - other`
+    pub fn checked_sub(self, other: Self) -> Outcome {
+        let ([a, b], [c, d]) = (self.wide(), other.wide());
+        Self::reduced(a * d - c * b, b * d)
+    }
+
+    /// `self * other`
+    pub fn checked_mul(self, other: Self) -> Outcome {
+        let ([a, b], [c, d]) = (self.wide(), other.wide());
+        Self::reduced(a * c, b * d)
+    }
+
+    /// `self / other`
+    pub fn checked_div(self, other: Self) -> Outcome {
+        let ([a, b], [c, d]) = (self.wide(), other.wide());
+        Self::reduced(a * d, b * c)
+    }
+
+    /// Wide enough for a sum of two products.
+    fn wide(self) -> [i128; 2] {
+        [self.numerator.into(), self.denominator.into()]
+    }
+
+    fn reduced(mut numerator: i128, mut denominator: i128) -> Outcome {
+        if denominator == 0 {
+            return Err(ArithmeticError::DivisionByZero);
+        }
+        if denominator != 1 {
+            let (mut divisor, mut rest) = (denominator, numerator);
+            while rest != 0 {
+                (divisor, rest) = (rest, divisor % rest);
+            }
+            let divisor = divisor.abs() * denominator.signum();
+            numerator /= divisor;
+            denominator /= divisor;
+        }
+        let narrow = |wide| i64::try_from(wide).map_err(|_| ArithmeticError::Overflow);
+        Ok(Self { numerator: narrow(numerator)?, denominator: narrow(denominator)? })
+    }
+
+    /// Whether the decimal that Rust prints for [`Self::to_f64`] is exactly this number.
+    pub(crate) fn survives_f64(self) -> bool {
+        self.to_f64().to_string().parse() == Ok(self)
+    }
+}
+
+impl From<i64> for Real {
+    fn from(whole: i64) -> Self {
+        Self { numerator: whole, denominator: 1 }
+    }
+}
+
+impl Ord for Real {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let ([a, b], [c, d]) = (self.wide(), other.wide());
+        (a * d).cmp(&(c * b))
+    }
+}
+
+impl PartialOrd for Real {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// A decimal where that is exact, and otherwise a fraction such as `1/3`.
+impl fmt::Display for Real {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.to_int() {
+            Some(whole) => whole.fmt(formatter),
+            None if self.survives_f64() => self.to_f64().fmt(formatter),
+            None => write!(formatter, "{}/{}", self.numerator, self.denominator),
+        }
+    }
+}
+
+/// A text is not a decimal or a fraction, or it has too many digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("not a number of at most 18 digits")]
+pub struct NotANumber;
+
+/// Reads `3`, `-0.25`, `10_000` and `1/3`.
+impl FromStr for Real {
+    type Err = NotANumber;
+
+    fn from_str(text: &str) -> Result<Self, NotANumber> {
+        let (decimal, divisor) = text.split_once('/').unwrap_or((text, "1"));
+        let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
+        if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(NotANumber);
+        }
+        let digits: i128 = (whole.replace('_', "") + fraction).parse().map_err(|_| NotANumber)?;
+        let divisor: u64 = divisor.parse().map_err(|_| NotANumber)?;
+        let denominator = fraction
+            .bytes()
+            .try_fold(i128::from(divisor), |scale, _| scale.checked_mul(10))
+            .filter(|_| digits != i128::MIN);
+        Self::reduced(digits, denominator.ok_or(NotANumber)?).map_err(|_| NotANumber)
+    }
+}
