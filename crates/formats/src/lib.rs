@@ -1,4 +1,8 @@
 //! The `set.json` format, and other tools' files.
 
+mod compressed;
+pub mod results;
 pub mod set;
 pub mod suite;
+
+pub use compressed::open;

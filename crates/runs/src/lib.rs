@@ -1,5 +1,14 @@
 //! Outcomes of planner runs, and the table of results.
+//!
+//! Every kind of results file is read into one [`Results`], and every report, test and portfolio is
+//! made from it. The table is dense, since nearly all of them look at whole rows or columns.
 
+mod builder;
+mod order;
 mod outcome;
+mod results;
 
+pub use builder::{Builder, TableError};
+pub use order::natural_order;
 pub use outcome::Outcome;
+pub use results::{Domain, Planner, Results, Run, Task};

@@ -1,6 +1,11 @@
 //! The ways in which a run can end.
 
-use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+use serde::{
+    Deserialize, Serialize,
+    de::{IntoDeserializer, value},
+};
 
 /// How one planner's run on one task ended. The serialised names are part of stored formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -38,5 +43,25 @@ impl Outcome {
     /// Whether a limit ended the run. Only then is failing a sign that the task is hard.
     pub fn hit_a_limit(self) -> bool {
         matches!(self, Self::OutOfTime | Self::OutOfWallTime | Self::OutOfMemory)
+    }
+
+    /// Whether the planner had its chance. If not, the run counts neither for nor against it.
+    pub fn was_run(self) -> bool {
+        !matches!(self, Self::Missing | Self::GeneratorFailed)
+    }
+}
+
+/// The serialised name, such as `out-of-time`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl FromStr for Outcome {
+    type Err = value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(name.into_deserializer())
     }
 }

@@ -1,0 +1,142 @@
+//! Tables with a row per run, and tables of sizes with a row per task.
+
+use std::{collections::HashMap, path::Path};
+
+use super::{
+    Options, ReadError, Reader, read_text,
+    record::{Attribute, Number, Record, Word},
+    sheet::{Row, Sheet, is_any_of},
+    time_cells::{self, TimeCells},
+};
+
+const YES: [&str; 5] = ["true", "yes", "y", "solved", "wahr"];
+const NO: [&str; 6] = ["false", "no", "n", "unsolved", "falsch", "-"];
+const COLUMNS: &str =
+    "a table with a row per run has domain, problem, algorithm, coverage and time";
+
+/// Whether any column is about a run, which no planner in a wide table would be named after.
+pub(super) fn fits(sheet: &Sheet<'_>) -> bool {
+    sheet.columns.iter().filter_map(|column| column.attribute).any(|attribute| {
+        !matches!(
+            attribute,
+            Attribute::Word(Word::Domain | Word::Problem) | Attribute::Number(Number::Size)
+        )
+    })
+}
+
+pub(super) fn read(sheet: &Sheet<'_>, reader: &mut Reader<'_>) -> Result<(), ReadError> {
+    let has = |word| sheet.column(Attribute::Word(word)).is_some();
+    let lacks = |name| sheet.header_error(format!("no column is named `{name}`"), COLUMNS);
+    if !has(Word::Problem) {
+        return Err(lacks("problem"));
+    }
+    if !has(Word::Algorithm) && !has(Word::Planner) {
+        return Err(lacks("algorithm"));
+    }
+    let ranks =
+        sheet.columns.iter().enumerate().filter_map(|(index, column)| match column.attribute {
+            Some(Attribute::Time(rank)) => Some((rank, index)),
+            _ => None,
+        });
+    let states_outcome =
+        sheet.column(Attribute::Number(Number::Coverage)).is_some() || has(Word::Outcome);
+    let times = match ranks.min() {
+        _ if states_outcome => None,
+        Some((rank, column)) => Some((rank, column, TimeCells::survey(sheet, &[column], reader)?)),
+        None => return Err(lacks("coverage")),
+    };
+
+    let mut spellings = Spellings::default();
+    sheet.rows(|row| {
+        let mut record = Record::default();
+        for (index, column) in sheet.columns.iter().enumerate() {
+            let text = row.text(index);
+            match column.attribute {
+                Some(Attribute::Word(word @ (Word::Domain | Word::Problem))) if text.is_empty() => {
+                    let name = if word == Word::Domain { "domain" } else { "problem" };
+                    return Err(row.error(format!("the run has no `{name}`")));
+                }
+                Some(Attribute::Word(word)) => record.set_word(word, spellings.of(word, text)),
+                Some(Attribute::Time(_)) if times.is_some() => {}
+                Some(attribute) => {
+                    if let Some(value) = number(&row, index, attribute)? {
+                        record.set_number(attribute, value);
+                    }
+                }
+                None if text.is_empty() => {}
+                None => set_setting(&mut record, &column.title, text),
+            }
+        }
+        if let Some((rank, column, cells)) = &times {
+            record.set_run(Attribute::Time(*rank), cells.run(&row, *column)?);
+        }
+        reader.add(record).map_err(|cause| row.error(cause))
+    })
+}
+
+/// Reads a table with the columns `domain`, `problem` and `size`.
+pub fn read_sizes(
+    path: &Path,
+    options: &Options,
+) -> Result<HashMap<(String, String), f64>, ReadError> {
+    let source = read_text(path, crate::open(path)?)?;
+    let sheet = Sheet::new(&source, options)?;
+    let wanted = [
+        Attribute::Word(Word::Domain),
+        Attribute::Word(Word::Problem),
+        Attribute::Number(Number::Size),
+    ];
+    let [Some(domain), Some(problem), Some(size)] = wanted.map(|column| sheet.column(column))
+    else {
+        return Err(
+            sheet.header_error("a column is missing", "sizes need domain, problem and size")
+        );
+    };
+    let mut sizes = HashMap::new();
+    sheet.rows(|row| {
+        if !row.is_blank(size) {
+            sizes.insert((row.text(domain).into(), row.text(problem).into()), row.number(size)?);
+        }
+        Ok(())
+    })?;
+    Ok(sizes)
+}
+
+fn number(row: &Row<'_>, column: usize, attribute: Attribute) -> Result<Option<f64>, ReadError> {
+    use Number::{Coverage, OutOfMemory, OutOfTime, Unsolvable};
+    match attribute {
+        Attribute::Number(Coverage | OutOfTime | OutOfMemory | Unsolvable) => {
+            match row.text(column) {
+                _ if row.is_blank(column) => Ok(None),
+                text if is_any_of(text, &YES) => Ok(Some(1.0)),
+                text if is_any_of(text, &NO) => Ok(Some(0.0)),
+                _ => row.number(column).map(Some),
+            }
+        }
+        _ => Ok(time_cells::cell(row, column)?.and_then(|run| run.time)),
+    }
+}
+
+/// Takes in the columns `factor:NAME`, `param:NAME` and `sweep:NAME`.
+fn set_setting(record: &mut Record, title: &str, value: &str) {
+    let Some((kind, name)) = title.split_once(':') else { return };
+    match &*kind.to_ascii_lowercase() {
+        "factor" => drop(record.factors.insert(name.into(), value.into())),
+        "param" => drop(record.parameters.insert(name.into(), value.into())),
+        "sweep" => {
+            record.set_word(Word::SweepParameter, name);
+            record.set_word(Word::SweepValue, value);
+        }
+        _ => {}
+    }
+}
+
+/// The first spelling of each name, so that a stray capital makes no new planner or domain.
+#[derive(Default)]
+struct Spellings(HashMap<(u8, String), String>);
+
+impl Spellings {
+    fn of(&mut self, word: Word, name: &str) -> &str {
+        self.0.entry((word as u8, name.to_lowercase())).or_insert_with(|| name.to_owned())
+    }
+}

@@ -1,0 +1,181 @@
+//! Files as they are found in the wild, and what they must be read as.
+
+use std::io::Write;
+
+use insta::assert_snapshot;
+
+use super::*;
+
+const CLEAN: &str = "domain,problem,algorithm,coverage,time,cost\n\
+                     grid,p1,a,1,1234.5,7\ngrid,p1,b,0,,\ngrid,p2,a,1,0.25,0\n";
+const CLEAN_TABLE: &str = "a b\ngrid:p1 1234.5s/7 unsolved\ngrid:p2 0.25s/0 missing";
+
+/// Reads the first of some files, and gives the table or the error in short.
+fn read_files(files: &[(&str, &[u8])], options: &Options) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        fs_err::write(folder.path().join(name), content).unwrap();
+    }
+    let results = match read(&[folder.path().join(files[0].0)], options, &|_| {}) {
+        Ok(results) => results,
+        Err(error) => return error.to_string().replace(folder.path().to_str().unwrap(), "."),
+    };
+    let rows = results.tasks().iter().enumerate().map(|(row, task)| {
+        let mut cells = results.row(row).iter().map(|run| match (run.time, run.cost) {
+            (Some(time), Some(cost)) => format!("{time}s/{cost}"),
+            (Some(time), None) => format!("{time}s"),
+            _ => run.outcome.to_string(),
+        });
+        format!("{}:{} {}", results.domains()[task.domain].name, task.name, cells.join(" "))
+    });
+    let header = results.planners().iter().map(|planner| &planner.name).join(" ");
+    [header].into_iter().chain(rows).join("\n")
+}
+
+fn table(text: &str) -> String {
+    table_with(text, Options::default())
+}
+
+fn table_with(text: &str, options: Options) -> String {
+    read_files(&[("results", text.as_bytes())], &options)
+}
+
+#[test]
+fn a_long_table_is_the_same_however_it_was_saved() {
+    for text in [
+        CLEAN.to_owned(),
+        CLEAN.replace(',', "\t").replace('\n', "\r\n"),
+        CLEAN.replace(',', ";").replace('.', ",").replace("1234", "1.234"),
+        CLEAN.replace("1234.5", "\"1,234.5\"").replace(",0,,", ",FALSE,1800,-"),
+        format!("\u{feff}Results, May,,,,\n\n{}\n,,,,,\nTotal,,,2,,7\n", CLEAN.replace(',', ", ")),
+        CLEAN.replace("domain,problem", "DOMAIN,Task").replace("time", "CPU Time (s)"),
+        CLEAN.replace("grid,p2,a", "Grid,p2,A "),
+        format!("{CLEAN}{CLEAN}"),
+    ] {
+        assert_eq!(table(&text), CLEAN_TABLE, "{text}");
+    }
+}
+
+#[test]
+fn a_wide_table_may_mark_unsolved_runs_in_many_ways() {
+    for mark in ["-", "10000", "inf", "-1", "unsolved"] {
+        let text = format!("Times;;\n;a;b\ngrid:p1;1,5;{mark}\ngrid:p2;2;\n");
+        assert_eq!(table(&text), "a b\ngrid:p1 1.5s unsolved\ngrid:p2 2s missing");
+    }
+}
+
+#[test]
+fn what_is_ambiguous_names_its_flag() {
+    let limit = "task,a,b\np1,1800,1799\np2,3,1800\n";
+    assert_snapshot!(table(limit), @"
+    2 runs in ./results took exactly 1800 s, which may mean unsolved
+    help: state the limit, as in --time-limit 1800s; runs that reach it count as unsolved
+    ");
+    let options = Options { time_limit: Some(1800.0), ..Options::default() };
+    assert_eq!(table_with(limit, options), "a b\ntasks:p1 unsolved 1799s\ntasks:p2 3s unsolved");
+
+    let blank = "task,a,b\np1,1,\n";
+    assert!(table(blank).contains("--blank unsolved or --blank missing"));
+    let options = Options { blank: Some(Outcome::Unsolved), ..Options::default() };
+    assert_eq!(table_with(blank, options), "a b\ntasks:p1 1s unsolved");
+
+    assert_snapshot!(table("task\ta\np1\t1,234\n"), @"
+    `1,234` may have decimals or thousands
+     --> ./results:2:4
+      |
+    2 | p1    1,234
+      |       ^^^^^
+      |
+      = help: say which with --decimal-mark point or --decimal-mark comma
+    ");
+}
+
+#[test]
+fn a_wrong_table_is_refused_with_its_cause() {
+    for (text, cause) in [
+        ("", "no row of column names"),
+        ("domain,problem,algorithm,coverage\n", "holds no runs"),
+        ("domain,problem,coverage,time\nd,p,1,2\n", "no column is named `algorithm`"),
+        ("domain,a,b\ngrid,20,12\n", "no column is named `problem`"),
+        ("p1,1,2\np2,3,4\n", "expected the planners' names"),
+        (&CLEAN.replace("1234.5", "1234,5"), "the header has 6 cells, this row 7"),
+        (&CLEAN.replace("1234.5", "#DIV/0!"), "expected a number under `time`"),
+        (&CLEAN.replace("1234.5", "-3"), "cannot take -3 seconds"),
+        (&CLEAN.replace("a,1,", "a,2,"), "coverage must be 0 or 1"),
+        (&CLEAN.replace("p2", "p1"), "two different runs of `a` on `grid:p1`"),
+        ("{\"run\": {\"domain\": \"d\",\n", "./results:2: the file is cut off"),
+        ("{\"run\": {\"problem\": \"p\"}}", "`run`: the run has no `algorithm`"),
+    ] {
+        assert!(table(text).contains(cause), "{text}: {}", table(text));
+    }
+}
+
+fn properties(runs: &[&str]) -> String {
+    let mut runs = runs.iter().enumerate().map(|(number, attributes)| {
+        format!(r#""r{number}": {{"domain": "d", "problem": "p{number}", "algorithm": "a", {attributes}}}"#)
+    });
+    format!("{{{}}}", runs.join(",\n"))
+}
+
+#[test]
+fn labs_attributes_give_the_outcome() {
+    assert_snapshot!(table(&properties(&[
+        r#""coverage": 1, "total_time": 1, "planner_time": 2, "cost": NaN, "h": [-Infinity]"#,
+        r#""coverage": 1, "runtime": 3, "error": "search-plan-found-and-out-of-time""#,
+        r#""coverage": 0, "error": "none", "out_of_memory": true, "unsolvable": 1"#,
+        r#""coverage": 0, "error": "none", "unsolvable": 1"#,
+        r#""coverage": 0, "error": "translate-unsolvable""#,
+        r#""coverage": 0, "error": "driver-critital-error""#,
+        r#""coverage": 0, "error": "bored""#,
+        r#""coverage": 1, "unexplained_errors": ["Command '['validate', 'd']' returned non-zero exit status 1."]"#,
+        r#""node": "n1""#,
+    ])), @"
+    a
+    d:p0 2s
+    d:p1 3s
+    d:p2 out-of-memory
+    d:p3 unsolved
+    d:p4 unsolvable
+    d:p5 crashed
+    d:p6 unsolved
+    d:p7 invalid-plan
+    d:p8 missing
+    ");
+}
+
+#[test]
+fn times_with_and_without_translation_are_not_mixed() {
+    let text = properties(&[
+        r#""coverage": 1, "planner_time": 2, "total_time": 1"#,
+        r#""coverage": 1, "total_time": 3"#,
+    ]);
+    assert!(table(&text).contains("--time-attribute"));
+    let named = |name: &str| Options { time_attributes: vec![name.into()], ..Options::default() };
+    assert_eq!(table_with(&text, named("total_time")), "a\nd:p0 1s\nd:p1 3s");
+    assert_eq!(table_with(&text, named("tiem")), "no solved run has `tiem`");
+}
+
+#[test]
+fn a_compressed_file_of_many_pieces_is_read_whole_and_its_lines_are_counted() {
+    let mut runs = vec![r#""coverage": 1, "runtime": 1"#; 3000];
+    let compress = |text: String| {
+        let options = lzma_rust2::XzOptions::with_preset(0);
+        let mut writer = lzma_rust2::XzWriter::new(Vec::new(), options).unwrap();
+        writer.write_all(text.as_bytes()).unwrap();
+        read_files(&[("properties.xz", &writer.finish().unwrap())], &Options::default())
+    };
+    assert_eq!(compress(properties(&runs)).lines().count(), 3001);
+    runs[2500] = r#""coverage": []"#;
+    assert_eq!(compress(properties(&runs)), "./properties.xz:2501: `coverage` cannot be []");
+}
+
+#[test]
+fn an_aslib_scenario_is_read_by_its_own_measure() {
+    let runs = "@RELATION r\n@ATTRIBUTE instance_id STRING\n@ATTRIBUTE repetition NUMERIC\n\
+                @ATTRIBUTE algorithm STRING\n@ATTRIBUTE PAR10 NUMERIC\n\
+                @ATTRIBUTE runstatus {ok, timeout}\n% note\n@DATA\n\
+                'sat/x,1.cnf',1,a,2.5,ok\n'sat/x,1.cnf',1,b,600,timeout\n";
+    let description = "algorithm_cutoff_time: 60\nperformance_measures:\n- PAR10\n";
+    let files = [(aslib::RUNS, runs.as_bytes()), ("description.txt", description.as_bytes())];
+    assert_eq!(read_files(&files, &Options::default()), "a b\nsat:x,1.cnf 2.5s out-of-time");
+}
