@@ -1,0 +1,147 @@
+//! How well a benchmark set tells planners apart, by the measures of Torralba, Seipp and Sievers.
+
+use std::collections::HashMap;
+
+use bdl_runs::{Domain, Results};
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::{Clock, quantile, sorted};
+
+/// Times below this share of the limit (5 s of 30 minutes) are too short to rank tasks by.
+const SHORTEST_SHARE: f64 = 1.0 / 360.0;
+/// A planner could become this many times faster without solving one more task.
+const GAP: f64 = 10.0;
+/// Different tasks may well agree on fewer expansions than these.
+const TELLING_EXPANSIONS: f64 = 1000.0;
+
+/// The quality of one domain's tasks.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Assessment {
+    /// Its name.
+    pub domain: String,
+    /// The tasks on which all the `planners` were run.
+    pub tasks: usize,
+    /// The other tasks, which are left out.
+    pub missing: usize,
+    /// The planners that were run in this domain.
+    pub planners: usize,
+    /// The fewest tasks that one of them solves.
+    pub min_coverage: usize,
+    /// The most.
+    pub max_coverage: usize,
+    /// The pairs of planners whose coverage differs.
+    pub comparisons: usize,
+    /// All pairs.
+    pub pairs: usize,
+    /// The median factor from one task's best time to the next one's. 1.5 to 2 is ideal.
+    pub typical_step: Option<f64>,
+    /// The largest such factor. If it ends at the limit, it is a lower bound.
+    pub largest_step: Option<f64>,
+    /// Groups of tasks that are the same.
+    pub duplicates: Vec<Vec<String>>,
+    /// What is wrong, if anything.
+    pub diagnosis: Vec<Flaw>,
+}
+
+/// A reason why a domain may hide a difference between planners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flaw {
+    /// A planner solves every task, so a better one could not show it.
+    TooEasy,
+    /// Half the planners solve nothing, or the best solves under a tenth of the tasks.
+    TooHard,
+    /// The best times jump more than tenfold between neighbouring tasks.
+    Gap,
+    /// Some tasks are the same.
+    Duplicates,
+}
+
+/// Assesses each domain of a table.
+pub fn assess(results: &Results) -> Vec<Assessment> {
+    let limit = results.time_limit().unwrap_or(Clock::of(results).longest);
+    results.domains().iter().map(|domain| assess_domain(results, domain, limit)).collect()
+}
+
+fn assess_domain(results: &Results, domain: &Domain, limit: f64) -> Assessment {
+    let was_run = |task, planner| results.run(task, planner).outcome.was_run();
+    let planners = (0..results.planners().len())
+        .filter(|&planner| domain.tasks.clone().any(|task| was_run(task, planner)))
+        .collect_vec();
+    let tasks = (domain.tasks.clone())
+        .filter(|&task| !planners.is_empty() && planners.iter().all(|&p| was_run(task, p)))
+        .collect_vec();
+    let solved_by =
+        |planner| tasks.iter().filter(|&&t| results.run(t, planner).is_solved()).count();
+    let coverages = planners.iter().map(|&planner| solved_by(planner)).sorted().collect_vec();
+    let pairs_among = |count: usize| count * count.saturating_sub(1) / 2;
+    let ties: usize = coverages.chunk_by(usize::eq).map(|tie| pairs_among(tie.len())).sum();
+    let max_coverage = coverages.last().copied().unwrap_or(0);
+
+    let steps = steps(results, &tasks, limit);
+    let duplicates = duplicates(results, domain);
+    let judged = !tasks.is_empty();
+    let half_fail = || coverages[(coverages.len() - 1) / 2] == 0;
+    let diagnosis = [
+        (Flaw::TooEasy, judged && max_coverage == tasks.len()),
+        (Flaw::TooHard, judged && (half_fail() || 10 * max_coverage < tasks.len())),
+        (Flaw::Gap, steps.last().is_some_and(|&largest| largest > GAP)),
+        (Flaw::Duplicates, !duplicates.is_empty()),
+    ];
+    Assessment {
+        domain: domain.name.clone(),
+        tasks: tasks.len(),
+        missing: domain.tasks.len() - tasks.len(),
+        planners: planners.len(),
+        min_coverage: coverages.first().copied().unwrap_or(0),
+        max_coverage,
+        comparisons: pairs_among(planners.len()) - ties,
+        pairs: pairs_among(planners.len()),
+        typical_step: (!steps.is_empty()).then(|| quantile(&steps, 0.5)),
+        largest_step: steps.last().copied(),
+        duplicates,
+        diagnosis: diagnosis.into_iter().filter_map(|(flaw, has)| has.then_some(flaw)).collect(),
+    }
+}
+
+/// The factors between the best times of neighbouring tasks, smallest first. All short times count
+/// as one, and so do all tasks that are out of reach.
+fn steps(results: &Results, tasks: &[usize], limit: f64) -> Vec<f64> {
+    let shortest = limit * SHORTEST_SHARE;
+    let best_time = |&task: &usize| {
+        let row = results.row(task);
+        let best = row.iter().filter_map(|run| run.time).reduce(f64::min);
+        let out_of_reach = !row.iter().any(|run| run.is_solved());
+        best.or(out_of_reach.then_some(limit)).map(|time| time.clamp(shortest, limit))
+    };
+    let mut times = sorted(tasks.iter().filter_map(best_time));
+    times.dedup_by(|a, b| a == b && (*a == shortest || *a == limit));
+    sorted(times.windows(2).map(|pair| pair[1] / pair[0]))
+}
+
+/// Tasks are the same if their content is. Where that is not known, they are taken to be if every
+/// planner expands the same, large, number of states on them.
+fn duplicates(results: &Results, domain: &Domain) -> Vec<Vec<String>> {
+    #[derive(PartialEq, Eq, Hash)]
+    enum Identity<'a> {
+        Content(&'a str),
+        Expansions(Vec<Option<u64>>),
+    }
+
+    let mut groups: HashMap<Identity<'_>, Vec<usize>> = HashMap::new();
+    for task in domain.tasks.clone() {
+        let expansions = || results.row(task).iter().map(|run| run.expansions);
+        let identity = match &results.tasks()[task].fingerprint {
+            Some(fingerprint) => Identity::Content(fingerprint),
+            None if expansions().flatten().filter(|&n| n >= TELLING_EXPANSIONS).count() > 1 => {
+                Identity::Expansions(expansions().map(|n| n.map(f64::to_bits)).collect())
+            }
+            None => continue,
+        };
+        groups.entry(identity).or_default().push(task);
+    }
+    let names =
+        |group: Vec<usize>| group.iter().map(|&t| results.tasks()[t].name.clone()).collect();
+    groups.into_values().filter(|group| group.len() > 1).sorted().map(names).collect()
+}
