@@ -77,6 +77,7 @@ fn words(rule: Rule) -> Option<&'static str> {
         Rule::multiply => "an operator",
         Rule::solvable => "`solvable`",
         Rule::by => "`by`",
+        Rule::within => "`within`",
         Rule::where_ => "`where`",
         Rule::then => "`then`",
         Rule::else_ => "`else`",

@@ -60,7 +60,10 @@ fn statement(pair: Pair<'_, Rule>) -> Option<Statement<'_>> {
     let kind = match pair.as_rule() {
         Rule::domain => StatementKind::Domain(token(parts.one(Rule::domain_name))),
         Rule::pddl => StatementKind::Pddl(text(parts.one(Rule::text))),
-        Rule::command => StatementKind::Command(text(parts.one(Rule::text))),
+        Rule::command => StatementKind::Command {
+            words: text(parts.one(Rule::text)),
+            seconds: parts.first(Rule::number).map(token),
+        },
         Rule::tasks => StatementKind::Tasks {
             glob: text(parts.one(Rule::text)),
             solvable: parts.first(Rule::solvable).is_some(),

@@ -19,8 +19,8 @@ pub enum StatementKind<'a> {
     Domain(Token<'a>),
     /// `pddl "FILE"`
     Pddl(Text),
-    /// `command "WORDS"`
-    Command(Text),
+    /// `command "WORDS" [within SECONDS]`
+    Command { words: Text, seconds: Option<Token<'a>> },
     /// `tasks "GLOB" [solvable] [by "GROUP_BY"]`
     Tasks { glob: Text, solvable: bool, group_by: Option<Text> },
     /// `deterministic`

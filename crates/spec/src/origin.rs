@@ -1,6 +1,6 @@
 //! Where a domain's tasks come from: compiled-in code, an outside command, or existing files.
 
-use std::{ffi::OsString, path::Path};
+use std::{ffi::OsString, path::Path, time::Duration};
 
 use bdl_source::Span;
 
@@ -36,6 +36,8 @@ pub struct Command {
     /// The domain file, relative to the spec's folder, and where it is named. Without one, the
     /// command writes [`Output::Domain`].
     pub pddl: Option<(String, Span)>,
+    /// The CPU time that one call may take.
+    pub time_limit: Duration,
     /// Where the command stands.
     pub span: Span,
     pub(crate) words: Vec<Vec<Piece<Hole>>>,
@@ -75,7 +77,7 @@ impl Output {
 /// What is filled into a [`Command`].
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
-    /// They must pass [`crate::Spec::require`].
+    /// A value for each param.
     pub parameters: &'a Parameters,
     /// `{seed}`
     pub seed: u64,

@@ -1,9 +1,11 @@
 //! The statements that say where tasks come from: `command`, `pddl` and `tasks`.
 
+use std::time::Duration;
+
 use bdl_grammar::{Statement, StatementKind, Text};
 use bdl_source::{Diagnostic, Span};
 
-use super::{Checker, Result};
+use super::{Checker, Result, whole};
 use crate::{
     Command, Origin, Output, Pool,
     origin::Hole,
@@ -16,13 +18,16 @@ const PLACEHOLDERS: [(&str, Hole); 4] = [
     ("domain", Hole::Output(Output::Domain)),
     ("plan", Hole::Output(Output::Plan)),
 ];
+/// Ample for a script that writes a large task, and short enough to wait for when it hangs.
+const DEFAULT_SECONDS: i64 = 30;
+const MAX_SECONDS: i64 = 24 * 60 * 60;
 const SHELL_OPERATORS: [&str; 9] = [">", ">>", "<", "2>", "2>&1", "|", "&&", "||", ";"];
 
 pub(super) fn check(checker: &Checker<'_>, statements: &[Statement<'_>]) -> Result<Origin> {
     let (mut command, mut pddl) = (None, None);
     for statement in statements {
         match &statement.kind {
-            StatementKind::Command(text) => command = Some(text),
+            StatementKind::Command { words, seconds } => command = Some((words, *seconds)),
             StatementKind::Pddl(text) => pddl = Some(filled(text, "the domain file")?),
             StatementKind::Tasks { glob, solvable, group_by } => {
                 refuse_generator(statements)?;
@@ -36,13 +41,15 @@ pub(super) fn check(checker: &Checker<'_>, statements: &[Statement<'_>]) -> Resu
             _ => {}
         }
     }
-    let Some(text) = command else {
+    let Some((text, seconds)) = command else {
         return pddl.map_or(Ok(Origin::BuiltIn), |pddl| {
             Err(Diagnostic::new(pddl.span.clone(), "this domain file has no generator")
                 .hint("add a line like `command \"python3 ./generate.py --seed {seed}\"`"))
         });
     };
+    let seconds = seconds.map(|seconds| whole(seconds, "a time in seconds", 1, MAX_SECONDS));
     let command = Command {
+        time_limit: Duration::from_secs(seconds.unwrap_or(Ok(DEFAULT_SECONDS))?.unsigned_abs()),
         pddl: pddl.map(|pddl| (pddl.value.clone(), pddl.span.clone())),
         span: text.span.clone(),
         words: words(checker, text)?,

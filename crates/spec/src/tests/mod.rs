@@ -13,7 +13,7 @@ use crate::Spec;
 const EVERYTHING: &str = r#"# A comment.
 domain all-forms
 pddl "domain.pddl"
-command "python3 './my gen.py' {x}x{y} --cars={cars} {kind} {share} {seed} -o {problem} {plan}"
+command "python3 './my gen.py' {x}x{y} --cars={cars} {kind} {share} {seed} -o {problem} {plan}" within 9
 deterministic
 
 param (x, y) = grid(base 3..8, slope 0.1..3, skew 0..2)
