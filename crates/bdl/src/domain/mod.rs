@@ -1,12 +1,145 @@
-//! Domains: a spec with its generator.
+//! Domains: a spec together with whatever gives its tasks.
+//!
+//! A [`Registry`] finds a [`Domain`] by name or by file. Its callers need not know whether the
+//! generator is compiled in or is an outside program.
 
-/// The domains that are known by name.
-#[derive(Default)]
-pub struct Registry;
+mod check;
+mod outside;
+mod pool;
+mod registry;
+mod task;
 
-impl Registry {
-    /// The domains that come with `bdl`.
-    pub fn built_in() -> Self {
-        Self
+use std::path::{Path, PathBuf};
+
+use bdl_generate::Generator;
+use bdl_process::Stop;
+use bdl_spec::{ParameterError, Parameters, Spec};
+use bdl_store::Digest;
+pub use check::{Checkup, PoolSummary, Randomness, Sample, Trial};
+pub use pool::PoolTask;
+pub use registry::Registry;
+pub use task::{CheckedTask, Task};
+
+use self::outside::Outside;
+use crate::{Error, Result};
+
+/// A checked spec with its generator or its pool.
+pub struct Domain {
+    spec: Spec,
+    folder: PathBuf,
+    supply: Supply,
+}
+
+/// Where the tasks come from.
+enum Supply {
+    /// The spec is the generator's own, or a user's with the same params.
+    Compiled(&'static Generator),
+    Outside(Box<Outside>),
+    Pool(bdl_spec::Pool),
+}
+
+impl Domain {
+    /// The name that the spec gives.
+    pub fn name(&self) -> &str {
+        self.spec.name()
+    }
+
+    /// The spec. With its source and [`Self::folder`], [`Registry::restore`] makes this again.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The absolute path of the folder that `./` means.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Names the `bdl` program that supervises an outside generator, in place of the one on the
+    /// `PATH`, and a flag that ends such a generator early.
+    #[must_use]
+    pub fn supervised(mut self, worker: &Path, stop: &Stop) -> Self {
+        if let Supply::Outside(outside) = &mut self.supply {
+            outside.supervise(worker, stop);
+        }
+        self
+    }
+
+    /// Generates one task. The parameters are checked against the spec; the PDDL is not read.
+    pub fn generate(&self, parameters: &Parameters, seed: u64) -> Result<Task> {
+        self.spec.require(parameters)?;
+        match &self.supply {
+            Supply::Compiled(generator) => {
+                // A user's spec may list the params in another order.
+                let parameters = generator.spec().from_json(&self.spec.to_json(parameters))?;
+                let task = generator.generate(&parameters, seed).map_err(Error::input)?;
+                let domain = task.domain.unwrap_or_else(|| generator.domain().to_owned());
+                Ok(Task { domain, problem: task.problem, witness: Some(task.plan) })
+            }
+            Supply::Outside(outside) => outside.generate(self, parameters, seed),
+            Supply::Pool(_) => Err(Error::input(format_args!(
+                "{} has no generator: its spec chooses from existing `tasks`",
+                self.name()
+            ))),
+        }
+    }
+
+    /// Generates one task, type-checks it and validates its witness.
+    pub fn generate_checked(&self, parameters: &Parameters, seed: u64) -> Result<CheckedTask> {
+        let task = self.generate(parameters, seed)?;
+        let domain_file = match &self.supply {
+            Supply::Outside(outside) => outside.domain_file(),
+            _ => None,
+        };
+        let names = [domain_file.unwrap_or("the generated domain"), "the generated problem"];
+        let checked = task.check(names).map_err(|flaw| {
+            let message = format!("the generator of {} made a faulty task: {flaw}", self.name());
+            match &self.supply {
+                Supply::Outside(outside) => {
+                    let command = outside.command_line(self, parameters, seed);
+                    Error::input(format_args!("{message}\ncommand: {command}"))
+                }
+                _ => Error::internal(format_args!(
+                    "{message}\ncommand: bdl generate {} {} --seed {seed}",
+                    self.name(),
+                    self.spec.describe(parameters)
+                )),
+            }
+        })?;
+        Ok(CheckedTask { size: self.spec.size(parameters)?.unwrap_or(checked.size), ..checked })
+    }
+
+    /// Generates one task for a user. Only an outside generator's output is checked, since that
+    /// takes longer than generating and a compiled generator has its tests.
+    pub fn generate_usable(&self, parameters: &Parameters, seed: u64) -> Result<Task> {
+        match self.supply {
+            Supply::Outside(_) => Ok(self.generate_checked(parameters, seed)?.task),
+            _ => self.generate(parameters, seed),
+        }
+    }
+
+    /// A hash that changes with the spec, the domain file, any file that the command names, the
+    /// output of a compiled generator for its smallest task, or the content of the pool.
+    pub fn identity(&self) -> Result<String> {
+        let spec = Digest::of_bytes(self.spec.source().text.as_bytes());
+        let digest = match &self.supply {
+            Supply::Compiled(generator) => {
+                let sample = generator.spec().sample(Default::default(), 1).ok();
+                let task = sample.and_then(|(_, tasks)| generator.generate(&tasks[0], 1).ok());
+                spec.and(generator.domain()).and(task.map(|task| task.problem).unwrap_or_default())
+            }
+            Supply::Outside(outside) => spec.and(outside.identity(self)?),
+            Supply::Pool(_) => self.pool()?.iter().try_fold(spec, |digest, task| {
+                let [domain, problem] = [&task.domain_file, &task.problem_file];
+                let named = digest.and(task.file.as_os_str().as_encoded_bytes());
+                Result::<_>::Ok(named.and(Digest::of_file(domain)?).and(Digest::of_file(problem)?))
+            })?,
+        };
+        Ok(digest.to_string())
+    }
+}
+
+impl From<ParameterError> for Error {
+    fn from(error: ParameterError) -> Self {
+        Self::input(error)
     }
 }

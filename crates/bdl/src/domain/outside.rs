@@ -1,0 +1,191 @@
+//! A generator that is another program. Each call runs in a folder of its own, under limits.
+
+use std::{
+    collections::BTreeSet,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use bdl_process::{Capture, Ending, Limit, Limits, Report, Stop, Supervisor};
+use bdl_source::{Diagnostic, Source};
+use bdl_spec::{Call, Command, Output, Parameters, Value};
+use bdl_store::Digest;
+use itertools::Itertools;
+
+use super::{Domain, Task};
+use crate::{Error, Result};
+
+/// The file that takes standard output. No generator has a scratch file of this name.
+const PRINTED: &str = ".bdl-printed";
+const MEMORY_LIMIT: u64 = 4 << 30;
+/// The limit on the clock, as a multiple of that on CPU time. It ends a generator that waits.
+const WALL_FACTOR: u32 = 2;
+
+pub(super) struct Outside {
+    command: Command,
+    /// The file that `pddl` names.
+    domain: Option<Source>,
+    worker: PathBuf,
+    stop: Stop,
+    /// Starting a supervisor costs as much as a small call, so they are used again.
+    idle: Mutex<Vec<Supervisor>>,
+}
+
+impl Outside {
+    pub(super) fn new(command: &Command, folder: &Path) -> Result<Self, Diagnostic> {
+        let domain = command.pddl.as_ref().map(|(file, span)| {
+            Source::read(folder.join(file))
+                .map(|source| Source { name: file.clone(), ..source })
+                .map_err(|error| Diagnostic::new(span.clone(), error.to_string()))
+        });
+        Ok(Self {
+            command: command.clone(),
+            domain: domain.transpose()?,
+            worker: "bdl".into(),
+            stop: Stop::default(),
+            idle: Mutex::default(),
+        })
+    }
+
+    pub(super) fn supervise(&mut self, worker: &Path, stop: &Stop) {
+        (self.worker, self.stop) = (worker.to_owned(), stop.clone());
+    }
+
+    /// The name of the domain file, unless the command writes it.
+    pub(super) fn domain_file(&self) -> Option<&str> {
+        let file = self.domain.as_ref().filter(|_| !self.command.writes(Output::Domain))?;
+        Some(&file.name)
+    }
+
+    pub(super) fn generate(
+        &self,
+        domain: &Domain,
+        parameters: &Parameters,
+        seed: u64,
+    ) -> Result<Task> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.worker), Ok)?;
+        let folder = supervisor.fresh_folder()?;
+        if let Some(file) = self.domain.as_ref().filter(|_| self.command.writes(Output::Domain)) {
+            // With both `pddl` and `{domain}`, the command may read that file or change it.
+            fs_err::write(folder.join(Output::Domain.file_name()), &file.text)?;
+        }
+        let call = Call { parameters, seed, spec_folder: domain.folder(), output_folder: &folder };
+        let report = supervisor.run(&self.process(call), &self.stop)?;
+        let outcome = match &report.ending {
+            Ending::Stopped => return Err(Error::Interrupted),
+            Ending::Exited(0) => self.collect(&folder),
+            ending => Err(ending.to_string()),
+        };
+        idle().push(supervisor);
+        outcome.map_err(|what| self.failure(domain, call, &what, &report))
+    }
+
+    fn process(&self, call: Call<'_>) -> bdl_process::Command {
+        let mut words = self.command.fill(call);
+        let cpu = self.command.time_limit;
+        let limits = Limits { wall: cpu * WALL_FACTOR, ..Limits::new(cpu, MEMORY_LIMIT) };
+        let mut process = bdl_process::Command::new(words.remove(0), call.output_folder, limits);
+        process.arguments = words;
+        process.stdout =
+            Some(Capture { path: PRINTED.into(), most_bytes: bdl_pddl::MAX_BYTES as u64 });
+        process
+    }
+
+    /// The files of a call that has succeeded, or what it has failed to do.
+    fn collect(&self, folder: &Path) -> Result<Task, String> {
+        let read = |name: &str| {
+            let file = folder.join(name);
+            let text = file.is_file().then(|| Source::read(file)).transpose();
+            let text = text.map_err(|error| format!("left a file that cannot be read: {error}"))?;
+            Ok::<_, String>(text.map(|source| source.text).filter(|text| !text.trim().is_empty()))
+        };
+        let written = |output: Output| match self.command.writes(output) {
+            true => read(output.file_name()),
+            false => Ok(None),
+        };
+        let problem = match self.command.writes(Output::Problem) {
+            true => written(Output::Problem)?.ok_or("wrote nothing to `{problem}`")?,
+            false => read(PRINTED)?.ok_or("printed no problem")?,
+        };
+        let given = || self.domain.as_ref().map(|file| file.text.clone());
+        let domain =
+            written(Output::Domain)?.or_else(given).ok_or("wrote nothing to `{domain}`")?;
+        Ok(Task { domain, problem, witness: written(Output::Plan)? })
+    }
+
+    fn failure(&self, domain: &Domain, call: Call<'_>, what: &str, report: &Report) -> Error {
+        let message = format!("the generator of {} {what}", domain.name());
+        let mut error = Diagnostic::new(self.command.span.clone(), message);
+        let seconds = self.command.time_limit.as_secs();
+        let words = self.command.fill(call);
+        let misplaced = words.iter().map(Path::new).filter(|word| word.is_relative());
+        match report.ending {
+            Ending::Limit(Limit::Cpu | Limit::Wall) => {
+                error = error.hint(format!(
+                    "a call has {seconds} s of CPU time and {} s on the clock; for more, end the \
+                     line with `within {}`",
+                    seconds * u64::from(WALL_FACTOR),
+                    seconds * 10,
+                ));
+            }
+            _ => error.hints.extend(
+                misplaced.filter(|word| domain.folder().join(word).is_file()).map(|file| {
+                    format!("it runs in an empty folder, so write `./{}`", file.display())
+                }),
+            ),
+        }
+        let mut text = format!(
+            "{}\ncommand: {}",
+            error.locate(domain.spec().source()),
+            self.command_line(domain, call.parameters, call.seed)
+        );
+        if let Some(said) = Some(report.log_tail()).filter(|said| !said.is_empty()) {
+            text += &format!("\nits last messages:\n    {}", said.replace('\n', "\n    "));
+        }
+        Error::Input(text)
+    }
+
+    /// A call as the user can repeat it in a shell.
+    pub(super) fn command_line(
+        &self,
+        domain: &Domain,
+        parameters: &Parameters,
+        seed: u64,
+    ) -> String {
+        let quoted = |word: OsString| {
+            let word = word.to_string_lossy();
+            shlex::try_quote(&word).unwrap_or(word.clone()).into_owned()
+        };
+        self.words(domain, parameters, seed).into_iter().map(quoted).join(" ")
+    }
+
+    /// A hash of the domain file, the program and every other file that the command names.
+    pub(super) fn identity(&self, domain: &Domain) -> Result<Digest> {
+        // A word such as `./{kind}.py` names a file for each level of its param.
+        let levels = (0..domain.spec().params().len()).map(|param| domain.spec().levels(param));
+        let levels = levels.map(Option::unwrap_or_default).collect_vec();
+        let mut files = BTreeSet::new();
+        for index in 0..levels.iter().map(Vec::len).fold(1, usize::max) {
+            let value = |all: &Vec<Value>| all.get(index).or(all.last()).cloned();
+            let values = levels.iter().map(|all| value(all).unwrap_or(Value::Int(0)));
+            let words = self.words(domain, &values.collect(), 0);
+            files.extend(which::which(&words[0]));
+            for word in words.iter().filter_map(|word| word.to_str()) {
+                let paths = [word].into_iter().chain(word.split_once('=').map(|(_, path)| path));
+                files
+                    .extend(paths.map(PathBuf::from).filter(|it| it.is_absolute() && it.is_file()));
+            }
+        }
+        let given = Digest::of(&self.domain.as_ref().map(|file| &file.text));
+        files.iter().try_fold(given, |digest, file| Ok(digest.and(Digest::of_file(file)?)))
+    }
+
+    /// The words of a call whose files go to the working folder.
+    fn words(&self, domain: &Domain, parameters: &Parameters, seed: u64) -> Vec<OsString> {
+        let (spec_folder, output_folder) = (domain.folder(), Path::new(""));
+        self.command.fill(Call { parameters, seed, spec_folder, output_folder })
+    }
+}

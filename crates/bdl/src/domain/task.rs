@@ -1,0 +1,77 @@
+//! A task as text, and what reading it shows.
+
+use bdl_pddl::{Problem, Verdict};
+use bdl_source::{Diagnostic, Source};
+
+/// The files of one task.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    /// The PDDL domain.
+    pub domain: String,
+    /// The PDDL problem.
+    pub problem: String,
+    /// A plan, if the generator gives one.
+    pub witness: Option<String>,
+}
+
+/// A task that is type-correct, and whose witness is valid.
+#[derive(Clone, Debug)]
+pub struct CheckedTask {
+    /// Its files.
+    pub task: Task,
+    /// The number of its objects and constants.
+    pub objects: usize,
+    /// The spec's `size`, or else the number of objects.
+    pub size: f64,
+    /// The cost of its witness, which bounds that of an optimal plan.
+    pub witness_cost: Option<f64>,
+    /// Equal for tasks that differ only in case, comments, spacing, order or the problem's name.
+    pub fingerprint: [u8; 32],
+    /// Whether the empty plan solves it.
+    pub goal_holds: bool,
+    /// What we accept in its PDDL but other planners may refuse. Each begins with `warning: `.
+    pub warnings: Vec<String>,
+}
+
+impl Task {
+    /// Reads the task. Messages call the domain and the problem by the given names.
+    pub(super) fn check(
+        self,
+        [domain_name, problem_name]: [&str; 2],
+    ) -> Result<CheckedTask, String> {
+        let domain_text = Source::new(domain_name, self.domain);
+        let problem_text = Source::new(problem_name, self.problem);
+        let witness = self.witness.map(|plan| Source::new("the witness", plan));
+
+        let domain = bdl_pddl::Domain::parse(&domain_text.text)
+            .map_err(|error| error.locate(&domain_text).to_string())?;
+        let problem = Problem::parse(&domain, &problem_text.text)
+            .map_err(|error| error.locate(&problem_text).to_string())?;
+        let witness_cost = match witness
+            .as_ref()
+            .map(|it| bdl_pddl::validate(&domain, &problem, it))
+        {
+            None => None,
+            Some(Verdict::Valid { cost, .. }) => Some(cost),
+            Some(Verdict::Invalid(flaw)) => return Err(format!("its witness is invalid: {flaw}")),
+            Some(Verdict::Unchecked(error)) => return Err(error.to_string()),
+        };
+        // One fault of a generator recurs all through its output, so the first will do.
+        let first = |all: &[Diagnostic], text| all.first().map(|warning| warning.warning(text));
+        let warnings =
+            [first(&domain.warnings, &domain_text), first(&problem.warnings, &problem_text)];
+        Ok(CheckedTask {
+            objects: problem.objects.len(),
+            size: problem.objects.len() as f64,
+            witness_cost,
+            fingerprint: problem.fingerprint(&domain),
+            goal_holds: problem.goal_holds_initially(&domain),
+            warnings: warnings.into_iter().flatten().collect(),
+            task: Self {
+                domain: domain_text.text,
+                problem: problem_text.text,
+                witness: witness.map(|plan| plan.text),
+            },
+        })
+    }
+}
