@@ -99,7 +99,7 @@ pub struct Report {
 impl Report {
     /// The last few lines of the log, safe to show on a terminal.
     pub fn log_tail(&self) -> String {
-        crate::log::tail(&self.log)
+        crate::log_tail(&self.log)
     }
 }
 

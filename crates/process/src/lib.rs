@@ -5,8 +5,10 @@
 //! hide neither itself nor its CPU time. It outlives its caller, so even `kill -9` leaves nothing
 //! running. And it is small, which matters because a child's peak memory starts at its parent's.
 //!
-//! No other crate starts processes, and only `sys` contains `unsafe`.
+//! No other crate starts processes, and only `sys` and `allocator` contain `unsafe`.
 
+#[allow(unsafe_code)]
+mod allocator;
 mod cgroup;
 mod command;
 mod log;
@@ -19,7 +21,9 @@ mod tool;
 mod tree;
 mod watch;
 
+pub use allocator::{Allocator, exit_when_out_of_memory};
 pub use command::{Accounting, Capture, Command, Ending, Limit, Limits, MemoryKind, Report};
+pub use log::log_tail;
 pub use serve::{SUPERVISE, supervise};
 pub use stop::Stop;
 pub use supervisor::Supervisor;

@@ -36,7 +36,7 @@ impl Log {
 }
 
 /// The last lines that are not blank, without control characters.
-pub(crate) fn tail(log: &[u8]) -> String {
+pub fn log_tail(log: &[u8]) -> String {
     const MOST_LINES: usize = 6;
     const MOST_BYTES: usize = 800;
     let text = String::from_utf8_lossy(&log[log.len().saturating_sub(MOST_BYTES)..]);
@@ -67,6 +67,6 @@ mod tests {
 
     #[test]
     fn a_tail_cannot_steer_a_terminal() {
-        assert_eq!(tail(b"1\n2\n3\n4\n5\n\n6\n\x1b[2J\xff\n"), "2\n3\n4\n5\n6\n [2J\u{fffd}");
+        assert_eq!(log_tail(b"1\n2\n3\n4\n5\n\n6\n\x1b[2J\xff\n"), "2\n3\n4\n5\n6\n [2J\u{fffd}");
     }
 }

@@ -5,7 +5,6 @@ use std::{
     os::unix::process::CommandExt,
     path::{self, Path, PathBuf},
     process::{self, Child, ChildStderr, ChildStdout, Stdio},
-    time::Duration,
 };
 
 use serde::de::DeserializeOwned;
@@ -14,7 +13,7 @@ use crate::{
     Command, Report, SUPERVISE, Stop,
     log::Log,
     serve::{PROCESS_NAME, Reply},
-    sys,
+    stop, sys,
 };
 
 /// A helper process that runs one command at a time. Starting it costs more than a short run does,
@@ -81,13 +80,12 @@ impl Supervisor {
 
     /// Collects output until the next reply.
     fn receive<T: DeserializeOwned>(&mut self, log: &mut Log, stop: &Stop) -> io::Result<T> {
-        const STOP_LATENCY: Duration = Duration::from_millis(50);
         loop {
             if stop.is_requested() {
                 self.process.stdin = None;
             }
             let [replied, logged] =
-                sys::readable(self.replies.get_ref(), &self.output, STOP_LATENCY)?;
+                sys::readable(self.replies.get_ref(), &self.output, stop::LATENCY)?;
             if replied {
                 break;
             } else if logged {
@@ -125,6 +123,6 @@ impl Drop for Supervisor {
 }
 
 fn lost(log: &[u8]) -> io::Error {
-    let message = format!("the process that supervises runs has died\n{}", crate::log::tail(log));
+    let message = format!("the process that supervises runs has died\n{}", crate::log_tail(log));
     io::Error::other(message.trim_end())
 }

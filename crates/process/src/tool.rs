@@ -20,7 +20,7 @@ pub fn ask_tool(
     let output = output
         .map_err(|error| io::Error::new(error.kind(), format!("cannot start `{name}`: {error}")))?;
     if !output.status.success() {
-        let message = crate::log::tail(&output.stderr);
+        let message = crate::log_tail(&output.stderr);
         return Err(io::Error::other(format!("`{name}` failed ({})\n{message}", output.status)));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())

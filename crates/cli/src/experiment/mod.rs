@@ -1,5 +1,11 @@
 //! `bdl run`, `bdl sweep`, `bdl status` and `bdl planners`.
 
+mod flags;
+pub(crate) mod units;
+
+pub(crate) use flags::{RunFlags, worker};
+pub(crate) use units::parse_duration;
+
 use crate::{Answer, Result};
 
 #[derive(clap::Subcommand)]

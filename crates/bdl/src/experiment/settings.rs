@@ -1,0 +1,218 @@
+//! What every command that runs planners has in common.
+
+use std::{
+    path::{self, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use bdl_exec::{
+    Availability, Catalog, Config, Context, Definition, Digest, Embedded, Journal, Limits,
+    MemoryKind, Notify, Place, Planner, Runner, Stop, default_jobs, slurm::Cluster,
+};
+use bdl_search::NAMED_PLANNERS;
+use bdl_store::Store;
+use serde::Serialize;
+
+use crate::{Error, Result};
+
+/// Under which limits planners run, where, and where their runs are kept.
+#[derive(Clone)]
+pub struct Settings {
+    /// CPU time for one run.
+    pub time_limit: Duration,
+    /// Time on the clock for one run. By default it is several times the CPU time.
+    pub wall_limit: Option<Duration>,
+    /// Bytes for one run.
+    pub memory_limit: u64,
+    /// What counts as memory.
+    pub memory_kind: MemoryKind,
+    /// Local runs at a time. By default there is one per core, as far as memory allows.
+    pub jobs: Option<usize>,
+    /// The folder of the store.
+    pub store: PathBuf,
+    /// Whether runs are made on Slurm.
+    pub slurm: bool,
+    /// Whether to leave once runs are queued on Slurm.
+    pub detach: bool,
+    /// Whether to say what would be run, and neither run nor write anything.
+    pub dry_run: bool,
+    /// The `bdl` program, which supervises runs and holds the embedded planners.
+    pub worker: PathBuf,
+    /// The file to read in place of `./bdl.toml`.
+    pub config: Option<PathBuf>,
+    /// Interrupts the work.
+    pub stop: Stop,
+    /// Receives messages for the user.
+    pub notify: Notify,
+}
+
+impl Settings {
+    /// The time limit of the competitions.
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+    /// Lab's memory limit for Fast Downward.
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 3584 << 20;
+    /// In the working folder.
+    pub const DEFAULT_STORE: &str = ".bdl";
+
+    /// The command's defaults, without messages.
+    pub fn new(worker: impl Into<PathBuf>) -> Self {
+        Self {
+            time_limit: Self::DEFAULT_TIME_LIMIT,
+            wall_limit: None,
+            memory_limit: Self::DEFAULT_MEMORY_LIMIT,
+            memory_kind: MemoryKind::Resident,
+            jobs: None,
+            store: Self::DEFAULT_STORE.into(),
+            slurm: false,
+            detach: false,
+            dry_run: false,
+            worker: worker.into(),
+            config: None,
+            stop: Stop::default(),
+            notify: Arc::new(|_| {}),
+        }
+    }
+
+    /// The limits of a full run.
+    pub fn limits(&self) -> Limits {
+        self.limits_at(self.time_limit)
+    }
+
+    /// The limits of a run that is cut off at another CPU time.
+    pub fn limits_at(&self, cpu: Duration) -> Limits {
+        let limits = Limits::new(cpu, self.memory_limit);
+        Limits {
+            wall: self.wall_limit.unwrap_or(limits.wall),
+            memory_kind: self.memory_kind,
+            ..limits
+        }
+    }
+
+    /// The planners that the names stand for. One with options stands for all its combinations.
+    pub fn planners(&self, names: &[impl AsRef<str>]) -> Result<Vec<Arc<Planner>>> {
+        Ok(self.catalog(&self.read_config()?)?.resolve(names)?)
+    }
+
+    /// The one planner that a name stands for.
+    pub fn planner(&self, name: &str) -> Result<Arc<Planner>> {
+        match &self.planners(&[name])?[..] {
+            [planner] => Ok(Arc::clone(planner)),
+            several => Err(Error::input(format_args!(
+                "`{name}` stands for {} planners, and one is needed here\nhelp: choose one, such as `{}`",
+                several.len(),
+                several[0].name
+            ))),
+        }
+    }
+
+    /// All planners that have a name, and whether each can run here.
+    pub fn available_planners(&self) -> Result<Vec<Availability>> {
+        Ok(self.catalog(&self.read_config()?)?.list())
+    }
+
+    /// Opens the journal of the command that `key` and these planners make up, and waits if another
+    /// process has it. What an opaque planner did in a finished command is not trusted again, so
+    /// such a journal comes back empty.
+    pub fn journal(
+        &self,
+        key: &impl Serialize,
+        title: &str,
+        planners: &[Arc<Planner>],
+    ) -> Result<Journal> {
+        const TRY_AGAIN: Duration = Duration::from_millis(100);
+        let key = journal_key(key, planners, &self.place()?);
+        let store = Store::open(&self.store)?;
+        let mut journal = store.try_journal(key, title)?;
+        if journal.is_none() {
+            (self.notify)("waiting for another bdl process, which is doing the same work");
+        }
+        let mut journal = loop {
+            match journal {
+                Some(journal) => break journal,
+                None if self.stop.wait(TRY_AGAIN) => return Err(Error::Interrupted),
+                None => journal = store.try_journal(key, title)?,
+            }
+        };
+        if journal.is_finished() && planners.iter().any(|planner| planner.opaque) {
+            journal.restart()?;
+        }
+        Ok(journal)
+    }
+
+    /// A runner for the command whose journal this is. The journal must outlive it.
+    pub fn runner(&self, journal: &Journal) -> Result<Runner> {
+        let context = Context {
+            store: self.store.clone(),
+            attempt: journal.attempt().to_owned(),
+            worker: path::absolute(&self.worker)?,
+            stop: self.stop.clone(),
+            notify: Arc::clone(&self.notify),
+        };
+        Ok(Runner::open(self.place()?, context)?)
+    }
+
+    /// Where runs are made. For Slurm, this asks the cluster.
+    pub fn place(&self) -> Result<Place> {
+        Ok(if self.slurm {
+            Place::Slurm {
+                cluster: Box::new(Cluster::ask(&self.read_config()?)?),
+                detach: self.detach,
+            }
+        } else {
+            Place::Local { jobs: self.jobs.unwrap_or_else(|| default_jobs(self.memory_limit)) }
+        })
+    }
+
+    fn read_config(&self) -> Result<Config> {
+        Ok(Config::read(self.config.as_deref())?)
+    }
+
+    fn catalog<'a>(&self, config: &'a Config) -> Result<Catalog<'a>> {
+        let embedded = Embedded {
+            worker: path::absolute(&self.worker)?,
+            names: NAMED_PLANNERS
+                .iter()
+                .map(|planner| (planner.name, planner.description))
+                .collect(),
+            parse: embedded_planner,
+        };
+        Ok(Catalog::new(config, embedded, Store::open_existing(&self.store)?))
+    }
+}
+
+pub(super) fn journal_key(
+    key: &impl Serialize,
+    planners: &[Arc<Planner>],
+    place: &Place,
+) -> Digest {
+    let identities: Vec<Digest> = planners.iter().map(|planner| planner.identity).collect();
+    Digest::of(&(key, identities, place.kind()))
+}
+
+fn embedded_planner(text: &str) -> bdl_exec::Result<Option<Definition>> {
+    if !bdl_search::Planner::is_embedded(text) {
+        return Ok(None);
+    }
+    match text.parse::<bdl_search::Planner>() {
+        Ok(planner) => {
+            Ok(Some(Definition { text: planner.to_string(), optimal: planner.is_optimal() }))
+        }
+        Err(error) => Err(bdl_exec::Error::Setup(error.to_string())),
+    }
+}
+
+impl From<bdl_exec::Error> for Error {
+    fn from(error: bdl_exec::Error) -> Self {
+        match error {
+            bdl_exec::Error::Interrupted => Self::Interrupted,
+            error => Self::input(error),
+        }
+    }
+}
+
+impl From<bdl_store::Error> for Error {
+    fn from(error: bdl_store::Error) -> Self {
+        Self::input(error)
+    }
+}

@@ -1,0 +1,86 @@
+//! The flags of every command that runs planners.
+
+use std::{env, num::NonZeroU16, path::PathBuf, sync::Arc, time::Duration};
+
+use bdl::{
+    Result,
+    exec::{MemoryKind, Stop},
+    experiment::Settings,
+};
+
+use super::units::{self, parse_duration, parse_memory};
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running planners")]
+pub(crate) struct RunFlags {
+    /// CPU time for one run, summed over its processes.
+    #[arg(long, value_name = "TIME", value_parser = parse_limit, default_value = "30m")]
+    time_limit: Duration,
+    /// Time on the clock for one run [default: 6 times the time limit, plus 5s].
+    #[arg(long, value_name = "TIME", value_parser = parse_limit)]
+    wall_limit: Option<Duration>,
+    /// Resident memory for one run, summed over its processes.
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory, default_value = "3584M")]
+    memory_limit: u64,
+    /// Limit each process's address space instead, as Lab does.
+    #[arg(long)]
+    address_space: bool,
+    /// Runs at a time [default: the cores, as far as memory allows].
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// The folder that keeps all runs, so that none is made twice.
+    #[arg(long, value_name = "DIR", default_value = Settings::DEFAULT_STORE)]
+    store: PathBuf,
+    /// Read this file in place of ./bdl.toml.
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Make the runs on Slurm.
+    #[arg(long)]
+    slurm: bool,
+    /// Leave once the runs are queued. The same command collects them later.
+    #[arg(long, requires = "slurm")]
+    detach: bool,
+    /// Say what would be run and the most that it can cost, and stop there.
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl RunFlags {
+    /// From here on, Ctrl-C sets the settings' stop flag.
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
+            time_limit: self.time_limit,
+            wall_limit: self.wall_limit,
+            memory_limit: self.memory_limit,
+            memory_kind: if self.address_space {
+                MemoryKind::AddressSpace
+            } else {
+                MemoryKind::Resident
+            },
+            jobs: self.jobs.map(|jobs| jobs.get().into()),
+            store: self.store.clone(),
+            slurm: self.slurm,
+            detach: self.detach,
+            dry_run: self.dry_run,
+            worker: worker()?,
+            config: self.config.clone(),
+            stop: Stop::on_signals()?,
+            notify: Arc::new(|line| terminal::message(line)),
+        })
+    }
+}
+
+/// This program, which is the worker of the library calls that it makes.
+pub(crate) fn worker() -> Result<PathBuf> {
+    Ok(env::current_exe()?)
+}
+
+fn parse_limit(text: &str) -> Result<Duration, String> {
+    const SHORTEST: Duration = Duration::from_millis(1);
+    let limit = parse_duration(text)?;
+    if limit < SHORTEST {
+        return Err(format!("a limit must be at least {}", units::duration(SHORTEST)));
+    }
+    Ok(limit)
+}

@@ -1,0 +1,193 @@
+//! `bdl.toml` as it is written.
+
+use std::{
+    collections::BTreeMap,
+    env,
+    io::ErrorKind,
+    num::{NonZeroU32, NonZeroUsize},
+    path::{self, Path, PathBuf},
+};
+
+use bdl_runs::Outcome;
+use bdl_source::{Diagnostic, Source, Span};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::{Error, Result, planner::Pattern};
+
+/// The user's planners, the places of presets, and the settings of a cluster.
+#[derive(Debug)]
+pub struct Config {
+    source: Source,
+    /// Where its relative paths start.
+    pub(crate) folder: PathBuf,
+    pub(crate) tables: Tables,
+}
+
+impl Config {
+    /// The name of the file that is used unless another is given.
+    pub const FILE_NAME: &str = "bdl.toml";
+
+    /// Reads the given file. Without one, it reads `bdl.toml` in the working folder if that exists.
+    pub fn read(path: Option<&Path>) -> Result<Self> {
+        let file = path.unwrap_or(Self::FILE_NAME.as_ref());
+        let source = match Source::read(file) {
+            Err(error) if error.kind() == ErrorKind::NotFound && path.is_none() => {
+                Source::new(Self::FILE_NAME, "")
+            }
+            source => source?,
+        };
+        let mut folder = path::absolute(file)?;
+        folder.pop();
+        Self::parse(source, folder)
+    }
+
+    pub(crate) fn parse(source: Source, folder: PathBuf) -> Result<Self> {
+        let tables =
+            toml::from_str(&source.text).map_err(|error| explain(&error).locate(&source))?;
+        Ok(Self { source, folder, tables })
+    }
+
+    /// Shows an error at its place in the file. Lines that begin with `help: ` become hints.
+    pub(crate) fn error_at(&self, span: Span, error: impl ToString) -> Error {
+        let text = error.to_string();
+        let mut parts = text.split("\nhelp: ");
+        let headline = Diagnostic::new(span, parts.next().unwrap_or_default());
+        parts.fold(headline, Diagnostic::hint).locate(&self.source).into()
+    }
+}
+
+/// Serde says "unknown field `a`, expected one of `b`, `c`", which is all a suggestion needs.
+fn explain(error: &toml::de::Error) -> Diagnostic {
+    let (span, message) = (error.span().unwrap_or_default(), error.message());
+    match message.split_once(", expected ").filter(|_| message.starts_with("unknown ")) {
+        Some((unknown, expected)) => {
+            let name = unknown.split('`').nth(1).unwrap_or_default();
+            Diagnostic::new(
+                span,
+                unknown.replacen(" field ", " key ", 1).replacen(" variant ", " value ", 1),
+            )
+            .label(format!("expected {expected}"))
+            .suggest(name, expected.split('`').skip(1).step_by(2))
+        }
+        None => Diagnostic::new(span, message),
+    }
+}
+
+/// A path as the user wrote it: `~/` is the home folder, and a relative path starts at `folder`.
+pub(crate) fn resolve(folder: &Path, path: &str) -> PathBuf {
+    let path = match (path.strip_prefix("~/"), env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    };
+    path.components().collect()
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Tables {
+    pub(crate) planners: BTreeMap<Spanned<String>, PlannerTable>,
+    pub(crate) presets: PresetPaths,
+    pub(crate) slurm: SlurmTable,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "kebab-case",
+    expecting = "a table with a `command`"
+)]
+pub(crate) struct PlannerTable {
+    pub(crate) command: Option<Spanned<String>>,
+    /// A preset or an embedded planner, in place of a command.
+    pub(crate) planner: Option<Spanned<String>>,
+    pub(crate) optimal: Option<bool>,
+    pub(crate) files: Option<Vec<Spanned<String>>>,
+    pub(crate) plan_file: Option<Spanned<String>>,
+    pub(crate) options: Option<Spanned<toml::Table>>,
+    pub(crate) vary: Vary,
+    pub(crate) patterns: BTreeMap<String, Pattern>,
+    pub(crate) exit_codes: BTreeMap<Claim, Vec<i32>>,
+}
+
+/// Which combinations of a planner's options are run.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Vary {
+    #[default]
+    All,
+    /// The first value of each option, and every single change to that.
+    OneAtATime,
+}
+
+/// What a planner can say about a run that has no plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Claim {
+    Unsolvable,
+    GaveUp,
+    Unsupported,
+    OutOfMemory,
+}
+
+impl From<Claim> for Outcome {
+    fn from(claim: Claim) -> Self {
+        match claim {
+            Claim::Unsolvable => Self::Unsolvable,
+            Claim::GaveUp => Self::GaveUp,
+            Claim::Unsupported => Self::Unsupported,
+            Claim::OutOfMemory => Self::OutOfMemory,
+        }
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(crate) struct PresetPaths {
+    pub(crate) fd: Option<String>,
+    pub(crate) symk: Option<String>,
+    pub(crate) lapkt: Option<String>,
+    pub(crate) apptainer: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub(crate) struct SlurmTable {
+    pub(crate) partition: Option<String>,
+    pub(crate) account: Option<String>,
+    pub(crate) qos: Option<String>,
+    pub(crate) constraint: Option<String>,
+    /// Further arguments for `sbatch`. They come last, so they override ours.
+    pub(crate) options: Vec<String>,
+    /// Shell lines that each array task runs first.
+    pub(crate) setup: String,
+    /// The most tasks in an array, if the cluster allows as many.
+    pub(crate) max_array_size: NonZeroUsize,
+    /// How many runs to keep queued when they are chosen as others finish.
+    pub(crate) in_flight: NonZeroUsize,
+    /// Runs share an array task until their time limits add up to this.
+    pub(crate) bundle_seconds: u32,
+    /// How often a run is submitted before it is given up as missing.
+    pub(crate) attempts: NonZeroU32,
+    /// Fixes the order of runs.
+    pub(crate) seed: u64,
+}
+
+impl Default for SlurmTable {
+    fn default() -> Self {
+        Self {
+            partition: None,
+            account: None,
+            qos: None,
+            constraint: None,
+            options: Vec::new(),
+            setup: String::new(),
+            max_array_size: const { NonZeroUsize::new(1000).unwrap() },
+            in_flight: const { NonZeroUsize::new(64).unwrap() },
+            bundle_seconds: 60,
+            attempts: const { NonZeroU32::new(3).unwrap() },
+            seed: 0,
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! Well-known planners: where to find them, how to call them, and how to read what they say.
+
+use std::{
+    cell::RefCell,
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use super::{
+    Origin, Reading, Recipe, Slot, Word,
+    identity::find_program,
+    reading::Sign::{ExitCode, Says},
+};
+use crate::{
+    Config, Error, Result,
+    config::{Claim, resolve},
+};
+
+pub(super) struct Preset {
+    pub(super) name: &'static str,
+    pub(super) description: &'static str,
+    pub(super) tool: Tool,
+    pub(super) optimal: Option<bool>,
+    /// What follows the tool's name and a colon in the general form.
+    argument: &'static str,
+}
+
+const MERGE_AND_SHRINK: &str = "astar(merge_and_shrink(\
+    shrink_strategy=shrink_bisimulation(greedy=false),\
+    merge_strategy=merge_sccs(order_of_sccs=topological,merge_selector=score_based_filtering(\
+    scoring_functions=[goal_relevance(),dfp(),total_order()])),\
+    label_reduction=exact(before_shrinking=true,before_merging=false),\
+    max_states=50000,threshold_before_merge=1))";
+
+#[rustfmt::skip]
+pub(super) const PRESETS: &[Preset] = {
+    const fn preset(
+        name: &'static str, tool: Tool, optimal: Option<bool>, argument: &'static str,
+        description: &'static str,
+    ) -> Preset {
+        Preset { name, description, tool, optimal, argument }
+    }
+    use Tool::{Apptainer, Lapkt, FastDownward as Fd, Symk};
+    let (optimal, satisficing, unknown) = (Some(true), Some(false), None);
+    &[
+        preset("fd:blind", Fd, optimal, "astar(blind())", "Fast Downward: A* without a heuristic"),
+        preset("fd:lmcut", Fd, optimal, "astar(lmcut())", "Fast Downward: A* with LM-cut"),
+        preset("fd:ipdb", Fd, optimal, "astar(ipdb())", "Fast Downward: A* with iPDB"),
+        preset("fd:merge-and-shrink", Fd, optimal, MERGE_AND_SHRINK, "Fast Downward: A* with merge-and-shrink"),
+        preset("fd:gbfs-ff", Fd, satisficing, "eager_greedy([ff()])", "Fast Downward: greedy search with FF"),
+        preset("fd:lama-first", Fd, satisficing, "lama-first", "Fast Downward: LAMA up to its first plan"),
+        preset("fd:lama", Fd, satisficing, "lama", "Fast Downward: LAMA, which keeps improving its plan"),
+        preset("fd:SEARCH", Fd, unknown, "", "Fast Downward: any search string or alias"),
+        preset("symk", Symk, optimal, "sym_bd()", "SymK: bidirectional symbolic search"),
+        preset("symk:SEARCH", Symk, unknown, "", "SymK: any search string"),
+        preset("lapkt:bfws", Lapkt, satisficing, "BFWS", "LAPKT: best-first width search"),
+        preset("apptainer:IMAGE", Apptainer, unknown, "", "An image that follows the IPC convention"),
+    ]
+};
+
+/// A program that presets call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tool {
+    FastDownward,
+    Symk,
+    Lapkt,
+    Apptainer,
+}
+
+impl Tool {
+    /// Its name before the colon of a preset, and in the `[presets]` table.
+    fn key(self) -> &'static str {
+        match self {
+            Self::FastDownward => "fd",
+            Self::Symk => "symk",
+            Self::Lapkt => "lapkt",
+            Self::Apptainer => "apptainer",
+        }
+    }
+
+    fn missing(self) -> Error {
+        let (name, remedy, file) = match self {
+            Self::FastDownward => {
+                ("Fast Downward", "run `pip install up-fast-downward`", "fast-downward.py")
+            }
+            Self::Symk => ("SymK", "run `pip install up-symk`", "fast-downward.py"),
+            Self::Lapkt => ("LAPKT", "run `pip install lapkt clingo`", "lapkt_cmd.py"),
+            Self::Apptainer => ("Apptainer", "install it from apptainer.org", "apptainer"),
+        };
+        Error::Setup(format!(
+            "{name} is not installed\nhelp: {remedy}, or set `{} = \"PATH/{file}\"` under [presets] in bdl.toml",
+            self.key()
+        ))
+    }
+}
+
+/// A tool as it is installed here.
+#[derive(Clone)]
+pub(super) struct Installation {
+    /// The words that start it. The last is its own file.
+    pub(super) start: Vec<PathBuf>,
+    /// The files and folders that it consists of, if they can be seen.
+    files: Option<Vec<PathBuf>>,
+}
+
+/// Makes recipes from the names of presets. It looks for each tool once.
+#[derive(Default)]
+pub(super) struct Presets(RefCell<BTreeMap<Tool, Installation>>);
+
+impl Presets {
+    /// `None` if the text is no preset. An image's path starts at `folder`.
+    pub(super) fn recipe(
+        &self,
+        text: &str,
+        folder: &Path,
+        config: &Config,
+    ) -> Result<Option<Recipe>> {
+        let named =
+            PRESETS.iter().find(|preset| preset.name == text && !preset.argument.is_empty());
+        let general = text.split_once(':').and_then(|(key, argument)| {
+            let general = |preset: &&Preset| preset.argument.is_empty() && preset.tool.key() == key;
+            Some((PRESETS.iter().find(general)?, argument))
+        });
+        let Some((preset, argument)) = named.map(|preset| (preset, preset.argument)).or(general)
+        else {
+            return Ok(None);
+        };
+        let is_alias = !argument.contains('(');
+        // The driver's own aliases, apart from LAMA's, begin with the name of a track.
+        if named.is_none()
+            && preset.tool != Tool::Apptainer
+            && is_alias
+            && !argument.starts_with("seq-")
+        {
+            return Ok(None);
+        }
+
+        let Installation { start, mut files } = self.find(preset.tool, config)?;
+        let [domain, problem, plan] = [Slot::Domain, Slot::Problem, Slot::Plan].map(Word::slot);
+        let word = Word::text;
+        let mut command: Vec<Word> = start.iter().map(|path| Word::path(path)).collect();
+        let reading = match preset.tool {
+            Tool::FastDownward | Tool::Symk => {
+                command.extend([word("--plan-file"), plan]);
+                command.extend(if is_alias {
+                    [word("--alias"), word(argument), domain, problem]
+                } else {
+                    [domain, problem, word("--search"), Word::parse(argument)?]
+                });
+                downward_reading(named.is_some())
+            }
+            Tool::Lapkt => {
+                command.extend([word(argument), word("-d"), domain, word("-p"), problem]);
+                command.extend([word("--plan_file"), plan]);
+                lapkt_reading()
+            }
+            Tool::Apptainer => {
+                let image = resolve(folder, argument);
+                if argument.is_empty() || !image.exists() {
+                    return Err(Error::Setup(format!("cannot find the image `{argument}`")));
+                }
+                command.extend([word("run"), word("-C"), word("-H"), Word::slot(Slot::Folder)]);
+                command.extend([Word::path(&image), domain, problem, plan]);
+                files = Some(vec![image]);
+                Reading::default()
+            }
+        };
+        // Where its parts are unknown, the tool is like any script that a user names.
+        let origin = if files.is_some() { Origin::Preset } else { Origin::User(folder.to_owned()) };
+        Ok(Some(Recipe { optimal: preset.optimal, files, reading, ..Recipe::new(command, origin) }))
+    }
+
+    /// Looks in `bdl.toml`, then on the `PATH`, then among the packages of `python3`.
+    pub(super) fn find(&self, tool: Tool, config: &Config) -> Result<Installation> {
+        if let Some(found) = self.0.borrow().get(&tool) {
+            return Ok(found.clone());
+        }
+        let paths = &config.tables.presets;
+        let (configured, programs, package): (_, &[&str], _) = match tool {
+            Tool::FastDownward => (
+                &paths.fd,
+                &["fast-downward.py", "fast-downward"],
+                Some(("up_fast_downward", "downward")),
+            ),
+            Tool::Symk => (&paths.symk, &["symk"], Some(("up_symk", "symk"))),
+            Tool::Lapkt => (&paths.lapkt, &["lapkt_cmd.py"], None),
+            Tool::Apptainer => (&paths.apptainer, &["apptainer", "singularity"], None),
+        };
+        let program = match configured.as_deref().map(|path| (path, resolve(&config.folder, path)))
+        {
+            Some((_, path)) if path.join(DRIVER).is_file() => Some(path.join(DRIVER)),
+            Some((_, path)) if path.ends_with(DRIVER) && path.is_file() => Some(path),
+            Some((name, _)) => Some(find_program(name, &config.folder)?),
+            None => programs.iter().find_map(|name| which::which(name).ok()),
+        };
+        let found = match (tool, program, package) {
+            (Tool::FastDownward | Tool::Symk, Some(program), _) => {
+                driver(&program, &python(None)?.0)?
+            }
+            (_, None, Some((package, folder))) => match python(Some(package)) {
+                Ok((python, Some(package))) => driver(&package.join(folder).join(DRIVER), &python)?,
+                _ => return Err(tool.missing()),
+            },
+            (Tool::Lapkt, Some(program), _) => {
+                // The package belongs to the script only if both belong to the same Python.
+                let beside =
+                    python(Some("lapkt")).ok().filter(|it| it.0.parent() == program.parent());
+                let files = beside.and_then(|(_, package)| Some(vec![program.clone(), package?]));
+                Installation { start: vec![program], files }
+            }
+            (_, Some(program), _) => Installation { start: vec![program], files: None },
+            (_, None, None) => return Err(tool.missing()),
+        };
+        self.0.borrow_mut().insert(tool, found.clone());
+        Ok(found)
+    }
+}
+
+const DRIVER: &str = "fast-downward.py";
+
+/// A checkout of Fast Downward or of a fork, or else someone's wrapper around one.
+fn driver(script: &Path, python: &Path) -> Result<Installation> {
+    let script = fs_err::canonicalize(script)?;
+    let [driver, build] =
+        ["driver", "builds/release/bin"].map(|folder| script.with_file_name(folder));
+    if !driver.is_dir() {
+        return Ok(Installation { start: vec![script], files: None });
+    }
+    if !build.join("downward").is_file() {
+        let script = script.display();
+        return Err(Error::Setup(format!(
+            "`{script}` has no release build\nhelp: run `./build.py` beside it"
+        )));
+    }
+    Ok(Installation { start: vec![python.to_owned(), script], files: Some(vec![driver, build]) })
+}
+
+/// The real `python3`, since a version manager's shim would add its time to every run, and the
+/// folder of one of its packages.
+fn python(package: Option<&str>) -> Result<(PathBuf, Option<PathBuf>)> {
+    const SCRIPT: &str = "import importlib.util, sys
+print(sys.executable)
+for package in filter(None, map(importlib.util.find_spec, sys.argv[1:])):
+    print(*package.submodule_search_locations, sep='\\n')";
+    let answer =
+        bdl_process::ask_tool("python3", ["-c", SCRIPT].into_iter().chain(package), Stdio::null())?;
+    let mut lines = answer.lines().map(PathBuf::from);
+    Ok((lines.next().unwrap_or_default(), lines.next()))
+}
+
+/// An exhausted search proves that there is no plan only if it was complete, as our presets' are.
+fn downward_reading(is_complete: bool) -> Reading {
+    let figures = [
+        ("expansions", r"Expanded (\d+) state"),
+        ("evaluations", r"Evaluations: (\d+)"),
+        ("generated", r"Generated (\d+) state"),
+        ("expansions_until_last_jump", r"Expanded until last jump: (\d+)"),
+        ("initial_h_value", r"Initial heuristic value for .*: (\d+)"),
+        ("search_time", r"Search time: (\S+)s"),
+        ("total_time", r"Total time: (\S+)s"),
+    ];
+    let mut claims = vec![
+        (ExitCode(10), Claim::Unsolvable),
+        (ExitCode(11), Claim::Unsolvable),
+        (ExitCode(12), Claim::GaveUp),
+        (ExitCode(13), Claim::GaveUp),
+        (ExitCode(20), Claim::OutOfMemory),
+        (ExitCode(22), Claim::OutOfMemory),
+        (ExitCode(34), Claim::Unsupported),
+    ];
+    if is_complete {
+        claims.insert(
+            0,
+            (Says("Completely explored state space -- no solution!".into()), Claim::Unsolvable),
+        );
+    }
+    Reading::built_in(&figures, claims)
+}
+
+fn lapkt_reading() -> Reading {
+    let figures = [
+        ("expansions", r"Nodes expanded during search: (\d+)"),
+        ("generated", r"Nodes generated during search: (\d+)"),
+    ];
+    Reading::built_in(
+        &figures,
+        vec![(Says("Plan found with cost: NOTFOUND".into()), Claim::GaveUp)],
+    )
+}
+
+/// How to call and read a planner that is part of the worker.
+pub(super) fn embedded(worker: &Path, definition: String, optimal: bool) -> Recipe {
+    let word = Word::text;
+    let [domain, problem, plan] = [Slot::Domain, Slot::Problem, Slot::Plan].map(Word::slot);
+    let command = vec![
+        Word::path(worker),
+        word("plan"),
+        domain,
+        problem,
+        word("--planner"),
+        Word::text(definition),
+        word("--plan"),
+        plan,
+        // The supervisor sets the limit.
+        word("--memory-limit=none"),
+    ];
+    let figures = [
+        ("expansions", r"^expansions: (\d+)"),
+        ("evaluations", r"^evaluations: (\d+)"),
+        ("generated", r"^generated: (\d+)"),
+    ];
+    let claims = vec![
+        (Says("result: unsolvable".into()), Claim::Unsolvable),
+        (Says("result: gave-up".into()), Claim::GaveUp),
+        (Says("result: unsupported".into()), Claim::Unsupported),
+        (Says("result: out-of-memory".into()), Claim::OutOfMemory),
+    ];
+    Recipe {
+        optimal: Some(optimal),
+        files: Some(vec![worker.to_owned()]),
+        reading: Reading::built_in(&figures, claims),
+        ..Recipe::new(command, Origin::Embedded)
+    }
+}

@@ -1,0 +1,88 @@
+//! How to read what a planner prints, and its exit code.
+
+use std::{collections::BTreeMap, sync::OnceLock};
+
+use bdl_store::Digest;
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use crate::config::Claim;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Reading {
+    /// For each figure, a pattern whose first group is a number.
+    pub(super) figures: BTreeMap<String, Pattern>,
+    /// The first of these that a run shows is what the planner says about it.
+    pub(super) claims: Vec<(Sign, Claim)>,
+    #[serde(skip)]
+    version: OnceLock<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Sign {
+    ExitCode(i32),
+    /// A text in the log.
+    Says(String),
+}
+
+impl Reading {
+    pub(super) fn built_in(figures: &[(&str, &str)], claims: Vec<(Sign, Claim)>) -> Self {
+        let figure = |&(name, pattern): &(&str, &str)| {
+            (name.to_owned(), pattern.to_owned().try_into().expect("built-in patterns are valid"))
+        };
+        Self { figures: figures.iter().map(figure).collect(), claims, ..Self::default() }
+    }
+
+    /// Planners that report as they go have their final figures last.
+    pub(crate) fn figures(&self, log: &[u8]) -> Vec<(String, f64)> {
+        let figure = |(name, Pattern(pattern)): (&String, &Pattern)| {
+            let last = pattern.find_iter(log).last()?;
+            let group = pattern.captures_at(log, last.start())?.get(1)?;
+            let number: f64 = str::from_utf8(group.as_bytes()).ok()?.trim().parse().ok()?;
+            number.is_finite().then(|| (name.clone(), number))
+        };
+        self.figures.iter().filter_map(figure).collect()
+    }
+
+    /// Changes with the patterns, so that figures can be read again without making the run again.
+    pub(crate) fn version(&self) -> u64 {
+        *self.version.get_or_init(|| Digest::of(&self.figures).short())
+    }
+
+    pub(crate) fn claim(&self, exit_code: Option<i32>, log: &str) -> Option<Claim> {
+        let shows = |sign: &Sign| match sign {
+            Sign::ExitCode(code) => exit_code == Some(*code),
+            Sign::Says(text) => log.contains(text),
+        };
+        self.claims.iter().find(|(sign, _)| shows(sign)).map(|&(_, claim)| claim)
+    }
+}
+
+/// A regular expression over bytes, with at least one group.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Pattern(Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match RegexBuilder::new(&text).multi_line(true).unicode(false).build() {
+            Ok(regex) if regex.captures_len() > 1 => Ok(Self(regex)),
+            Ok(_) => {
+                Err(r"the pattern needs a group around the number, as in 'Expanded (\d+)'".into())
+            }
+            Err(error) => {
+                let error = error.to_string();
+                let cause = error.rsplit("error: ").next().unwrap_or_default();
+                Err(format!("this is not a regular expression: {cause}"))
+            }
+        }
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> Self {
+        pattern.0.as_str().to_owned()
+    }
+}

@@ -1,0 +1,174 @@
+//! The words of a planner's command. They are split first and filled in later, so no name or path
+//! is ever read as more than one word, or by a shell.
+
+use std::{ffi::OsString, path::Path};
+
+use bdl_source::closest;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// One argument: text, with slots that each run fills.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Word(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Part {
+    Text(String),
+    Slot(Slot),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Slot {
+    Domain,
+    Problem,
+    Plan,
+    Folder,
+    Seed,
+    TimeLimit,
+    MemoryLimit,
+}
+
+pub(super) const SLOTS: [(&str, Slot); 7] = [
+    ("domain", Slot::Domain),
+    ("problem", Slot::Problem),
+    ("plan", Slot::Plan),
+    ("folder", Slot::Folder),
+    ("seed", Slot::Seed),
+    ("time_limit", Slot::TimeLimit),
+    ("memory_limit", Slot::MemoryLimit),
+];
+
+impl Word {
+    /// Reads `{name}` as a slot, and `{{name}}` as the text `{name}`.
+    pub(super) fn parse(word: &str) -> Result<Self> {
+        let part = |piece| match piece {
+            Piece::Text(text) | Piece::Escaped(text) => Ok(Part::Text(text.to_owned())),
+            Piece::Name(name) => match SLOTS.iter().find(|(known, _)| *known == name) {
+                Some(&(_, slot)) => Ok(Part::Slot(slot)),
+                None => Err(unknown(name)),
+            },
+        };
+        pieces(word).into_iter().map(part).collect::<Result<_>>().map(Self)
+    }
+
+    pub(super) fn text(text: impl Into<String>) -> Self {
+        Self(vec![Part::Text(text.into())])
+    }
+
+    pub(super) fn path(path: &Path) -> Self {
+        Self::text(path.to_string_lossy())
+    }
+
+    pub(super) fn slot(slot: Slot) -> Self {
+        Self(vec![Part::Slot(slot)])
+    }
+
+    /// The word, if it is the same in every run.
+    pub(super) fn as_text(&self) -> Option<String> {
+        self.0
+            .iter()
+            .map(|part| if let Part::Text(text) = part { Some(text.as_str()) } else { None })
+            .collect()
+    }
+
+    pub(super) fn has(&self, slot: Slot) -> bool {
+        self.0.contains(&Part::Slot(slot))
+    }
+
+    pub(crate) fn fill(&self, value: impl Fn(Slot) -> OsString) -> OsString {
+        let part = |part: &Part| match part {
+            Part::Text(text) => text.into(),
+            Part::Slot(slot) => value(*slot),
+        };
+        self.0.iter().map(part).collect::<Vec<OsString>>().join(OsString::new().as_os_str())
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    let hint = match closest(name, SLOTS.map(|(name, _)| name)) {
+        Some(meant) => format!("did you mean `{{{meant}}}`?"),
+        None => format!(
+            "known are {}, and the planner's options; `{{{{{name}}}}}` keeps the braces",
+            SLOTS.map(|(name, _)| format!("{{{name}}}")).join(", ")
+        ),
+    };
+    Error::Setup(format!("unknown placeholder `{{{name}}}`\nhelp: {hint}"))
+}
+
+/// Splits a command as a shell would, without expanding anything.
+pub(super) fn split(command: &str) -> Result<Vec<String>> {
+    const OPERATORS: [&str; 8] = ["|", "||", "&&", "<", ">", ">>", "2>", "2>&1"];
+    let words =
+        shlex::split(command).ok_or(Error::Setup("a quote in the command is not closed".into()))?;
+    let is_bare = |word: &str| command.split_whitespace().any(|bare| bare == word);
+    match words.iter().find(|word| OPERATORS.contains(&word.as_str()) && is_bare(word)) {
+        Some(operator) => Err(Error::Setup(format!(
+            "`{operator}` needs a shell, and commands are run without one\nhelp: put the command in \
+             a script"
+        ))),
+        None => Ok(words),
+    }
+}
+
+/// Replaces the placeholders that `value` knows, and leaves all else as it is.
+pub(super) fn substitute(text: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
+    let replace = |piece| match piece {
+        Piece::Text(text) => text.to_owned(),
+        Piece::Escaped(text) => format!("{{{text}}}"),
+        Piece::Name(name) => value(name).unwrap_or_else(|| format!("{{{name}}}")),
+    };
+    pieces(text).into_iter().map(replace).collect()
+}
+
+enum Piece<'a> {
+    Text(&'a str),
+    Name(&'a str),
+    /// The inner `{name}` of `{{name}}`.
+    Escaped(&'a str),
+}
+
+/// Other braces, such as a shell's `${HOME}` or JSON, are plain text.
+fn pieces(mut text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    while let Some((before, after)) = text.split_once('{') {
+        let in_name = |char: char| char.is_alphanumeric() || "_-".contains(char);
+        let inner = after.strip_prefix('{').unwrap_or(after);
+        let (name, rest) = inner.split_at(inner.find(|char| !in_name(char)).unwrap_or(inner.len()));
+        let doubled = inner.len() < after.len();
+        let rest = rest.strip_prefix(if doubled { "}}" } else { "}" });
+        match rest.filter(|_| name.starts_with(char::is_alphabetic) && !before.ends_with('$')) {
+            Some(rest) => {
+                let piece = if doubled {
+                    Piece::Escaped(&after[..name.len() + 2])
+                } else {
+                    Piece::Name(name)
+                };
+                pieces.extend([Piece::Text(before), piece]);
+                text = rest;
+            }
+            None => {
+                pieces.push(Piece::Text(&text[..=before.len()]));
+                text = after;
+            }
+        }
+    }
+    pieces.push(Piece::Text(text));
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_names_in_single_braces_are_slots() {
+        let fill = |word: &str| {
+            let word = substitute(word, |name| (name == "h").then(|| "ff({seed})".to_owned()));
+            Word::parse(&word).unwrap().fill(|slot| format!("<{slot:?}>").into())
+        };
+        assert_eq!(fill("--out={plan}.{seed}"), "--out=<Plan>.<Seed>");
+        assert_eq!(fill("{h} {{h}} {{plan}}"), "ff(<Seed>) {h} {plan}");
+        assert_eq!(fill(r#"${HOME} {} {1} {"a": {seed}} {"#), r#"${HOME} {} {1} {"a": <Seed>} {"#);
+    }
+}

@@ -1,0 +1,145 @@
+//! Jobs in, runs out, the same on local workers and on Slurm.
+
+use std::{
+    collections::{HashMap, VecDeque, hash_map::Entry},
+    path::PathBuf,
+    slice,
+};
+
+use bdl_process::Stop;
+use bdl_store::{Digest, Store};
+
+use crate::{
+    Cache, Error, Job, Notify, Place, Result, Run, job::Order, local::Workers, slurm::Coordinator,
+};
+
+/// Makes runs. Each is validated and saved when it ends, whether or not anyone is waiting for it.
+/// Dropping the runner ends local runs in flight, and leaves those on Slurm for the next runner.
+pub struct Runner {
+    cache: Cache,
+    backend: Box<dyn Backend>,
+    stop: Stop,
+    /// Equal jobs share one run.
+    waiting: HashMap<Digest, Vec<Ticket>>,
+    finished: VecDeque<Finished>,
+    submitted: u64,
+    returned: u64,
+}
+
+/// What a runner needs besides a place.
+#[derive(Clone)]
+pub struct Context {
+    /// The folder of the store.
+    pub store: PathBuf,
+    /// That of the command's [journal](crate::Journal::attempt), which must stay locked.
+    pub attempt: String,
+    /// The `bdl` program, as an absolute path.
+    pub worker: PathBuf,
+    /// Ends the runs in flight.
+    pub stop: Stop,
+    /// Hears what happens on Slurm.
+    pub notify: Notify,
+}
+
+/// Stands for a submitted job. Tickets count up from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(pub u64);
+
+/// What waiting has brought.
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "it is matched at once, and is nearly always a run")]
+pub enum Next {
+    /// A job has its run.
+    Finished(Finished),
+    /// No job is in flight.
+    Idle,
+    /// The remaining jobs are queued on Slurm, and the caller asked not to wait for them.
+    Detached,
+}
+
+/// A job's run.
+#[derive(Clone, Debug)]
+pub struct Finished {
+    /// What [`Runner::submit`] returned.
+    pub ticket: Ticket,
+    /// Its outcome is `Missing` if Slurm lost it too often.
+    pub run: Run,
+    /// Whether the run had been made before, or for an equal job.
+    pub cached: bool,
+}
+
+/// Where orders are carried out and their runs saved.
+pub(crate) trait Backend: Send {
+    fn capacity(&self) -> usize;
+
+    fn start(&mut self, order: Order);
+
+    /// Blocks until an order that was started has its run. `None` means detached.
+    fn wait(&mut self) -> Result<Option<(Digest, Run)>>;
+}
+
+impl Runner {
+    /// On Slurm, this attaches to whatever the same attempt has submitted before.
+    pub fn open(place: Place, context: Context) -> Result<Self> {
+        let cache = Cache::new(Store::open(&context.store)?, &place, &context.attempt);
+        let stop = context.stop.clone();
+        let backend: Box<dyn Backend> = match place {
+            Place::Local { jobs } => Box::new(Workers::new(jobs, context)?),
+            Place::Slurm { cluster, detach } => {
+                Box::new(Coordinator::attach(*cluster, detach, context)?)
+            }
+        };
+        let (waiting, finished) = (HashMap::new(), VecDeque::new());
+        Ok(Self { cache, backend, stop, waiting, finished, submitted: 0, returned: 0 })
+    }
+
+    /// Queues a job, without blocking.
+    pub fn submit(&mut self, job: Job) -> Result<Ticket> {
+        let ticket = Ticket(self.submitted);
+        if let Some(run) = self.cache.recall(slice::from_ref(&job))?.pop().flatten() {
+            self.finished.push_back(Finished { ticket, run, cached: true });
+        } else {
+            let order = self.cache.order(job);
+            match self.waiting.entry(order.id) {
+                Entry::Occupied(tickets) => tickets.into_mut().push(ticket),
+                Entry::Vacant(tickets) => {
+                    tickets.insert(vec![ticket]);
+                    self.backend.start(order);
+                }
+            }
+        }
+        self.submitted += 1;
+        Ok(ticket)
+    }
+
+    /// Blocks until a job has its run. Cached ones come first, in order of submission.
+    pub fn wait(&mut self) -> Result<Next> {
+        if self.stop.is_requested() {
+            return Err(Error::Interrupted);
+        }
+        if self.finished.is_empty() && !self.waiting.is_empty() {
+            let Some((order, run)) = self.backend.wait()? else { return Ok(Next::Detached) };
+            for (index, ticket) in self.waiting.remove(&order).into_iter().flatten().enumerate() {
+                self.finished.push_back(Finished { ticket, run: run.clone(), cached: index > 0 });
+            }
+        }
+        let Some(finished) = self.finished.pop_front() else { return Ok(Next::Idle) };
+        self.returned += 1;
+        Ok(Next::Finished(finished))
+    }
+
+    /// How many jobs are worth keeping in flight. More may be submitted; they wait their turn.
+    pub fn capacity(&self) -> usize {
+        self.backend.capacity()
+    }
+
+    /// The jobs that were submitted and that [`Runner::wait`] has not yet returned.
+    pub fn in_flight(&self) -> usize {
+        (self.submitted - self.returned) as usize
+    }
+
+    /// The saved runs.
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+}

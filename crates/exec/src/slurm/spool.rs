@@ -1,0 +1,159 @@
+//! The folder through which a coordinator and its array tasks talk. Each file has one writer.
+//!
+//! ```text
+//! STORE/slurm/ATTEMPT/ARRAY/script.sh, INDEX.json     by the coordinator
+//! STORE/slurm/ATTEMPT/ARRAY/INDEX.log                 by that array task
+//! STORE/slurm/ATTEMPT/results/RUN                     by the task that made the run
+//! ```
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use bdl_process::Limits;
+use bdl_store::{Digest, Record, write_atomically};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::{Job, Planner, Run, Task, job::Order};
+
+/// The version of bundles. An array can still be queued when `bdl` is updated.
+const FORMAT: u32 = 1;
+
+pub(super) struct Spool(PathBuf);
+
+/// An array task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct BundleId {
+    /// Counts the arrays of one attempt.
+    pub(super) array: u64,
+    pub(super) index: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Bundle {
+    format: u32,
+    planners: Vec<Arc<Planner>>,
+    orders: Vec<BundledOrder>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct BundledOrder {
+    id: Digest,
+    key: Digest,
+    planner: usize,
+    task: Task,
+    limits: Limits,
+    repetition: u32,
+}
+
+impl Spool {
+    pub(super) fn of(store: &Path, attempt: &str) -> Self {
+        Self(store.join("slurm").join(attempt))
+    }
+
+    pub(super) fn exists(&self) -> bool {
+        self.0.exists()
+    }
+
+    /// Makes the folder, and waits until no `sbatch` of an earlier coordinator is left.
+    pub(super) fn lock(&self) -> io::Result<fs_err::File> {
+        fs_err::create_dir_all(self.results_folder())?;
+        let lock = fs_err::File::create(self.0.join("lock"))?;
+        lock.file().lock()?;
+        Ok(lock)
+    }
+
+    pub(super) fn remove(&self) -> io::Result<()> {
+        fs_err::remove_dir_all(&self.0)
+    }
+
+    /// Makes the folder of an array with a number from `first` up that is not taken.
+    pub(super) fn new_array(&self, first: u64) -> io::Result<u64> {
+        let array = (first..).find(|&array| !self.array_folder(array).exists()).unwrap_or(first);
+        fs_err::create_dir(self.array_folder(array))?;
+        Ok(array)
+    }
+
+    pub(super) fn array_folder(&self, array: u64) -> PathBuf {
+        self.0.join(array.to_string())
+    }
+
+    fn bundle_file(&self, id: BundleId) -> PathBuf {
+        self.array_folder(id.array).join(format!("{}.json", id.index))
+    }
+
+    /// What an array task has printed, if anything.
+    pub(super) fn log(&self, id: BundleId) -> Vec<u8> {
+        fs_err::read(self.bundle_file(id).with_extension("log")).unwrap_or_default()
+    }
+
+    pub(super) fn write_bundle(&self, id: BundleId, orders: &[&Order]) -> io::Result<()> {
+        let planners =
+            orders.iter().map(|order| &order.job.planner).unique_by(|it| Arc::as_ptr(it));
+        let planners = planners.cloned().collect_vec();
+        let bundled = |&&Order { id, key, ref job }: &&Order| BundledOrder {
+            id,
+            key,
+            planner: planners.iter().take_while(|it| !Arc::ptr_eq(it, &job.planner)).count(),
+            task: job.task.clone(),
+            limits: job.limits,
+            repetition: job.repetition,
+        };
+        let orders = orders.iter().map(bundled).collect();
+        fs_err::write(
+            self.bundle_file(id),
+            serde_json::to_vec(&Bundle { format: FORMAT, planners, orders })?,
+        )
+    }
+
+    pub(super) fn read_bundle(&self, id: BundleId) -> io::Result<Vec<Order>> {
+        let path = self.bundle_file(id);
+        let bundle = serde_json::from_slice::<Bundle>(&fs_err::read(&path)?).ok();
+        let Some(Bundle { format: FORMAT, planners, orders }) = bundle else {
+            return Err(io::Error::other(format!(
+                "`{}` is from another version of bdl",
+                path.display()
+            )));
+        };
+        let order = |BundledOrder { id, key, planner, task, limits, repetition }| {
+            let planner = Arc::clone(&planners[planner]);
+            Order { id, key, job: Job { planner, task, limits, repetition } }
+        };
+        Ok(orders.into_iter().map(order).collect())
+    }
+
+    fn results_folder(&self) -> PathBuf {
+        self.0.join("results")
+    }
+
+    /// A result is a line of JSON, and then the log as it is.
+    pub(super) fn publish(&self, order: Digest, record: &Record<Run>) -> io::Result<()> {
+        write_atomically(&self.results_folder().join(format!("{:016x}", record.id)), |file| {
+            serde_json::to_writer(&mut *file, &(order, record))?;
+            file.write_all(b"\n")?;
+            file.write_all(&record.output.log)
+        })
+    }
+
+    /// The files of the results that are complete.
+    pub(super) fn results(&self) -> io::Result<Vec<PathBuf>> {
+        fs_err::read_dir(self.results_folder())?
+            .filter_ok(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+            .map_ok(|entry| entry.path())
+            .collect()
+    }
+}
+
+/// The order that a result answers, and its record.
+pub(super) fn read_result(path: &Path) -> io::Result<(Digest, Record<Run>)> {
+    let mut file = BufReader::new(fs_err::File::open(path)?);
+    let mut line = String::new();
+    file.read_line(&mut line)?;
+    let (order, mut record): (Digest, Record<Run>) = serde_json::from_str(&line)
+        .map_err(|error| io::Error::other(format!("`{}` is damaged: {error}", path.display())))?;
+    file.read_to_end(&mut record.output.log)?;
+    Ok((order, record))
+}
