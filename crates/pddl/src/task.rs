@@ -46,6 +46,20 @@ impl Domain {
         self.actions.iter().flat_map(|(name, all)| all.iter().map(move |action| (name, action)))
     }
 
+    /// For each predicate, whether the initial state settles it for good.
+    pub fn static_predicates(&self) -> Vec<bool> {
+        let mut is_static: Vec<_> =
+            self.predicates.iter().map(|(_, predicate)| predicate.stratum.is_none()).collect();
+        for effect in self.all_actions().flat_map(|(_, action)| &action.effects) {
+            effect.walk(&mut |effect| {
+                if let Effect::Add(atom) | Effect::Delete(atom) = effect {
+                    is_static[atom.symbol as usize] = false;
+                }
+            });
+        }
+        is_static
+    }
+
     /// Whether an object is of one of the types.
     pub fn is_of_type(&self, object: &Object, types: &[TypeId]) -> bool {
         object.types.iter().any(|&declared| self.is_subtype(declared, types))

@@ -1,1 +1,85 @@
 //! Solving, validating and describing single tasks.
+
+mod features;
+mod solve;
+
+use std::path::Path;
+
+use bdl_pddl::{Domain, MAX_BYTES, Problem, ReadError, Verdict};
+pub use bdl_process::Allocator;
+use bdl_source::{Diagnostic, Source, SourceError};
+pub use features::{FeatureRow, FeatureTable, feature_table};
+pub use solve::{Attempt, Plan, check_plan_file, limit_memory};
+
+use crate::{Error, Result};
+
+/// A domain and a problem that have been read and checked.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// The domain.
+    pub domain: Domain,
+    /// The problem.
+    pub problem: Problem,
+    /// What we accept in them, but other planners may not. Each is ready to print.
+    pub warnings: Vec<String>,
+}
+
+/// Why there is no [`Task`].
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum TaskError {
+    /// The files may be good PDDL, but are not classical planning.
+    #[error(transparent)]
+    Unsupported(SourceError),
+    /// A file is missing or wrong.
+    #[error(transparent)]
+    Other(#[from] Error),
+}
+
+impl From<TaskError> for Error {
+    fn from(error: TaskError) -> Self {
+        match error {
+            TaskError::Unsupported(error) => error.into(),
+            TaskError::Other(error) => error,
+        }
+    }
+}
+
+impl Task {
+    /// Reads a task from its two files.
+    pub fn read(domain_file: &Path, problem_file: &Path) -> Result<Self, TaskError> {
+        let mut warnings = Vec::new();
+        let domain = parse(domain_file, Domain::parse, |it| &it.warnings, &mut warnings)?;
+        let parser = |text: &str| Problem::parse(&domain, text);
+        let problem = parse(problem_file, parser, |it| &it.warnings, &mut warnings)?;
+        Ok(Self { domain, problem, warnings })
+    }
+
+    /// Checks the plan in a file.
+    pub fn validate(&self, plan_file: &Path) -> Result<Verdict> {
+        Ok(bdl_pddl::validate(&self.domain, &self.problem, &read(plan_file)?))
+    }
+}
+
+fn parse<T>(
+    path: &Path,
+    parser: impl FnOnce(&str) -> Result<T, ReadError>,
+    warnings_of: fn(&T) -> &[Diagnostic],
+    warnings: &mut Vec<String>,
+) -> Result<T, TaskError> {
+    let source = read(path)?;
+    let parsed = parser(&source.text).map_err(|error| match error {
+        ReadError::Unsupported(_) => TaskError::Unsupported(error.locate(&source)),
+        ReadError::Malformed(_) => TaskError::Other(error.locate(&source).into()),
+    })?;
+    warnings.extend(warnings_of(&parsed).iter().map(|warning| warning.warning(&source)));
+    Ok(parsed)
+}
+
+/// Refuses a file that is too large without reading it first.
+fn read(path: &Path) -> Result<Source> {
+    if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES as u64) {
+        let (path, limit) = (path.display(), MAX_BYTES >> 20);
+        return Err(Error::input(format!("`{path}` is larger than the limit of {limit} MiB")));
+    }
+    Ok(Source::read(path)?)
+}

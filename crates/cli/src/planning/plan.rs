@@ -1,0 +1,105 @@
+//! `bdl plan`, which is also how every other command runs an embedded planner.
+
+use std::path::PathBuf;
+
+use bdl::{
+    Error,
+    planning::{Allocator, Attempt, TaskError},
+    runs::Outcome,
+    search::{NAMED_PLANNERS, Planner, Statistics},
+};
+use itertools::Itertools;
+use serde_json::json;
+
+use super::TaskFiles;
+use crate::{Answer, Result, experiment::units, terminal};
+
+/// Turns a failed allocation into an answer, where Rust would abort.
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+#[derive(clap::Args)]
+#[command(after_long_help = planner_help())]
+pub(crate) struct Flags {
+    #[command(flatten)]
+    task: TaskFiles,
+    /// A named planner, or a search with options such as 'astar(heuristic=hmax)'.
+    #[arg(long, default_value = "bfws")]
+    planner: String,
+    /// Write the plan to this file instead of printing it.
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+    /// The most memory to use, or `none`.
+    #[arg(long, value_name = "SIZE", default_value = "3584M", value_parser = parse_limit)]
+    memory_limit: MemoryLimit,
+    /// Print the result, the plan and the search's statistics as JSON.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone)]
+struct MemoryLimit(Option<u64>);
+
+fn parse_limit(text: &str) -> Result<MemoryLimit, String> {
+    Ok(MemoryLimit(if text == "none" { None } else { Some(units::parse_memory(text)?) }))
+}
+
+fn planner_help() -> String {
+    let named = NAMED_PLANNERS.iter().map(|each| format!("{:9}{}", each.name, each.description));
+    format!(
+        "Named planners:\n  {}\n\nSearches, with the defaults of their options:\n  {}",
+        named.format("\n  "),
+        Planner::searches().format("\n  ")
+    )
+}
+
+impl Flags {
+    pub(super) fn run(self) -> Result<Answer> {
+        let planner: Planner = self.planner.parse().map_err(Error::input)?;
+        if let Some(file) = &self.plan {
+            bdl::planning::check_plan_file(file, [&self.task.domain, &self.task.problem])?;
+        }
+        if let Some(bytes) = self.memory_limit.0 {
+            bdl::planning::limit_memory(bytes)?;
+        }
+        let attempt = match self.task.read() {
+            Err(error @ TaskError::Unsupported(_)) => return unsupported(error),
+            task => task?.solve(&planner),
+        };
+        let Attempt { outcome, plan, cause, statistics } = &attempt;
+        if let (Outcome::Unsupported, Some(cause)) = (outcome, cause) {
+            return unsupported(cause);
+        }
+
+        match (plan, &self.plan) {
+            (Some(plan), Some(file)) => plan.save(file)?,
+            (Some(plan), None) if !self.json => terminal::print(plan)?,
+            _ => {}
+        }
+        let Statistics { expansions, evaluations, generated, .. } = statistics;
+        terminal::message(format!(
+            "expansions: {expansions}\nevaluations: {evaluations}\ngenerated: {generated}\n\
+             result: {outcome}"
+        ));
+        if self.json {
+            terminal::print_json(&json!({
+                "result": outcome,
+                "planner": planner.to_string(),
+                "optimal": planner.is_optimal(),
+                "cost": plan.as_ref().map(|plan| super::number(plan.cost)),
+                "length": plan.as_ref().map(|plan| plan.steps.len()),
+                "plan": plan.as_ref().map(|plan| &plan.steps),
+                "expansions": expansions,
+                "evaluations": evaluations,
+                "generated": generated,
+            }))?;
+        }
+        Ok(if plan.is_some() { Answer::Done } else { Answer::No })
+    }
+}
+
+/// The line tells a runner that the input was not simply bad.
+fn unsupported(why: impl std::fmt::Display) -> Result<Answer> {
+    terminal::message(format!("result: {}", Outcome::Unsupported));
+    Err(Error::input(why))
+}

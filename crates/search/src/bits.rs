@@ -1,0 +1,36 @@
+//! Sets of small numbers, as slices of words.
+
+const WORD: u32 = u64::BITS;
+
+/// An empty set with room for the numbers below `count`.
+pub(crate) fn empty(count: usize) -> Vec<u64> {
+    vec![0; count.div_ceil(WORD as usize)]
+}
+
+#[inline]
+pub(crate) fn contains(set: &[u64], number: u32) -> bool {
+    set[(number / WORD) as usize] >> (number % WORD) & 1 == 1
+}
+
+/// Adds a number, and says whether it is new.
+#[inline]
+pub(crate) fn insert(set: &mut [u64], number: u32) -> bool {
+    let is_new = !contains(set, number);
+    set[(number / WORD) as usize] |= 1 << (number % WORD);
+    is_new
+}
+
+#[inline]
+pub(crate) fn remove(set: &mut [u64], number: u32) {
+    set[(number / WORD) as usize] &= !(1 << (number % WORD));
+}
+
+/// Adds all of `others`, and says whether any is new.
+pub(crate) fn insert_all(set: &mut [u64], others: &[u64]) -> bool {
+    let mut new = 0;
+    for (word, other) in set.iter_mut().zip(others) {
+        new |= other & !*word;
+        *word |= other;
+    }
+    new != 0
+}

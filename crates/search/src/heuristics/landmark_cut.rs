@@ -1,0 +1,184 @@
+//! The LM-cut heuristic of Helmert and Domshlak.
+//!
+//! Each round finds a set of operators of which every plan needs one, and takes the cheapest's cost
+//! from all of them. A cut is read off the goal zone alone, without the original's pass forward from
+//! the state, and h-max is only repaired after it.
+
+use bdl_ground::{Cost, Fact, Lists, Operator};
+
+use super::{Heuristic, INFINITE, Relaxation, queue::Queue, sum};
+
+pub(crate) struct LandmarkCut<'a> {
+    relaxation: &'a Relaxation,
+    /// The rules that add each fact.
+    achievers: Lists,
+    rules: Vec<Rule>,
+    /// `rules` before any fact is reached.
+    start: Vec<Rule>,
+    h_max: Vec<Cost>,
+    queue: Queue,
+    /// The facts from which the goal is free, by way of supporters.
+    zone: Vec<Fact>,
+    in_zone: Vec<bool>,
+    cut: Vec<u32>,
+    in_cut: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Rule {
+    missing: u32,
+    /// What the cuts so far have left of its cost.
+    cost: Cost,
+    /// One of its dearest conditions.
+    supporter: Fact,
+}
+
+/// The supporter of a rule that cannot be reached.
+const NO_FACT: Fact = Fact::MAX;
+
+impl<'a> LandmarkCut<'a> {
+    pub(crate) fn new(relaxation: &'a Relaxation) -> Self {
+        let start: Vec<_> = (relaxation.rules.conditions.iter().zip(&relaxation.costs))
+            .map(|(needs, &cost)| Rule { missing: needs.len() as u32, cost, supporter: NO_FACT })
+            .collect();
+        Self {
+            relaxation,
+            achievers: relaxation.rules.effects.inverted(relaxation.facts()),
+            rules: start.clone(),
+            h_max: vec![INFINITE; relaxation.facts()],
+            queue: Queue::new(),
+            zone: Vec::new(),
+            in_zone: vec![false; relaxation.facts()],
+            cut: Vec::new(),
+            in_cut: vec![false; start.len()],
+            start,
+        }
+    }
+
+    fn compute_h_max(&mut self, state: &[Fact]) {
+        self.rules.copy_from_slice(&self.start);
+        self.h_max.fill(INFINITE);
+        self.queue.clear();
+        for &fact in state.iter().chain([&self.relaxation.truth]) {
+            self.h_max[fact as usize] = 0;
+            self.queue.push(0, fact);
+        }
+        while let Some((cost, fact)) = self.pop() {
+            for &id in &self.relaxation.users[fact] {
+                let rule = &mut self.rules[id as usize];
+                rule.missing -= 1;
+                if rule.missing == 0 {
+                    rule.supporter = fact;
+                    let cost = sum(cost, rule.cost);
+                    self.offer(id, cost);
+                }
+            }
+        }
+    }
+
+    /// Collects the rules that enter the goal zone from outside.
+    fn find_cut(&mut self) {
+        let conditions = &self.relaxation.rules.conditions;
+        self.zone.push(self.relaxation.goal);
+        let mut next = 0;
+        while let Some(&fact) = self.zone.get(next) {
+            next += 1;
+            for &id in &self.achievers[fact] {
+                let Rule { cost, supporter, .. } = self.rules[id as usize];
+                if supporter == NO_FACT {
+                    continue;
+                }
+                if cost > 0 {
+                    if !std::mem::replace(&mut self.in_cut[id as usize], true) {
+                        self.cut.push(id);
+                    }
+                } else if !conditions[id].iter().any(|&fact| self.in_zone[fact as usize]) {
+                    self.in_zone[supporter as usize] = true;
+                    self.zone.push(supporter);
+                }
+            }
+        }
+        // The first rule of a plan to enter the zone needs nothing that is in it.
+        self.cut.retain(|&id| {
+            self.in_cut[id as usize] = false;
+            !conditions[id].iter().any(|&fact| self.in_zone[fact as usize])
+        });
+        self.zone.drain(..).for_each(|fact| self.in_zone[fact as usize] = false);
+    }
+
+    /// Takes `amount` from each rule of the cut, and passes the savings on.
+    fn discount_cut(&mut self, amount: Cost) {
+        self.queue.clear();
+        while let Some(id) = self.cut.pop() {
+            self.rules[id as usize].cost -= amount;
+            self.resupport(id);
+        }
+        while let Some((_, fact)) = self.pop() {
+            for &id in &self.relaxation.users[fact] {
+                if self.rules[id as usize].supporter == fact {
+                    self.resupport(id);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn resupport(&mut self, id: u32) {
+        let rule = &mut self.rules[id as usize];
+        let mut dearest = self.h_max[rule.supporter as usize];
+        for &fact in &self.relaxation.rules.conditions[id] {
+            if self.h_max[fact as usize] > dearest {
+                (rule.supporter, dearest) = (fact, self.h_max[fact as usize]);
+            }
+        }
+        let cost = sum(dearest, rule.cost);
+        self.offer(id, cost);
+    }
+
+    #[inline]
+    fn offer(&mut self, rule: u32, cost: Cost) {
+        for &effect in &self.relaxation.rules.effects[rule] {
+            if cost < self.h_max[effect as usize] {
+                self.h_max[effect as usize] = cost;
+                self.queue.push(cost, effect);
+            }
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(Cost, Fact)> {
+        std::iter::from_fn(|| self.queue.pop())
+            .find(|&(cost, fact)| self.h_max[fact as usize] == cost)
+    }
+}
+
+impl Heuristic for LandmarkCut<'_> {
+    fn evaluate(&mut self, state: &[Fact]) -> Option<Cost> {
+        self.compute_h_max(state);
+        let mut total = 0;
+        loop {
+            match self.h_max[self.relaxation.goal as usize] {
+                INFINITE => return None,
+                0 => return Some(total),
+                _ => self.find_cut(),
+            }
+            let amount = self.cut.iter().map(|&id| self.rules[id as usize].cost).min();
+            let amount = amount.expect("a relaxed plan enters the goal zone");
+            total = sum(total, amount);
+            self.discount_cut(amount);
+        }
+    }
+
+    fn is_helpful(&mut self, operator: Operator) -> bool {
+        self.rules[operator as usize].cost == 0
+    }
+
+    fn bounds_successors(&self) -> bool {
+        true
+    }
+
+    /// The landmarks that do not contain the operator are still landmarks after it.
+    fn fall(&self, operator: Operator) -> Cost {
+        self.start[operator as usize].cost - self.rules[operator as usize].cost
+    }
+}

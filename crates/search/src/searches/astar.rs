@@ -1,0 +1,130 @@
+//! A*, with reopening, and ties broken towards the goal.
+//!
+//! Where the heuristic bounds a state's successors, they enter the open list with that bound and are
+//! evaluated only when they come up. Most states beyond the cost of the plan never do.
+
+use bdl_ground::Cost;
+
+use super::{Explorer, GO_ON, Search, Step, open_list::OpenList};
+use crate::{
+    Ending, Statistics,
+    space::{Edge, ROOT, StateId, Successor, push_gently},
+};
+
+/// The estimate of a dead end, and the distance of a state that has no way to it yet.
+const INFINITE: Cost = Cost::MAX;
+
+pub(super) struct AStar<'a> {
+    explorer: Explorer<'a>,
+    nodes: Vec<Node>,
+    /// For a heuristic that bounds successors, whether each state has come up.
+    has_come_up: Vec<bool>,
+    open: OpenList<u64, StateId>,
+    successors: Vec<Successor>,
+    last_evaluated: Option<(StateId, Cost)>,
+    /// Whether a path was dropped because its cost does not fit a `Cost`.
+    overflowed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Node {
+    g: Cost,
+    h: Cost,
+}
+
+impl Node {
+    /// Orders by `g + h`, then by `h`. An entry whose key is not its node's is out of date.
+    fn key(self) -> Option<u64> {
+        let f = self.g.checked_add(self.h).filter(|&f| f < INFINITE)?;
+        Some(u64::from(f) << 32 | u64::from(self.h))
+    }
+}
+
+impl<'a> AStar<'a> {
+    pub(super) fn new(mut explorer: Explorer<'a>) -> Self {
+        let h = explorer.evaluate().unwrap_or(INFINITE);
+        let mut search = Self {
+            explorer,
+            nodes: vec![Node { g: 0, h }],
+            has_come_up: vec![true],
+            open: OpenList::new(),
+            successors: Vec::new(),
+            last_evaluated: Some((ROOT, h)),
+            overflowed: false,
+        };
+        search.update(ROOT, Node { g: 0, h });
+        search
+    }
+
+    #[inline]
+    fn update(&mut self, id: StateId, node: Node) {
+        self.nodes[id as usize] = node;
+        match node.key() {
+            Some(key) => self.open.push(key, id),
+            None => self.overflowed |= node.h != INFINITE,
+        }
+    }
+
+    /// The heuristic's value for the current state, which it then also bounds the successors of.
+    fn evaluate_deferred(&mut self, id: StateId) -> Cost {
+        self.has_come_up[id as usize] = true;
+        let known = self.last_evaluated.filter(|last| last.0 == id).map(|last| last.1);
+        let estimate = known.unwrap_or_else(|| self.explorer.evaluate().unwrap_or(INFINITE));
+        self.last_evaluated = Some((id, estimate));
+        estimate
+    }
+}
+
+impl Search for AStar<'_> {
+    fn step(&mut self) -> Step {
+        let Some((key, parent)) = self.open.pop() else {
+            return Step::Break(if self.overflowed { Ending::GaveUp } else { Ending::Unsolvable });
+        };
+        let node = self.nodes[parent as usize];
+        if node.key() != Some(key) {
+            return GO_ON;
+        }
+        self.explorer.space.visit(parent);
+        self.explorer.check_goal()?;
+        let defers = self.explorer.heuristic.bounds_successors();
+        let deferred = defers.then(|| self.evaluate_deferred(parent));
+        if let Some(h) = deferred.filter(|&h| h > node.h) {
+            self.update(parent, Node { h, ..node });
+            return GO_ON;
+        }
+
+        self.explorer.expand();
+        self.explorer.space.successors(&self.explorer.operators, &mut self.successors);
+        for index in 0..self.successors.len() {
+            let Successor { operator, id, is_new } = self.successors[index];
+            let cost = self.explorer.space.task.costs[operator as usize];
+            if is_new {
+                let mut h = 0;
+                if defers {
+                    push_gently(&mut self.has_come_up, false);
+                } else {
+                    self.explorer.space.visit(id);
+                    h = self.explorer.evaluate().unwrap_or(INFINITE);
+                }
+                push_gently(&mut self.nodes, Node { g: INFINITE, h });
+            }
+            let old = self.nodes[id as usize];
+            let mut new = Node { g: old.g.min(node.g.saturating_add(cost)), h: old.h };
+            if let Some(estimate) = deferred.filter(|_| !self.has_come_up[id as usize]) {
+                let bound = estimate.saturating_sub(self.explorer.heuristic.fall(operator));
+                new.h = new.h.max(bound).max(node.h.saturating_sub(cost));
+            }
+            if new.g < old.g && !is_new {
+                self.explorer.space.reroute(id, Edge { parent, operator });
+            }
+            if new != old || is_new {
+                self.update(id, new);
+            }
+        }
+        GO_ON
+    }
+
+    fn statistics(&self) -> Statistics {
+        self.explorer.statistics
+    }
+}

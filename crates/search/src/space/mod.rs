@@ -1,0 +1,207 @@
+//! The states that a search has met, and the moves between them.
+
+mod axioms;
+mod layout;
+mod match_tree;
+mod registry;
+
+use axioms::Axioms;
+use bdl_ground::{Fact, Operator, Task};
+use layout::Layout;
+use match_tree::MatchTree;
+pub(crate) use registry::{Registry, push_gently};
+
+/// The number of a state in a [`Space`]. States are numbered as they are met.
+pub(crate) type StateId = u32;
+
+/// The state that a search starts from.
+pub(crate) const ROOT: StateId = 0;
+
+/// An operator, and the state that it is applied in.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub(crate) parent: StateId,
+    pub(crate) operator: Operator,
+}
+
+/// The state that an operator leads to.
+#[derive(Clone, Copy)]
+pub(crate) struct Successor {
+    pub(crate) operator: Operator,
+    pub(crate) id: StateId,
+    pub(crate) is_new: bool,
+}
+
+/// A task, compiled for moving between states.
+pub(crate) struct Transitions<'a> {
+    pub(crate) task: &'a Task,
+    layout: Layout,
+    tree: MatchTree,
+    axioms: Axioms,
+}
+
+impl<'a> Transitions<'a> {
+    pub(crate) fn new(task: &'a Task) -> Self {
+        Self {
+            task,
+            layout: Layout::new(task),
+            tree: MatchTree::new(task),
+            axioms: Axioms::new(task),
+        }
+    }
+}
+
+/// Stores states packed, and keeps one of them, the *current* state, unpacked.
+pub(crate) struct Space<'a> {
+    pub(crate) task: &'a Task,
+    transitions: &'a Transitions<'a>,
+    registry: Registry,
+    /// How each state was reached.
+    origins: Vec<Edge>,
+    current: StateId,
+    packed: Vec<u64>,
+    facts: Vec<Fact>,
+    /// Successors that are packed but not yet registered, and their hashes.
+    batch: Vec<u64>,
+    hashes: Vec<u32>,
+    stack: Vec<u32>,
+    counters: Vec<u32>,
+}
+
+impl<'a> Space<'a> {
+    /// A space in which the initial state is the root, and current.
+    pub(crate) fn new(transitions: &'a Transitions<'a>) -> Self {
+        let Transitions { task, layout, .. } = transitions;
+        let mut packed = vec![0; layout.words()];
+        task.initial.iter().for_each(|&fact| layout.set(&mut packed, fact));
+        let mut facts = task.initial.clone();
+        facts.resize(task.variables.len(), 0);
+        let mut space = Self {
+            task,
+            transitions,
+            registry: Registry::new(layout.words()),
+            origins: Vec::new(),
+            current: ROOT,
+            packed,
+            facts,
+            batch: Vec::new(),
+            hashes: Vec::new(),
+            stack: Vec::new(),
+            counters: Vec::new(),
+        };
+        transitions.axioms.derive(task, &mut space.facts, &mut space.counters, &mut space.stack);
+        space.restart();
+        space
+    }
+
+    /// Forgets all states but the current one, which becomes the root.
+    pub(crate) fn restart(&mut self) {
+        self.registry = Registry::new(self.packed.len());
+        self.current = self.registry.insert(&self.packed).0;
+        self.origins = vec![Edge { parent: ROOT, operator: 0 }];
+    }
+
+    /// Makes a state current. This is the cheaper, the more the two states are alike.
+    pub(crate) fn visit(&mut self, id: StateId) {
+        if id != self.current {
+            self.current = id;
+            let Transitions { layout, axioms, .. } = self.transitions;
+            layout.update(&mut self.packed, &mut self.facts, self.registry.get(id));
+            axioms.derive(self.task, &mut self.facts, &mut self.counters, &mut self.stack);
+        }
+    }
+
+    pub(crate) fn current(&self) -> StateId {
+        self.current
+    }
+
+    /// The fact of each variable in the current state.
+    pub(crate) fn facts(&self) -> &[Fact] {
+        &self.facts
+    }
+
+    pub(crate) fn holds(&self, fact: Fact) -> bool {
+        holds(self.task, &self.facts, fact)
+    }
+
+    pub(crate) fn is_goal(&self) -> bool {
+        self.task.goal.iter().all(|&fact| self.holds(fact))
+    }
+
+    /// Lists the operators that apply in the current state.
+    pub(crate) fn applicable(&mut self, operators: &mut Vec<Operator>) {
+        self.transitions.tree.applicable(&self.facts, &mut self.stack, operators);
+    }
+
+    /// Calls `set` on the facts that an operator sets in the current state. Later ones override.
+    #[inline]
+    pub(crate) fn effects(&self, operator: Operator, mut set: impl FnMut(Fact)) {
+        let Task { operators, conditional, .. } = self.task;
+        operators.effects[operator].iter().for_each(|&fact| set(fact));
+        for rule in self.task.conditional_of(operator) {
+            if conditional.conditions[rule].iter().all(|&fact| self.holds(fact)) {
+                conditional.effects[rule].iter().for_each(|&fact| set(fact));
+            }
+        }
+    }
+
+    /// Registers the current state's successors under some applicable operators.
+    pub(crate) fn successors(&mut self, operators: &[Operator], successors: &mut Vec<Successor>) {
+        successors.clear();
+        self.register(operators, |successor| successors.push(successor));
+    }
+
+    /// Follows an edge. If it leads to a new state, that becomes current and the answer is true.
+    pub(crate) fn follow(&mut self, edge: Edge) -> bool {
+        self.visit(edge.parent);
+        let mut new = None;
+        self.register(&[edge.operator], |to| new = to.is_new.then_some(to.id));
+        new.inspect(|&id| self.visit(id)).is_some()
+    }
+
+    fn register(&mut self, operators: &[Operator], mut report: impl FnMut(Successor)) {
+        let words = self.packed.len();
+        let mut batch = std::mem::take(&mut self.batch);
+        batch.resize(operators.len() * words, 0);
+        self.hashes.clear();
+        for (&operator, state) in operators.iter().zip(batch.chunks_exact_mut(words)) {
+            state.copy_from_slice(&self.packed);
+            self.effects(operator, |fact| self.transitions.layout.set(state, fact));
+            self.hashes.push(Registry::hash(state));
+        }
+        self.registry.prefetch(&self.hashes);
+        let states = batch.chunks_exact(words).zip(&self.hashes);
+        for (&operator, (state, &hash)) in operators.iter().zip(states) {
+            let (id, is_new) = self.registry.insert_hashed(state, hash);
+            if is_new {
+                push_gently(&mut self.origins, Edge { parent: self.current, operator });
+            }
+            report(Successor { operator, id, is_new });
+        }
+        self.batch = batch;
+    }
+
+    /// Records a better way to a state.
+    pub(crate) fn reroute(&mut self, id: StateId, origin: Edge) {
+        self.origins[id as usize] = origin;
+    }
+
+    /// The operators that lead from the root to the current state.
+    pub(crate) fn path(&self) -> Vec<Operator> {
+        let mut path = Vec::new();
+        let mut id = self.current;
+        while id != ROOT {
+            let Edge { parent, operator } = self.origins[id as usize];
+            path.push(operator);
+            id = parent;
+        }
+        path.reverse();
+        path
+    }
+}
+
+/// Whether a fact holds in an unpacked state.
+#[inline]
+pub(crate) fn holds(task: &Task, state: &[Fact], fact: Fact) -> bool {
+    state[task.variable_of[fact as usize] as usize] == fact
+}
