@@ -22,6 +22,7 @@ mod grid;
 mod origin;
 mod parameters;
 mod real;
+mod rescale;
 mod rules;
 mod sample;
 mod sequence;
@@ -42,7 +43,7 @@ pub use space::{Attribute, Configuration, Range, Setting, Slopes};
 pub use track::{Track, UnknownTrack};
 pub use value::{Type, Value};
 
-use crate::{evaluate::Program, rules::Rules};
+use crate::{evaluate::Program, rescale::Original, rules::Rules};
 
 /// One domain: what its generator takes, how that may scale, and what must hold.
 #[derive(Clone, Debug)]
@@ -56,6 +57,7 @@ pub struct Spec {
     attributes: Vec<Attribute>,
     program: Program,
     rules: Rules,
+    original: Option<Box<Original>>,
 }
 
 impl Spec {

@@ -52,13 +52,19 @@ impl Spec {
                 return Err(broken.label(format!("not true for {values}")).locate(&self.source));
             }
         }
-        Ok(())
+        self.original.as_ref().map_or(Ok(()), |it| it.spec.require(&it.convert(parameters)))
     }
 
     /// A task's `size`, if the spec defines one. It is never negative.
     pub fn size(&self, parameters: &Parameters) -> Result<Option<f64>, SourceError> {
-        let Some((size, span)) = &self.rules.size else { return Ok(None) };
-        match self.frame(parameters)?.number(size) {
+        let frame = self.frame(parameters)?;
+        let Some((size, span)) = &self.rules.size else {
+            return self
+                .original
+                .as_ref()
+                .map_or(Ok(None), |it| it.spec.size(&it.convert(parameters)));
+        };
+        match frame.number(size) {
             Ok(size) if size >= Real::from(0) => Ok(Some(size.to_f64())),
             Ok(size) => {
                 let message = format!("a size cannot be negative, but this is {size}");

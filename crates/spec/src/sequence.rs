@@ -28,6 +28,8 @@ pub enum Excluded {
     Restrict(Span),
     /// One of its tasks breaks the `require` at this place.
     Require(Span),
+    /// One of its tasks breaks the `require` at this place of the [rescaled](Spec::rescale) spec.
+    OriginalRequire(Span),
     /// The calculation at this place has no result.
     Arithmetic(Span, ArithmeticError),
     /// All its steps have the same parameters.
@@ -73,6 +75,9 @@ impl Spec {
             for rule in &self.rules.for_every_task {
                 walk.enforce(rule, Excluded::Restrict)?;
             }
+            if let Some(rule) = self.original.as_ref().and_then(|it| it.broken_rule(&walk.slots)) {
+                return Err(Excluded::OriginalRequire(rule.span.clone()));
+            }
         }
         if tasks.list.len() < 2 {
             return Err(Excluded::NeverGrows);
@@ -85,7 +90,7 @@ impl Spec {
     pub fn explain(&self, excluded: &Excluded) -> String {
         let diagnostic = match excluded.clone() {
             Excluded::Restrict(span) => Diagnostic::new(span, "the sequence breaks a `restrict`"),
-            Excluded::Require(span) => {
+            Excluded::Require(span) | Excluded::OriginalRequire(span) => {
                 Diagnostic::new(span, "a task of the sequence breaks a `require`")
             }
             Excluded::Arithmetic(span, error) => Fault(span, error).into(),
@@ -95,7 +100,11 @@ impl Spec {
                 Diagnostic::new(self.name_span(), "the settings are outside this spec's ranges")
             }
         };
-        diagnostic.locate(&self.source).to_string()
+        let spec = match (excluded, &self.original) {
+            (Excluded::OriginalRequire(_), Some(original)) => &original.spec,
+            _ => self,
+        };
+        diagnostic.locate(&spec.source).to_string()
     }
 
     /// The distinct values of the param at this position, in the order of the choices that it

@@ -69,8 +69,7 @@ impl Domain {
         self.spec.require(parameters)?;
         match &self.supply {
             Supply::Compiled(generator) => {
-                // A user's spec may list the params in another order.
-                let parameters = generator.spec().from_json(&self.spec.to_json(parameters))?;
+                let parameters = self.spec.for_generator(parameters);
                 let task = generator.generate(&parameters, seed).map_err(Error::input)?;
                 let domain = task.domain.unwrap_or_else(|| generator.domain().to_owned());
                 Ok(Task { domain, problem: task.problem, witness: Some(task.plan) })

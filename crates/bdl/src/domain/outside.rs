@@ -7,7 +7,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use bdl_process::{Capture, Ending, Limit, Limits, Report, Stop, Supervisor};
+use bdl_process::{Capture, Ending, Limit, Limits, Report, Stop, Supervisor, log_tail};
 use bdl_source::{Diagnostic, Source};
 use bdl_spec::{Call, Command, Output, Parameters, Value};
 use bdl_store::Digest;
@@ -79,8 +79,9 @@ impl Outside {
             Ending::Exited(0) => self.collect(&folder),
             ending => Err(ending.to_string()),
         };
+        let task = outcome.map_err(|what| self.failure(domain, call, &what, &report));
         idle().push(supervisor);
-        outcome.map_err(|what| self.failure(domain, call, &what, &report))
+        task
     }
 
     fn process(&self, call: Call<'_>) -> bdl_process::Command {
@@ -142,7 +143,12 @@ impl Outside {
             error.locate(domain.spec().source()),
             self.command_line(domain, call.parameters, call.seed)
         );
-        if let Some(said) = Some(report.log_tail()).filter(|said| !said.is_empty()) {
+        // Many programs complain on standard output.
+        let mut said = report.log_tail();
+        if said.is_empty() && matches!(report.ending, Ending::Exited(_)) {
+            said = log_tail(&fs_err::read(call.output_folder.join(PRINTED)).unwrap_or_default());
+        }
+        if !said.is_empty() {
             text += &format!("\nits last messages:\n    {}", said.replace('\n', "\n    "));
         }
         Error::Input(text)

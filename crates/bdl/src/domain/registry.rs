@@ -1,10 +1,10 @@
 //! From what a user calls DOMAIN to a [`Domain`].
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use bdl_generate::Generator;
 use bdl_source::{Diagnostic, Source, closest};
-use bdl_spec::{Origin, Param, Spec, Type};
+use bdl_spec::{Origin, Spec};
 
 use super::{Domain, Outside, Supply};
 use crate::{Error, Result};
@@ -55,21 +55,23 @@ impl Registry {
 
     /// The domain of a spec whose `./` means `folder`.
     pub fn restore(&self, source: Source, folder: &Path) -> Result<Domain> {
-        let spec = Spec::parse(&source)?;
-        let folder: path::PathBuf =
-            path::absolute(Path::new(".").join(folder))?.components().collect();
-        let supply = match spec.origin() {
-            Origin::BuiltIn => self.generator_for(&spec).map(Supply::Compiled),
-            Origin::Command(command) => {
-                Outside::new(command, &folder).map(|outside| Supply::Outside(Box::new(outside)))
-            }
-            Origin::Pool(pool) => Ok(Supply::Pool(pool.clone())),
-        };
-        Ok(Domain { supply: supply.map_err(|error| error.locate(&source))?, spec, folder })
+        let folder: PathBuf = path::absolute(Path::new(".").join(folder))?.components().collect();
+        let supplied = self.supply(Spec::parse(&source)?, &folder);
+        let (spec, supply) = supplied.map_err(|error| error.locate(&source))?;
+        Ok(Domain { spec, folder, supply })
     }
 
-    /// The generator that a spec without `command` or `tasks` gives new ranges to.
-    fn generator_for(&self, spec: &Spec) -> Result<&'static Generator, Diagnostic> {
+    fn supply(&self, spec: Spec, folder: &Path) -> Result<(Spec, Supply), Diagnostic> {
+        let supply = match spec.origin() {
+            Origin::BuiltIn => return self.rescale(spec),
+            Origin::Command(command) => Supply::Outside(Box::new(Outside::new(command, folder)?)),
+            Origin::Pool(pool) => Supply::Pool(pool.clone()),
+        };
+        Ok((spec, supply))
+    }
+
+    /// A spec without `command` or `tasks` gives new ranges to the generator of its name.
+    fn rescale(&self, spec: Spec) -> Result<(Spec, Supply), Diagnostic> {
         let name = spec.name();
         let generator = self.generator(name).ok_or_else(|| {
             Diagnostic::new(spec.name_span(), format!("the domain `{name}` has no generator"))
@@ -78,8 +80,8 @@ impl Registry {
                 .hint("name your own with `pddl \"domain.pddl\"` and `command \"...\"`")
         })?;
         let copy = format!("`bdl domains {name}` prints the built-in spec, to start from");
-        compare_params(spec, generator.spec().params()).map_err(|error| error.hint(copy))?;
-        Ok(generator)
+        let spec = spec.rescale(generator.spec()).map_err(|error| error.hint(copy))?;
+        Ok((spec, Supply::Compiled(generator)))
     }
 
     fn unknown(&self, name: &str) -> Error {
@@ -103,27 +105,5 @@ impl Registry {
 
     fn names(&self) -> impl Iterator<Item = &str> {
         self.generators.iter().map(|generator| generator.name())
-    }
-}
-
-fn compare_params(spec: &Spec, wanted: &[Param]) -> Result<(), Diagnostic> {
-    let generator = format!("the generator of {}", spec.name());
-    for Param { name, ty, span, .. } in spec.params() {
-        let Some(theirs) = wanted.iter().find(|theirs| theirs.name == *name) else {
-            return Err(Diagnostic::new(span.clone(), format!("{generator} takes no `{name}`"))
-                .label("a name that it does not receive is declared with `let`")
-                .suggest(name, wanted.iter().map(|theirs| &*theirs.name)));
-        };
-        if *ty != theirs.ty && (*ty, theirs.ty) != (Type::Int, Type::Real) {
-            let message = format!("{generator} takes `{name}` with type {}", theirs.ty);
-            return Err(Diagnostic::new(span.clone(), message).label(format!("this has type {ty}")));
-        }
-    }
-    match wanted.iter().find(|theirs| spec.param_index(&theirs.name).is_err()) {
-        Some(missing) => {
-            let message = format!("{generator} also needs the param `{}`", missing.name);
-            Err(Diagnostic::new(spec.name_span(), message))
-        }
-        None => Ok(()),
     }
 }

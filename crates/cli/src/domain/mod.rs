@@ -4,9 +4,12 @@ mod check;
 mod generate;
 mod list;
 
-use bdl::domain::{Domain, Registry};
+use bdl::{
+    domain::{Domain, Registry},
+    exec::Stop,
+};
 
-use crate::{Answer, Result};
+use crate::{Answer, Result, experiment::worker};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -31,5 +34,5 @@ impl Command {
 
 /// These commands have nothing to save, so Ctrl-C just ends them, and with them any generator.
 fn find(domains: &Registry, name_or_file: &str) -> Result<Domain> {
-    Ok(domains.find(name_or_file)?.supervised(&std::env::current_exe()?, &Default::default()))
+    Ok(domains.find(name_or_file)?.supervised(&worker()?, &Stop::default()))
 }

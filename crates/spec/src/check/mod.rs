@@ -53,6 +53,7 @@ pub(crate) fn spec(source: &Source, statements: &[Statement<'_>]) -> Result<Spec
         attributes: checker.attributes,
         program: checker.program,
         rules,
+        original: None,
     })
 }
 

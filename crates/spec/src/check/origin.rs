@@ -130,8 +130,12 @@ fn hole(checker: &Checker<'_>, name: &str, span: Span) -> Result<Hole> {
         Diagnostic::new(span, format!("`{name}` is a `let`, which the generator does not receive"))
             .hint("declare it with `param`")
     } else {
-        Diagnostic::new(span, format!("unknown name `{name}`"))
+        let mut error = Diagnostic::new(span, format!("unknown name `{name}`"))
             .label("not a param, nor `seed`, `problem`, `domain` or `plan`")
-            .suggest(name, holes.map(|(known, _)| known))
+            .suggest(name, holes.map(|(known, _)| known));
+        if error.hints.is_empty() {
+            error = error.hint(format!("to keep the braces, write `{{{{{name}}}}}`"));
+        }
+        error
     })
 }

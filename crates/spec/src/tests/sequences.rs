@@ -184,3 +184,17 @@ fn the_sample_has_the_lowest_bases_that_the_rules_allow() {
     let impossible = spec("param a = linear(base 1..5, slope 1)\nrestrict a > 5");
     assert!(matches!(impossible.sample(Track::Optimal, 3), Err(Excluded::Restrict(_))));
 }
+
+#[test]
+fn a_rescaled_generator_keeps_its_rules() {
+    let original = spec("param n = 1\nparam r = 0.5\nrequire n * r < 9\nsize n + r\ndeterministic");
+    let own = spec("param r = 2\nparam n = linear(base 1..9, slope 1)").rescale(&original).unwrap();
+    assert_eq!(tasks(&own, &[line(1, 100)], 4).unwrap(), "2,1 2,2 2,3 2,4");
+    let excluded = tasks(&own, &[line(1, 100)], 5).unwrap_err();
+    assert!(own.explain(&excluded).contains("require n * r < 9"));
+
+    let task = own.from_pairs([("n", "5"), ("r", "2")]).unwrap();
+    assert!(own.require(&task).is_err() && own.is_deterministic());
+    assert_eq!(own.size(&task), Ok(Some(7.0)));
+    assert_eq!(*own.for_generator(&task), [Value::Int(5), Value::Real(2.into())]);
+}
