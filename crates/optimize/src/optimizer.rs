@@ -1,0 +1,132 @@
+//! The ask-and-tell interface that both methods stand behind.
+
+use bdl_scaling::{Role, TimeScale};
+use bdl_spec::{Parameters, Spec, Track};
+use rand::SeedableRng;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Candidate, Ending, NoSequence, Observation, Probe, Random, Task, guided::Guided,
+    ledger::Ledger, published::Published, space::Space,
+};
+
+/// Finds sequences on which the planners' times grow smoothly, within a budget of planner time.
+///
+/// Call [`ask`](Self::ask) and [`tell`](Self::tell) until `ask` returns nothing while nothing is
+/// [`in_flight`](Self::in_flight), and then read the [`candidates`](Self::candidates).
+pub struct Optimizer {
+    ledger: Ledger,
+    strategy: Box<dyn Strategy>,
+}
+
+/// What an [`Optimizer`] is to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The track, which a spec's restrictions may depend on.
+    pub track: Track,
+    /// The time limit, and all thresholds that follow from it.
+    pub scale: TimeScale,
+    /// The memory limit in bytes.
+    pub memory_limit: u64,
+    /// The number of tasks in a sequence.
+    pub length: usize,
+    /// Fixes every random choice.
+    pub seed: u64,
+    /// The planner seconds that tuning may spend.
+    pub budget: f64,
+    /// How to tune.
+    pub method: Method,
+}
+
+/// A way to tune.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// Learn a model of single tasks from the most telling runs, and search on the model.
+    #[default]
+    Model,
+    /// Autoscale's: run whole sequences that a black-box optimiser proposes.
+    Published,
+}
+
+/// What a [`Method`] has to do. The methods of [`Optimizer`] say what each call means.
+pub(crate) trait Strategy: Send {
+    /// The next probe, which the caller would like to be followed by `more` others.
+    fn ask(&mut self, ledger: &mut Ledger, more: usize) -> Option<Probe>;
+    fn tell(&mut self, probe: &Probe, ending: Ending);
+    fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending);
+    fn aim_at_frontier(&mut self, chosen: &[Vec<Parameters>]);
+    fn candidates(&mut self) -> Vec<Candidate>;
+    fn estimate(&self, sequence: &[Parameters]) -> Vec<Task>;
+}
+
+impl Optimizer {
+    /// An optimiser that knows no run yet.
+    pub fn new(spec: &Spec, settings: Settings) -> Result<Self, NoSequence> {
+        let mut random = Random::seed_from_u64(settings.seed);
+        let space = Space::new(spec, settings.track, settings.length, &mut random)?;
+        let ledger = Ledger::new(settings.budget, Random::from_rng(&mut random));
+        let strategy: Box<dyn Strategy> = match settings.method {
+            Method::Model => Box::new(Guided::new(space, settings, random)),
+            Method::Published => Box::new(Published::new(space, settings.scale, random)),
+        };
+        Ok(Self { ledger, strategy })
+    }
+
+    /// Up to `max` probes. There are none while answers are awaited, and none when all is done.
+    /// The budget holds even if all probes in flight run to their limits.
+    pub fn ask(&mut self, max: usize) -> Vec<Probe> {
+        (0..max).rev().map_while(|more| self.strategy.ask(&mut self.ledger, more)).collect()
+    }
+
+    /// Reserves more seconds for a probe in flight, as for its next planner. Returns whether the
+    /// budget allowed that.
+    pub fn extend(&mut self, id: u64, seconds: f64) -> bool {
+        self.ledger.extend(id, seconds)
+    }
+
+    /// Answers a probe.
+    ///
+    /// # Panics
+    ///
+    /// If no probe with this `id` is in flight.
+    pub fn tell(&mut self, id: u64, observation: Observation) {
+        let probe = self.ledger.settle(id, observation.charge).expect("the probe is in flight");
+        self.strategy.tell(&probe, observation.ending);
+    }
+
+    /// Takes in a recorded run, free of charge.
+    pub fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending) {
+        self.strategy.learn(role, parameters, ending);
+    }
+
+    /// Ends tuning and adds to the budget. From now on, probes have the full time limit and go
+    /// where they say most about where the `chosen` sequences stop being solvable. It may be called
+    /// again with another choice. The published method makes no such probes.
+    pub fn aim_at_frontier(&mut self, chosen: &[Vec<Parameters>], further_budget: f64) {
+        self.ledger.add_budget(further_budget);
+        self.strategy.aim_at_frontier(chosen);
+    }
+
+    /// The sequences to select from. First come those that do not repeat one another, best first.
+    /// Others follow where the selector might otherwise lack a choice value, a quota or a slope.
+    /// Probes at the frontier change only the estimates.
+    pub fn candidates(&mut self) -> Vec<Candidate> {
+        self.strategy.candidates()
+    }
+
+    /// The forecasts for tasks that are in order of growing size.
+    pub fn estimate(&self, sequence: &[Parameters]) -> Vec<Task> {
+        self.strategy.estimate(sequence)
+    }
+
+    /// The planner seconds charged so far.
+    pub fn spent(&self) -> f64 {
+        self.ledger.spent()
+    }
+
+    /// The number of probes that await their answer.
+    pub fn in_flight(&self) -> usize {
+        self.ledger.in_flight().len()
+    }
+}

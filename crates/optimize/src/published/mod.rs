@@ -1,0 +1,225 @@
+//! The published method, as a baseline: black-box search over whole sequences.
+//!
+//! It follows Torralba, Seipp and Sievers (ICAPS 2021), with a Parzen estimator in the place of
+//! SMAC and one seed for each task. A trial passes the gates, runs both roles up to their first
+//! time-out, and scores the penalty that it saw.
+
+mod cache;
+mod extrapolation;
+mod sampler;
+
+use bdl_scaling::{PerRole, Role, TimeScale, penalty};
+use bdl_spec::Parameters;
+use cache::{Answer, Cache};
+use extrapolation::extrapolate;
+use sampler::Sampler;
+
+use crate::{
+    Candidate, Ending, Probe, Random, Task,
+    candidate::{FEWEST_CANDIDATES, Footprint, MOST_CANDIDATES, RELEVANT_FROM, split_redundant},
+    forecast::Axes,
+    ledger::Ledger,
+    optimizer::Strategy,
+    space::{Sequence, Space},
+};
+
+/// The first trials take the space's examples, which gives the estimator something to go on.
+const OPENING_TRIALS: usize = 10;
+
+/// In a small space the cache soon answers everything, and the budget would never end the search.
+const MOST_TRIALS: usize = 1000;
+
+/// The published scores of failing each gate. The first also serves for an excluded sequence.
+const GATE_SCORES: [f64; 3] = [1e6, 9e5, 8e5];
+
+pub(crate) struct Published {
+    space: Space,
+    scale: TimeScale,
+    random: Random,
+    sampler: Sampler,
+    cache: Cache,
+    trials: usize,
+    open: Vec<Sequence>,
+    /// With their scores.
+    finished: Vec<(f64, Sequence)>,
+    has_recorded_runs: bool,
+    is_tuning: bool,
+}
+
+/// A run that a trial waits for.
+struct Need {
+    role: Role,
+    position: usize,
+    limit: f64,
+}
+
+impl Published {
+    pub(crate) fn new(space: Space, scale: TimeScale, random: Random) -> Self {
+        Self {
+            sampler: Sampler::new(&space),
+            cache: Cache::new(Axes::new(&space.growing(), &space.example_tasks())),
+            trials: 0,
+            open: Vec::new(),
+            finished: Vec::new(),
+            has_recorded_runs: false,
+            is_tuning: true,
+            space,
+            scale,
+            random,
+        }
+    }
+
+    fn open_trial(&mut self) {
+        let configuration = match self.space.examples.get(self.trials) {
+            Some(example) if self.trials < OPENING_TRIALS => example.configuration.clone(),
+            _ => self.sampler.ask(&self.space, &mut self.random),
+        };
+        self.trials += 1;
+        match self.space.expand(configuration.clone()) {
+            Some(sequence) => self.open.push(sequence),
+            None => self.sampler.tell(&self.space, &configuration, GATE_SCORES[0]),
+        }
+    }
+
+    fn finish_trial(&mut self, at: usize, score: f64) {
+        let sequence = self.open.remove(at);
+        self.sampler.tell(&self.space, &sequence.configuration, score);
+        self.finished.push((score, sequence));
+    }
+
+    /// The score on what is known, and the runs that must come next before it is final.
+    fn score(&self, Sequence { configuration, tasks }: &Sequence) -> (f64, Vec<Need>) {
+        let gates = self.scale.gates().into_iter().zip(tasks).enumerate();
+        for (position, (limit, task)) in
+            gates.filter(|_| !self.space.gates_are_waived(configuration))
+        {
+            let need = Need { role: Role::Baseline, position, limit };
+            match self.cache.answer(Role::Baseline, task, limit) {
+                Answer::Solved(_) => {}
+                Answer::Unknown => return (GATE_SCORES[position], vec![need]),
+                Answer::Unsolved | Answer::Failed => return (GATE_SCORES[position], Vec::new()),
+            }
+        }
+        let (mut score, mut needs) = (0.0, Vec::new());
+        for role in Role::ALL {
+            let (times, end) = self.walk(role, tasks);
+            if end == Some(Answer::Unknown) {
+                needs.push(Need { role, position: times.len(), limit: self.scale.cut_off() });
+            }
+            score +=
+                penalty(&times.into_iter().map(Some).collect::<Vec<_>>(), self.scale.floor(role));
+        }
+        (score, needs)
+    }
+
+    /// The role's times up to the first task that it is not known to solve, and that one's answer.
+    fn walk(&self, role: Role, tasks: &[Parameters]) -> (Vec<f64>, Option<Answer>) {
+        let mut times = Vec::new();
+        for task in tasks {
+            match self.cache.answer(role, task, self.scale.cut_off()) {
+                Answer::Solved(seconds) => times.push(seconds),
+                end => return (times, Some(end)),
+            }
+        }
+        (times, None)
+    }
+
+    fn footprint(&self, tasks: &[Parameters]) -> Footprint {
+        let times = PerRole::from_fn(|role| self.walk(role, tasks).0);
+        let is_relevant = |role: Role, at: usize| {
+            times[role].get(at).is_some_and(|&time| time >= RELEVANT_FROM * self.scale.floor(role))
+        };
+        Footprint::new(tasks, |at| Role::ALL.into_iter().any(|role| is_relevant(role, at)))
+    }
+}
+
+impl Strategy for Published {
+    fn ask(&mut self, ledger: &mut Ledger, _: usize) -> Option<Probe> {
+        let mut at = 0;
+        while self.is_tuning {
+            if at == self.open.len() {
+                // More trials than probes in flight would only wait for the same runs.
+                let is_crowded = self.open.len() > ledger.in_flight().len();
+                if self.trials == MOST_TRIALS || is_crowded {
+                    break;
+                }
+                self.open_trial();
+                continue;
+            }
+            let (score, needs) = self.score(&self.open[at]);
+            if needs.is_empty() {
+                self.finish_trial(at, score);
+                continue;
+            }
+            let tasks = &self.open[at].tasks;
+            let is_new = |need: &Need| !ledger.is_in_flight(need.role, &tasks[need.position]);
+            if let Some(Need { role, position, limit }) = needs.into_iter().find(is_new) {
+                return ledger.issue(role, &tasks[position], limit);
+            }
+            at += 1;
+        }
+        None
+    }
+
+    fn tell(&mut self, probe: &Probe, ending: Ending) {
+        // However early the runner's clock stopped it, the run has had the limit that was asked for.
+        let ending = match ending {
+            Ending::OutOfTime { memory, .. } => Ending::OutOfTime { seconds: probe.limit, memory },
+            Ending::Unsolved { .. } => Ending::Unsolved { limit: probe.limit },
+            _ => ending,
+        };
+        self.cache.add(probe.role, probe.parameters.clone(), ending);
+    }
+
+    fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending) {
+        self.has_recorded_runs = true;
+        self.cache.add(role, parameters, ending);
+    }
+
+    fn aim_at_frontier(&mut self, _: &[Vec<Parameters>]) {
+        self.is_tuning = false;
+    }
+
+    fn candidates(&mut self) -> Vec<Candidate> {
+        // Recorded runs answer further trials for nothing. A task that is not among them ends a walk.
+        while self.trials == 0 || (self.has_recorded_runs && self.trials < MOST_TRIALS) {
+            self.open_trial();
+            if let Some(last) = self.open.last() {
+                self.finish_trial(self.open.len() - 1, self.score(last).0);
+            }
+        }
+        let unfinished = self.open.iter().map(|sequence| (self.score(sequence).0, sequence));
+        let finished = self.finished.iter().map(|(score, sequence)| (*score, sequence));
+        let mut ranking: Vec<(f64, &Sequence, Footprint)> = (finished.chain(unfinished))
+            .filter(|&(score, _)| score < GATE_SCORES[2])
+            .map(|(score, sequence)| (score, sequence, self.footprint(&sequence.tasks)))
+            .collect();
+        ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let (mut ranking, redundant) = split_redundant(ranking, |(_, _, footprint)| footprint);
+        ranking.truncate(MOST_CANDIDATES);
+        ranking.extend(redundant.into_iter().take(FEWEST_CANDIDATES.saturating_sub(ranking.len())));
+        let candidate = |(penalty, sequence, _): (f64, &Sequence, _)| Candidate {
+            configuration: sequence.configuration.clone(),
+            penalty,
+            gate_chance: 1.0,
+            tasks: self.estimate(&sequence.tasks),
+        };
+        ranking.into_iter().map(candidate).collect()
+    }
+
+    fn estimate(&self, sequence: &[Parameters]) -> Vec<Task> {
+        let walks = PerRole::from_fn(|role| self.walk(role, sequence));
+        let estimates = PerRole::from_fn(|role| {
+            let (times, end) = walks[role].clone();
+            extrapolate(times, end == Some(Answer::Unsolved), sequence.len(), self.scale)
+        });
+        let (times, end) = &walks.state_of_the_art;
+        let task = |(at, parameters): (usize, &Parameters)| Task {
+            parameters: parameters.clone(),
+            estimates: PerRole::from_fn(|role| estimates[role][at]),
+            chance_failed: f64::from(*end == Some(Answer::Failed) && at >= times.len()),
+        };
+        sequence.iter().enumerate().map(task).collect()
+    }
+}
