@@ -1,9 +1,11 @@
 //! The features of many tasks, computed in parallel.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use bdl_features::Group;
-use bdl_formats::suite::SuiteTask;
+use bdl_formats::suite::{self, SuiteTask};
+use bdl_pddl::Domain;
+use bdl_report::{Cell, Table};
 use rayon::prelude::*;
 
 use super::Task;
@@ -56,4 +58,37 @@ pub fn feature_table(
         .map_err(Error::internal)?
         .install(|| tasks.par_iter().with_max_len(1).map(row).collect());
     Ok(FeatureTable { columns, rows })
+}
+
+/// The tasks of some suites, or the one task that a domain file and a problem file make.
+pub fn find_tasks(arguments: &[String]) -> Result<Vec<SuiteTask>> {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    // The name marks a domain even if it has an error, which the user will then get to see.
+    let is_domain = |path: &Path| {
+        name(path).contains("domain")
+            || super::read(path).is_ok_and(|source| Domain::parse(&source.text).is_ok())
+    };
+    match arguments.iter().map(Path::new).collect::<Vec<_>>()[..] {
+        [domain, problem] if domain.is_file() && is_domain(domain) => Ok(vec![SuiteTask {
+            domain: std::path::absolute(problem)?.parent().map(name).unwrap_or_default(),
+            problem: name(problem),
+            domain_file: domain.into(),
+            problem_file: problem.into(),
+        }]),
+        _ => suite::find(arguments).map_err(Error::input),
+    }
+}
+
+impl FeatureTable {
+    /// The table with `domain` and `problem` columns in front. A missing value is an empty cell.
+    pub fn to_csv(&self) -> String {
+        let names = self.columns.iter().map(|(_, name)| name.as_str());
+        let mut table = Table::new(["domain", "problem"].into_iter().chain(names));
+        for FeatureRow { domain, problem, values, .. } in &self.rows {
+            let cell = |value: &Option<f64>| value.map(|it| Cell::shown_as(it, String::new()));
+            let cells = values.iter().map(|value| cell(value).unwrap_or_default());
+            table.push([domain, problem].map(Cell::label).into_iter().chain(cells));
+        }
+        table.to_csv()
+    }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use bdl_pddl::{Domain, MAX_BYTES, Problem, ReadError, Verdict};
 pub use bdl_process::Allocator;
 use bdl_source::{Diagnostic, Source, SourceError};
-pub use features::{FeatureRow, FeatureTable, feature_table};
+pub use features::{FeatureRow, FeatureTable, feature_table, find_tasks};
 pub use solve::{Attempt, Plan, check_plan_file, limit_memory};
 
 use crate::{Error, Result};

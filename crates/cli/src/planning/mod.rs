@@ -1,5 +1,6 @@
 //! `bdl plan`, `bdl validate` and `bdl features`.
 
+mod features;
 mod plan;
 mod validate;
 
@@ -15,6 +16,8 @@ pub(crate) enum Command {
     Plan(plan::Flags),
     /// Check a plan and recompute its cost.
     Validate(validate::Flags),
+    /// Describe tasks by numbers, as CSV or JSON.
+    Features(features::Flags),
 }
 
 impl Command {
@@ -22,6 +25,7 @@ impl Command {
         match self {
             Self::Plan(flags) => flags.run(),
             Self::Validate(flags) => flags.run(),
+            Self::Features(flags) => flags.run(),
         }
     }
 }

@@ -1,12 +1,25 @@
-//! Benchmarks of planning.
+//! Benchmarks of the embedded planners, the validator and features, beside Fast Downward and VAL.
+
+mod corpus;
+mod laboratory;
+mod planners;
+mod validator;
 
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Benchmark {}
+pub(crate) enum Benchmark {
+    /// Run the embedded planners and Fast Downward on a sample of STRIPS tasks. Resumes.
+    Planners(planners::Flags),
+    /// Compare verdicts and speed with VAL's, and optimal costs with Fast Downward's. Resumes.
+    Validator(validator::Flags),
+}
 
 impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Planners(flags) => flags.run(),
+            Self::Validator(flags) => flags.run(),
+        }
     }
 }
