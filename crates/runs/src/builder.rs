@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Domain, Outcome, Planner, Results, Run, Task, natural_order};
 
-/// Twenty times the largest experiments that we know of. The table then takes 1.4 GB.
+/// Twenty times the largest experiments that we know of. The table then takes 1.8 GB.
 const MOST_CELLS: usize = 20_000_000;
 /// Reports compare every planner with every other.
 const MOST_PLANNERS: usize = 2_000;
@@ -18,6 +18,8 @@ pub struct Builder {
     domain_by_name: FxHashMap<String, usize>,
     tasks: Vec<Task>,
     entries: Vec<Entry>,
+    /// The most that a run of an added table already stood for.
+    repetitions: usize,
 }
 
 /// Why some runs do not make a table.
@@ -26,7 +28,7 @@ pub enum TableError {
     /// Taking either run would be a guess.
     #[error(
         "there are two different runs of `{planner}` on `{task}`\n\
-         help: give the planners different names, or number the runs in a `repetition` column"
+         help: tell files apart as in `old=FILE new=FILE`, or number the runs in a `repetition` column"
     )]
     Conflict {
         /// Its name.
@@ -83,6 +85,38 @@ impl Builder {
         self.entries.push(Entry { task: task as u32, planner: planner as u32, repetition, run });
     }
 
+    /// Adds some columns of a table under new names. Columns that get the same name count as
+    /// repetitions. Each task goes under the domain and name that `place` gives it, and is left out
+    /// if it gets none or if none of the columns has a run on it.
+    pub fn add_table(
+        &mut self,
+        table: &Results,
+        columns: &[(usize, String)],
+        mut place: impl FnMut(&Domain, &Task) -> Option<(String, String)>,
+    ) {
+        let mut moves: Vec<(usize, usize, u32)> = Vec::new();
+        for (old, name) in columns {
+            let (new, planner) = self.planner(name);
+            planner.factors.clone_from(&table.planners[*old].factors);
+            moves.push((*old, new, moves.iter().filter(|earlier| earlier.1 == new).count() as u32));
+        }
+        let drops_columns = columns.len() < table.planners.len();
+        for (row, old) in table.tasks.iter().enumerate() {
+            let is_missing =
+                |column: &(usize, _)| table.run(row, column.0).outcome == Outcome::Missing;
+            if drops_columns && columns.iter().all(is_missing) {
+                continue;
+            }
+            let Some((domain, name)) = place(&table.domains[old.domain], old) else { continue };
+            let (number, task) = self.task(&domain, &name);
+            *task = Task { domain: task.domain, name, size: old.size.or(task.size), ..old.clone() };
+            for &(old, new, repetition) in &moves {
+                self.add(number, new, repetition, *table.run(row, old));
+            }
+        }
+        self.repetitions = self.repetitions.max(table.repetitions);
+    }
+
     /// The number of runs added so far.
     pub fn runs(&self) -> usize {
         self.entries.len()
@@ -91,7 +125,7 @@ impl Builder {
     /// The table. Repetitions of a run are no independent evidence about other tasks, so they
     /// become one cell: the median run, where unsolved is slower than any time.
     pub fn finish(self) -> Result<Results, TableError> {
-        let Self { planners, domains: names, tasks, mut entries, .. } = self;
+        let Self { planners, domains: names, tasks, mut entries, mut repetitions, .. } = self;
         if planners.len() > MOST_PLANNERS || tasks.len() * planners.len() > MOST_CELLS {
             return Err(TableError::TooLarge { tasks: tasks.len(), planners: planners.len() });
         }
@@ -119,7 +153,6 @@ impl Builder {
         let key = |entry: &Entry| (entry.planner, entry.task, entry.repetition);
         entries.dedup_by(|a, b| key(a) == key(b) && a.run == b.run);
         let mut runs = vec![Run::new(Outcome::Missing); tasks.len() * planners.len()];
-        let mut repetitions = 1;
         for cell in entries.chunk_by_mut(|a, b| (a.planner, a.task) == (b.planner, b.task)) {
             let (row, column) = (row_of[cell[0].task as usize], cell[0].planner as usize);
             if cell.windows(2).any(|pair| pair[0].repetition == pair[1].repetition) {
@@ -137,33 +170,6 @@ impl Builder {
             repetitions = repetitions.max(cell.len());
         }
         Ok(Results { planners, domains, tasks, runs, repetitions })
-    }
-}
-
-impl Results {
-    /// A table with the given columns under new names, and each task under the domain and name
-    /// that `place` gives it. Tasks for which it gives none are left out.
-    pub fn rearrange(
-        &self,
-        columns: &[(usize, String)],
-        mut place: impl FnMut(&Domain, &Task) -> Option<(String, String)>,
-    ) -> Result<Results, TableError> {
-        let mut table = Builder::default();
-        let mut moves = Vec::new();
-        for (old, name) in columns {
-            let (new, planner) = table.planner(name);
-            planner.factors.clone_from(&self.planners[*old].factors);
-            moves.push((*old, new));
-        }
-        for (row, old) in self.tasks.iter().enumerate() {
-            let Some((domain, name)) = place(&self.domains[old.domain], old) else { continue };
-            let (number, task) = table.task(&domain, &name);
-            *task = Task { domain: task.domain, name, ..old.clone() };
-            for &(old, new) in &moves {
-                table.add(number, new, 0, *self.run(row, old));
-            }
-        }
-        Ok(Results { repetitions: self.repetitions, ..table.finish()? })
     }
 }
 

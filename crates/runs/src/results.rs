@@ -31,6 +31,8 @@ pub struct Run {
     pub expansions: Option<f64>,
     /// The seconds that the run was allowed.
     pub time_limit: Option<f64>,
+    /// The seconds after which it ended without a plan, if that was before its time was up.
+    pub failed_after: Option<f64>,
 }
 
 /// A column of the table.
@@ -133,7 +135,7 @@ impl Results {
     pub fn cut_off(&mut self, seconds: f64) {
         for run in self.runs.iter_mut().filter(|run| run.outcome.was_run()) {
             if run.time_limit.is_none_or(|limit| limit > seconds) {
-                if run.time.is_some_and(|time| time > seconds) {
+                if run.time.or(run.failed_after).is_some_and(|time| time > seconds) {
                     *run = Run::new(Outcome::OutOfTime);
                 }
                 run.time_limit = Some(seconds);
@@ -145,7 +147,14 @@ impl Results {
 impl Run {
     /// A run of which only the outcome is known.
     pub const fn new(outcome: Outcome) -> Self {
-        Self { outcome, time: None, cost: None, expansions: None, time_limit: None }
+        Self {
+            outcome,
+            time: None,
+            cost: None,
+            expansions: None,
+            time_limit: None,
+            failed_after: None,
+        }
     }
 
     /// A run that found a plan after some seconds.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bdl_runs::{Domain, Results};
+use bdl_runs::{Domain, Results, Run};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -38,6 +38,8 @@ pub struct Assessment {
     pub typical_step: Option<f64>,
     /// The largest such factor. If it ends at the limit, it is a lower bound.
     pub largest_step: Option<f64>,
+    /// The best time on each solved task, shortest first.
+    pub best_times: Vec<f64>,
     /// Groups of tasks that are the same.
     pub duplicates: Vec<Vec<String>>,
     /// What is wrong, if anything.
@@ -60,11 +62,12 @@ pub enum Flaw {
 
 /// Assesses each domain of a table.
 pub fn assess(results: &Results) -> Vec<Assessment> {
-    let limit = results.time_limit().unwrap_or(Clock::of(results).longest);
-    results.domains().iter().map(|domain| assess_domain(results, domain, limit)).collect()
+    let clock = Clock::of(results);
+    let limit = results.time_limit().unwrap_or(clock.longest);
+    results.domains().iter().map(|domain| assess_domain(results, domain, &clock, limit)).collect()
 }
 
-fn assess_domain(results: &Results, domain: &Domain, limit: f64) -> Assessment {
+fn assess_domain(results: &Results, domain: &Domain, clock: &Clock, limit: f64) -> Assessment {
     let was_run = |task, planner| results.run(task, planner).outcome.was_run();
     let planners = (0..results.planners().len())
         .filter(|&planner| domain.tasks.clone().any(|task| was_run(task, planner)))
@@ -79,7 +82,12 @@ fn assess_domain(results: &Results, domain: &Domain, limit: f64) -> Assessment {
     let ties: usize = coverages.chunk_by(usize::eq).map(|tie| pairs_among(tie.len())).sum();
     let max_coverage = coverages.last().copied().unwrap_or(0);
 
-    let steps = steps(results, &tasks, limit);
+    let rows = || tasks.iter().map(|&task| results.row(task));
+    let best_time =
+        |row: &[Run]| row.iter().filter_map(|run| clock.time(run).measured()).reduce(f64::min);
+    let best_times = sorted(rows().filter_map(best_time));
+    let out_of_reach = rows().any(|row| !row.iter().any(Run::is_solved));
+    let steps = steps(&best_times, out_of_reach, limit);
     let duplicates = duplicates(results, domain);
     let judged = !tasks.is_empty();
     let half_fail = || coverages[(coverages.len() - 1) / 2] == 0;
@@ -100,6 +108,7 @@ fn assess_domain(results: &Results, domain: &Domain, limit: f64) -> Assessment {
         pairs: pairs_among(planners.len()),
         typical_step: (!steps.is_empty()).then(|| quantile(&steps, 0.5)),
         largest_step: steps.last().copied(),
+        best_times,
         duplicates,
         diagnosis: diagnosis.into_iter().filter_map(|(flaw, has)| has.then_some(flaw)).collect(),
     }
@@ -107,15 +116,10 @@ fn assess_domain(results: &Results, domain: &Domain, limit: f64) -> Assessment {
 
 /// The factors between the best times of neighbouring tasks, smallest first. All short times count
 /// as one, and so do all tasks that are out of reach.
-fn steps(results: &Results, tasks: &[usize], limit: f64) -> Vec<f64> {
+fn steps(best_times: &[f64], out_of_reach: bool, limit: f64) -> Vec<f64> {
     let shortest = limit * SHORTEST_SHARE;
-    let best_time = |&task: &usize| {
-        let row = results.row(task);
-        let best = row.iter().filter_map(|run| run.time).reduce(f64::min);
-        let out_of_reach = !row.iter().any(|run| run.is_solved());
-        best.or(out_of_reach.then_some(limit)).map(|time| time.clamp(shortest, limit))
-    };
-    let mut times = sorted(tasks.iter().filter_map(best_time));
+    let times = best_times.iter().copied().chain(out_of_reach.then_some(limit));
+    let mut times = times.map(|time| time.clamp(shortest, limit)).collect_vec();
     times.dedup_by(|a, b| a == b && (*a == shortest || *a == limit));
     sorted(times.windows(2).map(|pair| pair[1] / pair[0]))
 }

@@ -1,1 +1,111 @@
 //! Reading results and saying what they mean.
+
+mod output;
+mod read;
+mod selection;
+mod sizes;
+
+use std::path::PathBuf;
+
+use bdl_formats::set::Set;
+use bdl_report::{AssessedSet, Contents, Document, NoSuchItem};
+use bdl_runs::Results;
+use bdl_stats::{Comparison, paired_runs};
+
+pub use self::{
+    output::{Format, Output},
+    read::{ReadOptions, read},
+    selection::Selection,
+};
+use crate::{Error, Result};
+
+/// Tables and plots of results. `pair` names the two planners to look at closely.
+pub fn report(
+    paths: &[PathBuf],
+    pair: Option<[&str; 2]>,
+    options: &ReadOptions,
+    contents: &Contents,
+    notify: &dyn Fn(&str),
+) -> Result<Document> {
+    let mut results = read(paths, options, notify)?;
+    prepare(&mut results, options, notify);
+    let pair = pair.map(|names| find_pair(&results, names)).transpose()?;
+    Ok(bdl_report::report(&results, pair, contents)?)
+}
+
+/// How two planners compare, as figures and as a document.
+pub fn compare(
+    paths: &[PathBuf],
+    names: [&str; 2],
+    options: &ReadOptions,
+    contents: &Contents,
+    notify: &dyn Fn(&str),
+) -> Result<(Comparison, Document)> {
+    let all = read(paths, options, notify)?;
+    let columns = find_pair(&all, names)?;
+    if paired_runs(&all, all.all_tasks(), columns).next().is_none() {
+        let [a, b] = names;
+        return Err(Error::input(format_args!(
+            "`{a}` and `{b}` were not run on any task in common"
+        )));
+    }
+    // Other planners' limits and tasks must have no say.
+    let mut results =
+        read::join([(&all, columns.into_iter().zip(names.map(String::from)).collect())])?;
+    prepare(&mut results, options, notify);
+    let comparison = Comparison::new(&results, [0, 1]);
+    let document = bdl_report::comparison(&results, [0, 1], &comparison, contents)?;
+    Ok((comparison, document))
+}
+
+/// How well each benchmark set tells its planners apart, as figures and as a document.
+pub fn assess(
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    contents: &Contents,
+    notify: &dyn Fn(&str),
+) -> Result<(Vec<AssessedSet>, Document)> {
+    let assess = |(name, mut results): (String, Results)| {
+        read::level_limits(&mut results, notify);
+        AssessedSet { name, domains: bdl_stats::assess(&results) }
+    };
+    let sets: Vec<_> = read::read_sets(paths, options, notify)?.into_iter().map(assess).collect();
+    let document = bdl_report::assessment(&sets, contents)?;
+    Ok((sets, document))
+}
+
+/// The HTML page on a built set. It needs no other file, and the same set gives the same bytes.
+pub fn set_page(set: &Set) -> String {
+    bdl_report::set(set).to_html()
+}
+
+/// That page's plot of difficulty, as an SVG file.
+pub fn difficulty_plot(set: &Set) -> String {
+    bdl_report::difficulty(set).to_svg(&format!("Difficulty of the tasks of {}", set.domain))
+}
+
+fn prepare(results: &mut Results, options: &ReadOptions, notify: &dyn Fn(&str)) {
+    read::level_limits(results, notify);
+    if options.sizes.is_none()
+        && options.benchmarks.is_none()
+        && options.files.size_attribute.is_none()
+    {
+        sizes::from_sweeps(results);
+    }
+}
+
+fn find_pair(results: &Results, [a, b]: [&str; 2]) -> Result<[usize; 2]> {
+    if a == b {
+        return Err(Error::input(format_args!("`{a}` cannot be compared with itself")));
+    }
+    let known = || results.planners().iter().map(|planner| &*planner.name);
+    let find =
+        |name| results.planner(name).ok_or_else(|| selection::unknown("planner", name, known()));
+    Ok([find(a)?, find(b)?])
+}
+
+impl From<NoSuchItem> for Error {
+    fn from(error: NoSuchItem) -> Self {
+        Self::input(error)
+    }
+}

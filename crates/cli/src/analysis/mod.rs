@@ -1,12 +1,95 @@
 //! `bdl report`, `bdl compare` and `bdl assess`.
 
-use crate::{Answer, Result};
+mod flags;
+
+use std::path::PathBuf;
+
+use bdl::analysis;
+
+pub(crate) use self::flags::{OutputFlags, ReadFlags};
+use crate::{Answer, Result, terminal};
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Make tables and plots from results: for the terminal, or as HTML, LaTeX or CSV.
+    Report {
+        #[command(flatten)]
+        common: Common,
+        /// The planners of the scatter plot and of the wins by domain [default: the best two].
+        #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
+        pair: Vec<String>,
+    },
+    /// Say which of two planners is better, by how much, how surely, and where.
+    #[command(override_usage = "bdl compare [OPTIONS] <RESULTS>... <A> <B>")]
+    Compare {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Say how well benchmark sets tell planners apart. Several sets are shown side by side.
+    Assess {
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Common {
+    /// Experiment folders, Lab properties (also xz), CSV tables or ASlib scenarios. LABEL=PATH
+    /// tells apart results with the same planners.
+    #[arg(required = true)]
+    results: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    read: ReadFlags,
+}
 
 impl Command {
     pub(crate) fn run(self) -> Result<Answer> {
-        match self {}
+        let notify = &|note: &str| terminal::message(note);
+        terminal::print(match self {
+            Self::Report { common, pair } => {
+                let (results, options, output) = common.resolve()?;
+                let pair = pair.first_chunk().map(|[a, b]| [a.as_str(), b.as_str()]);
+                let contents = output.contents("coverage", "cactus");
+                let document = analysis::report(&results, pair, &options, &contents, notify)?;
+                output.deliver(&document, &document.to_json())?
+            }
+            Self::Compare { mut common } => {
+                let [a, b] = common.take_planners()?;
+                let (results, options, output) = common.resolve()?;
+                let contents = output.contents("verdicts", "scatter");
+                let (comparison, document) =
+                    analysis::compare(&results, [&a, &b], &options, &contents, notify)?;
+                output.deliver(&document, &comparison)?
+            }
+            Self::Assess { common } => {
+                let (results, options, output) = common.resolve()?;
+                let contents = output.contents("quality", "smoothness");
+                let (sets, document) = analysis::assess(&results, &options, &contents, notify)?;
+                output.deliver(&document, &serde_json::json!({ "sets": sets }))?
+            }
+        })?;
+        Ok(Answer::Done)
+    }
+}
+
+impl Common {
+    /// The two planners come after any number of results, so `compare` gets all as one list.
+    fn take_planners(&mut self) -> Result<[String; 2]> {
+        let [_, .., a, b] = &self.results[..] else {
+            return Err(bdl::Error::input(
+                "expected results and two planners: bdl compare RESULTS A B",
+            ));
+        };
+        let names = [a, b].map(|name| name.to_string_lossy().into_owned());
+        self.results.truncate(self.results.len() - names.len());
+        Ok(names)
+    }
+
+    fn resolve(self) -> Result<(Vec<PathBuf>, analysis::ReadOptions, analysis::Output)> {
+        let options = self.read.options();
+        let output = self.output.output(&self.results, &options)?;
+        Ok((self.results, options, output))
     }
 }

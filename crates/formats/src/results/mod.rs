@@ -162,7 +162,7 @@ impl Reader<'_> {
 }
 
 /// The file that holds the runs of a folder, or else `path` itself.
-fn results_file(path: &Path) -> Result<PathBuf, ReadError> {
+pub fn results_file(path: &Path) -> Result<PathBuf, ReadError> {
     if !path.is_dir() {
         return Ok(path.to_owned());
     }

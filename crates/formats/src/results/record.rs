@@ -234,6 +234,12 @@ impl Reader<'_> {
         let time_limit = stated_limit.or(self.options.time_limit);
         let mut run = Run { time_limit, ..Run::new(record.outcome()?) };
         if !run.is_solved() {
+            // Other tables put a penalty where the time would be, which is at least the limit.
+            let spent = record.time.map(|(_, seconds)| seconds);
+            let early = spent
+                .filter(|&spent| time_limit.is_some_and(|limit| (0.0..limit).contains(&spent)));
+            let timed_out = matches!(run.outcome, Outcome::OutOfTime | Outcome::OutOfWallTime);
+            run.failed_after = early.filter(|_| !timed_out);
             return Ok(run);
         }
         match record.time {

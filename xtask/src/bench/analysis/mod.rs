@@ -1,12 +1,25 @@
-//! Benchmarks of analysis.
+//! Benchmarks of reports and statistics.
+
+mod calibration;
 
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Benchmark {}
+pub(crate) enum Benchmark {
+    /// False alarms and power of `bdl compare`'s verdict on scaling, in a simulation.
+    Calibration {
+        /// Simulated domains per setting.
+        #[arg(long, default_value_t = 2000)]
+        repetitions: u64,
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+}
 
 impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Calibration { repetitions, seed } => calibration::run(repetitions, seed),
+        }
     }
 }

@@ -1,0 +1,168 @@
+//! Where a document goes, and in which format.
+
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use bdl_report::{Body, Contents, Detail, Document, Item};
+use serde::Serialize;
+
+use super::read::split_label;
+use crate::{Error, Result};
+
+/// A format for documents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// For a terminal.
+    Text,
+    /// One page that needs nothing else.
+    Html,
+    /// An article for pdflatex.
+    Latex,
+    /// One table in each file.
+    Csv,
+    /// One figure in each file.
+    Svg,
+    /// For scripts.
+    Json,
+}
+
+/// What the user wants to get.
+#[derive(Clone, Debug)]
+pub struct Output {
+    format: Format,
+    /// None for standard output.
+    path: Option<PathBuf>,
+    only: Vec<String>,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    /// From a name or a file extension.
+    fn from_str(name: &str) -> Result<Self, String> {
+        Ok(match &*name.to_ascii_lowercase() {
+            "text" | "txt" | "terminal" => Self::Text,
+            "html" | "htm" => Self::Html,
+            "latex" | "tex" => Self::Latex,
+            "csv" => Self::Csv,
+            "svg" => Self::Svg,
+            "json" => Self::Json,
+            _ => return Err("the formats are text, html, latex, csv, svg and json".to_owned()),
+        })
+    }
+}
+
+impl Output {
+    /// The format follows from the path's extension unless it is given. `only` names the tables and
+    /// figures, if not the usual ones. The path must not be one of the `inputs`, or among them.
+    pub fn new(
+        format: Option<Format>,
+        path: Option<PathBuf>,
+        only: Vec<String>,
+        inputs: &[PathBuf],
+    ) -> Result<Self> {
+        let Some(out) = &path else {
+            return Ok(Self { format: format.unwrap_or(Format::Text), path, only });
+        };
+        let is_read = |input: &PathBuf| {
+            let input = split_label(input).1;
+            let file = bdl_formats::results::results_file(input)
+                .ok()
+                .and_then(|file| file.canonicalize().ok());
+            file.is_some() && file == out.canonicalize().ok()
+        };
+        if inputs.iter().any(is_read) {
+            return Err(Error::input(format_args!(
+                "--out would overwrite the input {}",
+                out.display()
+            )));
+        }
+        let by_extension = || out.extension()?.to_str()?.parse().ok();
+        let format = format.or_else(by_extension).ok_or_else(|| {
+            Error::input(format_args!(
+                "cannot tell the format of {}\nhelp: end it in .html, .tex, .csv, .svg, .json or .txt, \
+                 or give --format",
+                out.display()
+            ))
+        })?;
+        Ok(Self { format, path, only })
+    }
+
+    /// What the document should hold. A lone CSV file gets `table`, and a lone SVG file `figure`.
+    pub fn contents(&self, table: &str, figure: &str) -> Contents {
+        match self.format {
+            _ if !self.only.is_empty() => Contents::Named(self.only.clone()),
+            Format::Text => Contents::UpTo(Detail::Brief),
+            Format::Latex => Contents::UpTo(Detail::Full),
+            Format::Html | Format::Json => Contents::UpTo(Detail::Raw),
+            Format::Csv | Format::Svg if self.folder().is_some() => Contents::UpTo(Detail::Scripts),
+            Format::Csv => Contents::Named(vec![table.to_owned()]),
+            Format::Svg => Contents::Named(vec![figure.to_owned()]),
+        }
+    }
+
+    /// Writes the document to its files, and gives what belongs on standard output. `json` is the
+    /// whole result for scripts; tables that were named are taken from the document instead.
+    pub fn deliver(&self, document: &Document, json: &impl Serialize) -> Result<String> {
+        if let Some(folder) = self.folder() {
+            let extension = if self.format == Format::Csv { "csv" } else { "svg" };
+            for item in &document.items {
+                if let Some(content) = self.render_item(item) {
+                    write(&folder.join(item.name).with_extension(extension), &content)?;
+                }
+            }
+            return Ok(String::new());
+        }
+        let content = match (self.format, &document.items[..]) {
+            (Format::Text, _) => document.to_text(),
+            (Format::Html, _) => document.to_html(),
+            (Format::Latex, _) => document.to_latex(),
+            (Format::Json, _) if self.only.is_empty() => pretty(json)?,
+            (Format::Json, _) => pretty(&document.to_json())?,
+            (Format::Csv | Format::Svg, [item]) => self.render_item(item).ok_or_else(|| {
+                Error::input(format_args!("`{}` is a table, and SVG is for figures", item.name))
+            })?,
+            (Format::Csv | Format::Svg, _) => {
+                return Err(Error::input(
+                    "each table or figure needs its own file\nhelp: give --out FOLDER",
+                ));
+            }
+        };
+        match &self.path {
+            Some(path) => write(path, &content).map(|()| String::new()),
+            None => Ok(content),
+        }
+    }
+
+    /// The path, if it is for a file per item.
+    fn folder(&self) -> Option<&Path> {
+        let is_folder =
+            |path: &&Path| path.extension().is_none() && !path.exists() || path.is_dir();
+        self.path
+            .as_deref()
+            .filter(is_folder)
+            .filter(|_| matches!(self.format, Format::Csv | Format::Svg))
+    }
+
+    fn render_item(&self, item: &Item) -> Option<String> {
+        match (&item.body, self.format) {
+            (Body::Table(_), Format::Svg) => None,
+            (Body::Figure(figure), Format::Svg) => Some(figure.to_svg(&item.title)),
+            (Body::Table(table), _) => Some(table.to_csv()),
+            (Body::Figure(figure), _) => Some(figure.to_table().to_csv()),
+        }
+    }
+}
+
+fn pretty(json: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(json).map_err(Error::internal)? + "\n")
+}
+
+fn write(path: &Path, content: &str) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        fs_err::create_dir_all(folder)?;
+    }
+    Ok(fs_err::write(path, content)?)
+}

@@ -1,0 +1,156 @@
+//! From the files that the user names to the table that is analysed.
+
+use std::path::{Path, PathBuf};
+
+use bdl_formats::results::{self, ReadError};
+use bdl_runs::{Builder, Planner, Results, TableError};
+use itertools::Itertools;
+
+use super::{Selection, sizes};
+use crate::{Error, Result};
+
+/// How to read results, and what to keep of them.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// What the files may not say about themselves, such as their time limit.
+    pub files: results::Options,
+    /// The folder of the tasks, for their sizes and to find duplicates.
+    pub benchmarks: Option<PathBuf>,
+    /// A table of the tasks' sizes.
+    pub sizes: Option<PathBuf>,
+    /// The planners and domains to keep, and their names.
+    pub selection: Selection,
+    /// Runs that took more seconds than these count as time-outs.
+    pub cut_off: Option<f64>,
+}
+
+/// Reads results of any kind into one table. A path written `LABEL=PATH` gets `LABEL/` before its
+/// planners' names. `notify` is told of anything that was inferred.
+pub fn read(paths: &[PathBuf], options: &ReadOptions, notify: &dyn Fn(&str)) -> Result<Results> {
+    let (labelled, plain): (Vec<_>, Vec<_>) =
+        paths.iter().map(|path| split_label(path)).partition(|(label, _)| label.is_some());
+    let plain = plain.into_iter().map(|(_, path)| path).collect_vec();
+    let mut table = results::read(&plain, &options.files, notify)?;
+    if !labelled.is_empty() {
+        let mut tables = vec![(None, table)];
+        for (label, path) in labelled {
+            tables.push((label, results::read(&[path], &options.files, notify)?));
+        }
+        table = join(tables.iter().map(|(label, table)| columns(table, *label)))?;
+    }
+    refine(table, options, notify)
+}
+
+/// Reads each path as a benchmark set with a name. Paths are parts of one set if they have the
+/// same label or, without labels, if they hold other planners' runs on the very same tasks.
+pub(super) fn read_sets(
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    notify: &dyn Fn(&str),
+) -> Result<Vec<(String, Results)>> {
+    let mut sets: Vec<(Option<&str>, &Path, Results)> = Vec::new();
+    for (label, path) in paths.iter().map(|path| split_label(path)) {
+        let part = results::read(&[path], &options.files, notify)?;
+        let belongs = |set: &Results| label.is_some() || complements(&part, set);
+        match sets.iter_mut().find(|(name, _, set)| *name == label && belongs(set)) {
+            Some((_, first, set)) => {
+                if label.is_none() {
+                    notify(&format!(
+                        "note: {} and {} have the same tasks and count as one set; \
+                         NAME=FILE keeps sets apart",
+                        first.display(),
+                        path.display()
+                    ));
+                }
+                *set = join([columns(set, None), columns(&part, None)])?;
+            }
+            None => sets.push((label, path, part)),
+        }
+    }
+    let named = |(label, path, set): (Option<&str>, &Path, Results)| {
+        let name = label.map_or_else(|| path.display().to_string(), str::to_owned);
+        Ok((name, refine(set, options, notify)?))
+    };
+    sets.into_iter().map(named).collect()
+}
+
+/// The label and the path in `LABEL=PATH`, unless a file has that very name.
+pub(super) fn split_label(argument: &Path) -> (Option<&str>, &Path) {
+    match argument.to_str().and_then(|text| text.split_once('=')) {
+        Some((label, path)) if !argument.exists() => (Some(label), Path::new(path)),
+        _ => (None, argument),
+    }
+}
+
+fn complements(a: &Results, b: &Results) -> bool {
+    fn names(table: &Results) -> impl Iterator<Item = (&str, &str)> {
+        table.tasks().iter().map(|task| (&*table.domains()[task.domain].name, &*task.name))
+    }
+    a.planners().iter().all(|planner| b.planner(&planner.name).is_none()) && names(a).eq(names(b))
+}
+
+/// The columns of a table, with a label before their names.
+fn columns<'a>(table: &'a Results, label: Option<&str>) -> (&'a Results, Vec<(usize, String)>) {
+    let name = |planner: &Planner| label.into_iter().chain([&*planner.name]).join("/");
+    (table, table.planners().iter().map(name).enumerate().collect())
+}
+
+/// One table from some columns of several.
+pub(super) fn join<'a>(
+    tables: impl IntoIterator<Item = (&'a Results, Vec<(usize, String)>)>,
+) -> Result<Results> {
+    let mut joined = Builder::default();
+    for (table, columns) in tables {
+        joined.add_table(table, &columns, |domain, task| {
+            Some((domain.name.clone(), task.name.clone()))
+        });
+    }
+    Ok(joined.finish()?)
+}
+
+fn refine(mut table: Results, options: &ReadOptions, notify: &dyn Fn(&str)) -> Result<Results> {
+    // Sizes are found by the names of the folders, which the selection may change.
+    if let Some(folder) = &options.benchmarks {
+        sizes::from_benchmarks(&mut table, folder, notify)?;
+    }
+    if let Some(file) = &options.sizes {
+        sizes::from_table(&mut table, file, &options.files, notify)?;
+    }
+    let mut table = options.selection.apply(table, notify)?;
+    if let Some(seconds) = options.cut_off {
+        table.cut_off(seconds);
+    } else if let Some(limit) = options.files.time_limit {
+        let late = table.runs().iter().filter(|run| run.time.is_some_and(|time| time > limit));
+        if let late @ 1.. = late.count() {
+            notify(&format!(
+                "note: solved runs that took more than {limit} s: {late}; \
+                 --cut-off {limit}s counts them as unsolved"
+            ));
+        }
+    }
+    Ok(table)
+}
+
+/// Holds all runs to the shortest of their limits, as a planner with more time would win unfairly.
+pub(super) fn level_limits(table: &mut Results, notify: &dyn Fn(&str)) {
+    let Some(shortest) = table.time_limit() else { return };
+    let made = table.runs().iter().filter(|run| run.outcome.was_run());
+    if made.filter_map(|run| run.time_limit.or(run.time)).any(|allowed| allowed > shortest) {
+        notify(&format!(
+            "note: the runs had different time limits; all are cut off at {shortest} s"
+        ));
+        table.cut_off(shortest);
+    }
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<TableError> for Error {
+    fn from(error: TableError) -> Self {
+        Self::input(error)
+    }
+}

@@ -1,0 +1,196 @@
+//! The comparison of two planners: verdicts first, then the tests behind them.
+
+mod sentences;
+
+use std::iter::once;
+
+use bdl_runs::Results;
+use bdl_stats::{
+    Comparison, Estimate, Finding, SIGNIFICANCE, Verdict,
+    scaling::{Growth, Obstacle},
+};
+use itertools::Itertools;
+
+use crate::{
+    Cell, Contents,
+    Detail::{Brief, Full},
+    Document, Item, NoSuchItem, Table, Tone, plots,
+    view::View,
+    words,
+};
+
+/// In the order of `Tests::all`: each test's name, and what it is blind to.
+const TESTS: [(&str, &str); 6] = [
+    ("Sign", "magnitudes and scaling"),
+    ("Rank-sum", "magnitudes, scaling and which task is which"),
+    ("Signed-rank", "scaling, and magnitudes beyond their order"),
+    ("Paired t", "scaling and time-outs; a few long runs decide it"),
+    ("Paired t of logs", "scaling and time-outs"),
+    ("McNemar", "all times; it needs failures"),
+];
+
+/// Puts into words and pictures how the two `planners` of a table compare.
+pub fn comparison(
+    results: &Results,
+    planners: [usize; 2],
+    comparison: &Comparison,
+    contents: &Contents,
+) -> Result<Document, NoSuchItem> {
+    let view = &View::new(results);
+    let fits =
+        comparison.domains.iter().map(|finding| finding.scaling.model.as_ref()).collect_vec();
+    Document::assemble(
+        format!("{} against {}", comparison.a, comparison.b),
+        sentences::lead(view, comparison),
+        &[
+            ("verdicts", Brief, &|| verdicts(comparison)),
+            ("tests", Brief, &|| tests(&comparison.overall)),
+            ("tests-by-domain", Brief, &|| tests_by_domain(comparison)),
+            ("models", Brief, &|| models(comparison)),
+            ("cactus", Full, &|| plots::cactus(view, &planners)),
+            ("scatter", Full, &|| plots::scatter(view, planners)),
+            ("scaling", Full, &|| plots::scaling(view, &planners, &fits)),
+        ],
+        contents,
+    )
+}
+
+/// What a table calls the two planners, and the sentence that explains it if need be.
+fn short_names(comparison: &Comparison) -> ([&str; 2], String) {
+    const LONGEST: usize = "cannot tell".len();
+    let Comparison { a, b, .. } = comparison;
+    if a.chars().count().max(b.chars().count()) <= LONGEST {
+        return ([a, b], String::new());
+    }
+    (["first", "second"], format!("First is {a}, second is {b}. "))
+}
+
+fn verdicts(comparison: &Comparison) -> Option<Item> {
+    let ([a, b], key) = short_names(comparison);
+    let winner = |verdict| match verdict {
+        Verdict::A => Cell::label(a).tone(Tone::Strong),
+        Verdict::B => Cell::label(b).tone(Tone::Strong),
+        Verdict::CannotTell => Cell::label("cannot tell").tone(Tone::Faint),
+    };
+    let effect = |verdict, estimate: Option<Estimate>| {
+        let interval = Cell::figure(estimate.map(words::interval).unwrap_or_default());
+        [winner(verdict), Cell::number(estimate.map(|estimate| estimate.value)), interval]
+    };
+    let scaling = &comparison.overall.scaling;
+    let has_sizes = scaling.obstacle != Some(Obstacle::NoSizes);
+    let mut table = Table::new([
+        "Domain",
+        "Tasks",
+        "Solves more",
+        "Won/lost",
+        "95% interval",
+        "Faster",
+        "Factor",
+        "95% interval",
+        "Scales better",
+        "Factor",
+        "95% interval",
+    ]);
+    table.has_total = comparison.domains.len() > 1;
+    for finding in comparison.domains.iter().chain(table.has_total.then_some(&comparison.overall)) {
+        let Finding { domain, duel, scaling, .. } = finding;
+        let net = duel.coverage.difference.map(|share| (share * duel.tasks as f64).round());
+        let about = [
+            Cell::label(domain.as_deref().unwrap_or("Overall")),
+            Cell::count(duel.tasks),
+            winner(duel.coverage.verdict),
+            Cell::figure(words::balance(duel.coverage.only_a, duel.coverage.only_b)),
+            Cell::figure(words::interval(net)),
+        ];
+        let speed = effect(duel.speed.verdict, duel.speed.ratio.map(|ratio| ratio.b_over_a));
+        let growth =
+            scaling.model.as_ref().filter(|_| domain.is_some()).map(|fit| fit.extra_growth_of_b);
+        let growth = if has_sizes { effect(scaling.verdict, growth) } else { Default::default() };
+        table.push(about.into_iter().chain(speed).chain(growth));
+    }
+    let mut note = format!(
+        "{key}Won/lost: tasks solved only by {a} and only by {b}, with an interval for the net gain. \
+         Factors above 1 favour {a}: how many times longer {b} takes"
+    );
+    note += if has_sizes {
+        ", and how many times more its time grows over the sizes that were solved."
+    } else {
+        "."
+    };
+    if table.has_total {
+        note += " Verdicts allow for the number of domains (Holm); intervals do not.";
+    }
+    Some(Item::new("Verdicts", note, table.without_empty_columns()))
+}
+
+fn p_value(p_value: Option<f64>) -> Cell {
+    let tone = if p_value.is_some_and(|p| p <= SIGNIFICANCE) { Tone::Strong } else { Tone::Plain };
+    chance(p_value).tone(tone)
+}
+
+fn chance(value: Option<f64>) -> Cell {
+    value.map(|value| Cell::shown_as(value, words::chance(value))).unwrap_or_default()
+}
+
+fn tests(finding: &Finding) -> Option<Item> {
+    let mut table = Table::new(["Test", "Tasks", "p-value", "Blind to"]);
+    for ((name, blind_to), test) in TESTS.into_iter().zip(finding.tests.all()) {
+        table.push([
+            Cell::label(name),
+            Cell::count(test.tasks),
+            p_value(test.p_value),
+            Cell::label(blind_to),
+        ]);
+    }
+    let note = "Two-sided, over all tasks. In the first three a run that hit a limit is slower than any \
+                other; the t-tests see only the tasks that both solve. A test without a p-value has no \
+                differences to go by.";
+    Some(Item::new("Textbook tests", note, table))
+}
+
+fn tests_by_domain(comparison: &Comparison) -> Option<Item> {
+    comparison.domains.get(1)?;
+    let mut table = Table::new(once("Domain").chain(TESTS.map(|test| test.0)));
+    for finding in &comparison.domains {
+        let cells = finding.tests.all().map(|test| p_value(test.p_value_holm));
+        table.push(once(Cell::label(finding.domain.clone()?)).chain(cells));
+    }
+    let note = "The p-values after Holm's correction across domains.";
+    Some(Item::new("Textbook tests, by domain", note, table))
+}
+
+fn models(comparison: &Comparison) -> Option<Item> {
+    let sized = |finding: &&Finding| finding.scaling.obstacle != Some(Obstacle::NoSizes);
+    comparison.domains.iter().find(sized)?;
+    let ([a, b], key) = short_names(comparison);
+    let about = |method| [format!("{method}k {a}"), format!("{method}k {b}"), format!("{method}P")];
+    let mut table = Table::new(
+        ["Domain", "Growth"].map(String::from).into_iter().chain(about("")).chain(about("BEE ")),
+    );
+    for Finding { domain, scaling, .. } in comparison.domains.iter().filter(sized) {
+        let growth = match (scaling.model.as_ref().map(|fit| fit.growth), scaling.obstacle) {
+            (Some(Growth::Exponential), _) => Cell::label("exponential"),
+            (Some(Growth::Polynomial), _) => Cell::label("polynomial"),
+            (None, Some(Obstacle::NotConverged)) => Cell::label("not converged").tone(Tone::Faint),
+            (None, _) => Cell::label("too few runs").tone(Tone::Faint),
+        };
+        let k = |p: usize| Cell::number(scaling.model.as_ref().map(|fit| fit.curves[p].k.value));
+        let k_by_bee = |p: usize| Cell::number(scaling.bee.map(|bee| bee.k[p].value));
+        table.push([
+            Cell::label(domain.clone()?),
+            growth,
+            k(0),
+            k(1),
+            chance(scaling.probability_a_scales_better),
+            k_by_bee(0),
+            k_by_bee(1),
+            chance(scaling.bee.map(|bee| bee.probability_a_scales_better)),
+        ]);
+    }
+    let note = format!(
+        "{key}Time grows as 2^(k size), or as size^k where that fits clearly better. P is the probability \
+         that {a} has the smaller k. The Bayesian model gives the verdict. BEE is always exponential, and \
+         blind to time-outs, start-up time and the difficulty that planners share."
+    );
+    Some(Item::new("Scaling models", note, table))
+}

@@ -1,0 +1,124 @@
+//! A document: a few sentences, then named tables and figures.
+
+use itertools::Itertools;
+
+use crate::{Figure, Table};
+
+/// What a command has to say, in no particular format.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    /// The heading.
+    pub title: String,
+    /// Paragraphs before the first item. The first is the most important.
+    pub lead: Vec<String>,
+    /// The tables and figures.
+    pub items: Vec<Item>,
+    /// The names of the items that were not asked for.
+    pub others: Vec<&'static str>,
+}
+
+/// A table or figure with its caption.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// What flags, links and files call it.
+    pub name: &'static str,
+    /// The heading.
+    pub title: String,
+    /// How to read it, and which tasks went into it.
+    pub note: String,
+    /// The content.
+    pub body: Body,
+}
+
+/// The content of an [`Item`].
+#[derive(Clone, Debug)]
+pub enum Body {
+    /// Rows and columns.
+    Table(Table),
+    /// Plots.
+    Figure(Figure),
+}
+
+/// How much a document tells. Each level includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// What fits a terminal.
+    Brief,
+    /// What belongs in a paper's appendix.
+    Full,
+    /// Also what grows with the number of tasks.
+    Raw,
+    /// Also what only repeats another item for scripts.
+    Scripts,
+}
+
+/// Which items a document gets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Contents {
+    /// All that apply, up to a level of detail.
+    UpTo(Detail),
+    /// These, in this order.
+    Named(Vec<String>),
+}
+
+/// An item was asked for that cannot be made.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no table or figure `{name}` for these results\nhelp: there are {available}")]
+pub struct NoSuchItem {
+    name: String,
+    available: String,
+}
+
+/// One line of a document's table of contents. An item is only made if it is wanted, and is
+/// absent if the results have nothing for it.
+pub(crate) type Part<'a> = (&'static str, Detail, &'a dyn Fn() -> Option<Item>);
+
+impl Document {
+    pub(crate) fn assemble(
+        title: impl Into<String>,
+        lead: Vec<String>,
+        parts: &[Part<'_>],
+        contents: &Contents,
+    ) -> Result<Self, NoSuchItem> {
+        let make = |&(name, _, make): &Part<'_>| Some(Item { name, ..make()? });
+        let title = title.into();
+        match contents {
+            Contents::UpTo(most) => {
+                let items = parts.iter().filter(|part| part.1 <= *most).filter_map(make).collect();
+                let others =
+                    parts.iter().filter(|part| part.1 > *most).map(|part| part.0).collect();
+                Ok(Self { title, lead, items, others })
+            }
+            Contents::Named(names) => {
+                let named = |name: &String| {
+                    parts.iter().find(|part| part.0 == name).and_then(make).ok_or_else(|| {
+                        let available =
+                            parts.iter().filter_map(make).map(|item| item.name).join(", ");
+                        NoSuchItem { name: name.clone(), available }
+                    })
+                };
+                let items = names.iter().unique().map(named).try_collect()?;
+                Ok(Self { title, items, ..Self::default() })
+            }
+        }
+    }
+}
+
+impl Item {
+    /// An item without a name.
+    pub fn new(title: impl Into<String>, note: impl Into<String>, body: impl Into<Body>) -> Self {
+        Self { name: "", title: title.into(), note: note.into(), body: body.into() }
+    }
+}
+
+impl From<Table> for Body {
+    fn from(table: Table) -> Self {
+        Self::Table(table)
+    }
+}
+
+impl From<Figure> for Body {
+    fn from(figure: Figure) -> Self {
+        Self::Figure(figure)
+    }
+}

@@ -1,0 +1,167 @@
+//! Figures: plots of series, with one legend.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::Axis;
+
+/// Okabe and Ito's colours, which all common kinds of colour blindness tell apart. Their yellow is
+/// too pale for a line.
+pub(crate) const COLOURS: [&str; 7] =
+    ["0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "56B4E9", "000000"];
+/// Each round of the colours has its own dashes.
+pub(crate) const STYLES: usize = 3 * COLOURS.len();
+/// More marks than these hide each other, and exhaust TeX's memory.
+const MOST_POINTS: usize = 2500;
+
+/// One or more plots.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    /// They are laid out in rows.
+    pub plots: Vec<Plot>,
+}
+
+/// Series between two axes.
+#[derive(Clone, Debug, Serialize)]
+pub struct Plot {
+    pub(crate) title: String,
+    pub(crate) x: Axis,
+    pub(crate) y: Axis,
+    pub(crate) series: Vec<Series>,
+    #[serde(skip)]
+    pub(crate) guide: Option<Guide>,
+}
+
+/// Points that are drawn alike.
+#[derive(Clone, Debug, Serialize)]
+pub struct Series {
+    /// Its entry in the legend. It has none if this is empty.
+    pub label: String,
+    /// Picks its colour, dashes and symbol.
+    #[serde(skip)]
+    pub style: usize,
+    /// How the points are drawn.
+    pub mark: Mark,
+    /// In the axes' units.
+    pub points: Vec<(f64, f64)>,
+}
+
+/// How a series is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    /// A line through the points.
+    Line,
+    /// A level line from each point to the next, where it jumps.
+    Steps,
+    /// A line with a symbol at each point.
+    DottedLine,
+    /// A filled symbol at each point: a measurement.
+    Dots,
+    /// A hollow symbol at each point: a bound.
+    Bounds,
+    /// The pale area that the points enclose.
+    Band,
+}
+
+/// A line to read the data against.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guide {
+    /// Where both axes are equal. The plot is then square.
+    Diagonal,
+    /// The time limit, on the vertical axis.
+    Limit(f64),
+}
+
+impl Figure {
+    /// The figure, if there is any plot.
+    pub fn of(plots: impl IntoIterator<Item = Plot>) -> Option<Self> {
+        Some(Self { plots: plots.into_iter().collect() }).filter(|figure| !figure.plots.is_empty())
+    }
+
+    /// A series for each label, in order of appearance.
+    pub(crate) fn legend(&self) -> Vec<&Series> {
+        let series = self.plots.iter().flat_map(|plot| &plot.series);
+        series.filter(|series| !series.label.is_empty()).unique_by(|series| &series.label).collect()
+    }
+
+    /// How many plots stand side by side.
+    pub(crate) fn columns(&self) -> usize {
+        if self.plots.len() == 4 { 2 } else { self.plots.len().clamp(1, 3) }
+    }
+}
+
+impl Plot {
+    /// A plot. Of very many points it keeps those that can be told apart.
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis, mut series: Vec<Series>) -> Self {
+        for point in series.iter_mut().flat_map(|series| &mut series.points) {
+            *point = (x.within_reach(point.0), y.within_reach(point.1));
+        }
+        let mut cells = 512.0;
+        while cells > 8.0
+            && series.iter().map(|series| series.points.len()).sum::<usize>() > MOST_POINTS
+        {
+            let cell = |point: &(f64, f64)| {
+                [x.position(point.0), y.position(point.1)].map(|at| (at * cells).floor() as i32)
+            };
+            for series in &mut series {
+                let last = series.points.pop();
+                series.points = series.points.iter().copied().unique_by(cell).chain(last).collect();
+            }
+            cells *= 0.8;
+        }
+        Self { title: title.into(), x, y, series, guide: None }
+    }
+
+    /// The plot with a guide.
+    #[must_use]
+    pub fn guide(self, guide: impl Into<Option<Guide>>) -> Self {
+        Self { guide: guide.into(), ..self }
+    }
+
+    /// The ends of the guide.
+    pub(crate) fn guide_line(&self) -> Option<[(f64, f64); 2]> {
+        let (left, right) = self.x.range;
+        Some(match self.guide? {
+            Guide::Diagonal => [(left, left), (right, right)],
+            Guide::Limit(limit) => [(left, limit), (right, limit)],
+        })
+    }
+}
+
+impl Series {
+    /// A series.
+    pub fn new(
+        label: impl Into<String>,
+        style: usize,
+        mark: Mark,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) -> Self {
+        Self { label: label.into(), style, mark, points: points.into_iter().collect() }
+    }
+
+    /// An index into [`COLOURS`].
+    pub(crate) fn colour(&self) -> usize {
+        self.style % COLOURS.len()
+    }
+
+    /// Solid, dashed or dotted.
+    pub(crate) fn dashes(&self) -> usize {
+        self.style % STYLES / COLOURS.len()
+    }
+
+    /// Circle, triangle, square or diamond.
+    pub(crate) fn symbol(&self) -> usize {
+        self.style % 4
+    }
+}
+
+impl Mark {
+    pub(crate) fn has_line(self) -> bool {
+        matches!(self, Self::Line | Self::Steps | Self::DottedLine)
+    }
+
+    pub(crate) fn has_symbols(self) -> bool {
+        matches!(self, Self::DottedLine | Self::Dots | Self::Bounds)
+    }
+}

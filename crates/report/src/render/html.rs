@@ -1,0 +1,93 @@
+//! One HTML page, with its style and pictures inside it.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use super::svg::Picture;
+use crate::{Body, Document, Table, Tone};
+
+/// A longer table starts out folded, which also spares the browser its layout.
+const MOST_OPEN_ROWS: usize = 100;
+
+pub(super) struct Page<'a>(pub(super) &'a Document);
+
+/// Text that is safe in an element or a quoted attribute, in HTML and in SVG.
+pub(super) struct Escaped<'a>(pub(super) &'a str);
+
+impl Display for Page<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let Document { title, lead, items, .. } = self.0;
+        let (title, style) = (Escaped(title), include_str!("page.css"));
+        // Without an icon, browsers ask for one.
+        writeln!(
+            out,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{style}</style>\n<nav>"
+        )?;
+        for item in items {
+            writeln!(out, "<a href=\"#{}\">{}</a>", item.name, Escaped(&item.title))?;
+        }
+        writeln!(out, "</nav>\n<main>\n<header>\n<h1>{title}</h1>")?;
+        for paragraph in lead {
+            writeln!(out, "<p>{}</p>", Escaped(paragraph))?;
+        }
+        writeln!(out, "</header>")?;
+        for item in items {
+            let (title, note) = (Escaped(&item.title), Escaped(&item.note));
+            writeln!(out, "<section id=\"{}\">\n<h2>{title}</h2>\n<p>{note}</p>", item.name)?;
+            match &item.body {
+                Body::Figure(figure) => Picture { figure, title: &item.title }.fmt(out)?,
+                Body::Table(body) if body.rows.len() > MOST_OPEN_ROWS => {
+                    writeln!(out, "<details><summary>{} rows</summary>", body.rows.len())?;
+                    table(out, body)?;
+                    writeln!(out, "</details>")?;
+                }
+                Body::Table(body) => table(out, body)?,
+            }
+            writeln!(out, "</section>")?;
+        }
+        writeln!(out, "</main>\n</html>")
+    }
+}
+
+fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
+    let labels = table.label_columns();
+    let slanted_from = table.crowded_from().unwrap_or(usize::MAX);
+    write!(out, "<div class=\"scroll\"><table>\n<thead><tr>")?;
+    for (column, title) in table.columns.iter().enumerate() {
+        let class = match labels[column] {
+            _ if column >= slanted_from => " class=\"upright\"",
+            true => " class=\"label\"",
+            false => "",
+        };
+        write!(out, "<th{class}><span>{}</span>", Escaped(title))?;
+    }
+    write!(out, "\n<tbody>")?;
+    for (index, row) in table.rows.iter().enumerate() {
+        out.write_str(if table.is_total(index) { "\n<tfoot><tr>" } else { "\n<tr>" })?;
+        for (cell, &is_label) in row.iter().zip(&labels) {
+            out.write_str(if is_label { "<td class=\"label\">" } else { "<td>" })?;
+            let text = Escaped(&cell.text);
+            match cell.tone {
+                Tone::Plain => text.fmt(out)?,
+                Tone::Strong => write!(out, "<b>{text}</b>")?,
+                Tone::Faint => write!(out, "<i>{text}</i>")?,
+            }
+        }
+    }
+    writeln!(out, "\n</table></div>")
+}
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '&' => out.write_str("&amp;"),
+            '<' => out.write_str("&lt;"),
+            '>' => out.write_str("&gt;"),
+            '"' => out.write_str("&quot;"),
+            // XML has no way to write these.
+            _ if character.is_control() => out.write_char(' '),
+            _ => out.write_char(character),
+        })
+    }
+}

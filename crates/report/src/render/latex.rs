@@ -1,0 +1,120 @@
+//! A LaTeX article, with tables in the style of booktabs.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use itertools::Itertools;
+
+use super::pgfplots;
+use crate::{Body, Cell, Document, Table, Tone};
+
+/// A longer table is broken into several, each of which fits a page under its header.
+const ROWS_PER_PAGE: usize = 45;
+/// A wider table is broken too, as it could not be read once it is shrunk to the page.
+const PLANNERS_PER_PAGE: usize = 20;
+
+const PREAMBLE: &str = r"\documentclass[a4paper]{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{booktabs,graphicx,pgfplots}
+\pgfplotsset{compat=1.16}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\setlength{\tabcolsep}{4pt}
+\begin{document}
+\raggedright";
+
+pub(super) struct Article<'a>(pub(super) &'a Document);
+
+/// Text that pdflatex prints as it is, with its default fonts.
+pub(super) struct Escaped<'a>(pub(super) &'a str);
+
+impl Display for Article<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{PREAMBLE}\n\n\\section*{{{}}}", Escaped(&self.0.title))?;
+        for paragraph in &self.0.lead {
+            writeln!(out, "\n{}", Escaped(paragraph))?;
+        }
+        for item in &self.0.items {
+            let (title, note) = (Escaped(&item.title), Escaped(&item.note));
+            writeln!(out, "\n% {}\n\\subsection*{{{title}}}\n{note}\\par\\nopagebreak", item.name)?;
+            match &item.body {
+                Body::Table(body) => table(out, body)?,
+                Body::Figure(body) => pgfplots::figure(out, body)?,
+            }
+        }
+        writeln!(out, "\n\\end{{document}}")
+    }
+}
+
+fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
+    let labels = table.label_columns();
+    let upright_from = table.crowded_from().unwrap_or(usize::MAX);
+    let first_planner = table.columns.len() - table.planner_columns;
+    let planner_pages =
+        (first_planner..table.columns.len().max(first_planner + 1)).step_by(PLANNERS_PER_PAGE);
+    for (left, top) in planner_pages.cartesian_product((0..table.rows.len()).step_by(ROWS_PER_PAGE))
+    {
+        let planners = (left..table.columns.len()).take(PLANNERS_PER_PAGE);
+        let columns = (0..first_planner).chain(planners).collect_vec();
+        let alignment =
+            columns.iter().map(|&column| if labels[column] { 'l' } else { 'r' }).join("");
+        let title = |&column: &usize| match Escaped(&table.columns[column]) {
+            title if column >= upright_from => format!("\\rotatebox{{90}}{{{title}}}"),
+            title => title.to_string(),
+        };
+        writeln!(
+            out,
+            r"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{\small"
+        )?;
+        writeln!(out, "\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}\n\\toprule")?;
+        writeln!(out, "{} \\\\\n\\midrule", columns.iter().map(title).format(" & "))?;
+        for (index, row) in table.rows.iter().enumerate().skip(top).take(ROWS_PER_PAGE) {
+            if table.is_total(index) {
+                writeln!(out, "\\midrule")?;
+            }
+            writeln!(
+                out,
+                "{} \\\\",
+                columns.iter().map(|&column| cell(&row[column])).format(" & ")
+            )?;
+        }
+        writeln!(out, "\\bottomrule\n\\end{{tabular}}}}\\par")?;
+    }
+    Ok(())
+}
+
+fn cell(cell: &Cell) -> String {
+    let text = Escaped(&cell.text).to_string();
+    let text = if cell.is_label || cell.text.contains(char::is_alphabetic) {
+        text
+    } else {
+        text.replace('-', "$-$")
+    };
+    match cell.tone {
+        Tone::Plain => text,
+        Tone::Strong => format!("\\textbf{{{text}}}"),
+        Tone::Faint => format!("\\textcolor{{gray}}{{{text}}}"),
+    }
+}
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let mut previous = None;
+        self.0.chars().try_for_each(|character| match (previous.replace(character), character) {
+            (_, '&' | '%' | '#' | '_') => write!(out, "\\{character}"),
+            (_, '$') => out.write_str(r"{\char36}"),
+            (_, '{' | '}') => write!(out, "$\\{character}$"),
+            (_, '<' | '>' | '|') => write!(out, "${character}$"),
+            (_, '\\') => out.write_str(r"$\backslash$"),
+            (_, '~' | '^') => write!(out, "\\{character}{{}}"),
+            (_, '×') => out.write_str(r"$\times$"),
+            // At the start of a row these would be arguments to the line break or rule before it.
+            // The others would join the character before them.
+            (None, '[' | '*' | '(') | (Some('-'), '-') | (_, '`') => write!(out, "{{{character}}}"),
+            (_, 'Ð' | 'Þ' | 'ð' | 'þ' | '÷' | '\u{7f}'..'À' | '\u{100}'..) => {
+                write!(out, "{{[U+{:04X}]}}", u32::from(character))
+            }
+            _ if character.is_control() => out.write_char(' '),
+            _ => out.write_char(character),
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! What summaries hide: the part that the time limit plays, and runs far slower than their like.
+
+use std::iter::once;
+
+use bdl_stats::{Time, quantile, sorted};
+use itertools::Itertools;
+
+use crate::{Cell, Item, Table, table::mark_best, view::View, words};
+
+/// A run is exceptional if it is this many times slower than the median of the next larger tasks.
+const EXCEPTIONAL: f64 = 100.0;
+const NEIGHBOURS: usize = 5;
+const MOST_OUTLIERS: usize = 20;
+
+pub(super) fn cut_off(view: &View<'_>) -> Option<Item> {
+    view.has_times().then_some(())?;
+    let limits = [1000.0, 100.0, 10.0, 3.0, 1.0].map(|divisor| view.horizon() / divisor);
+    let columns = limits.map(|limit| {
+        let runs = |planner| view.results.column(view.results.all_tasks(), planner);
+        let solved =
+            |planner| runs(planner).filter(|run| run.time.is_some_and(|time| time <= limit));
+        let mut cells =
+            view.planners().map(|planner| Cell::count(solved(planner).count())).collect_vec();
+        mark_best(&mut cells, f64::max);
+        cells
+    });
+    let titles = limits.map(|limit| format!("{} s", words::number(limit)));
+    let mut table = Table::new(once("Planner".to_owned()).chain(titles));
+    for &planner in &view.ranking {
+        table.push(
+            once(view.heading(planner)).chain(columns.iter().map(|cells| cells[planner].clone())),
+        );
+    }
+    let mut note =
+        "Tasks solved under shorter time limits. Where the order of the planners changes \
+                    from column to column, it is a result of the limit."
+            .to_owned();
+    let times = view.results.runs().iter().filter_map(|run| run.time);
+    let late = times.filter(|&time| time > view.horizon()).count();
+    if late > 0 {
+        let runs = words::count(late, "solved run");
+        note += &format!(" Other tables also count {runs} that took longer than the limit.");
+    }
+    Some(Item::new("Effect of the cut-off", note, table))
+}
+
+pub(super) fn quantiles(view: &View<'_>) -> Option<Item> {
+    view.has_times().then_some(())?;
+    let mut table = Table::new([
+        "Planner",
+        "10%",
+        "25%",
+        "Median",
+        "75%",
+        "90%",
+        "99%",
+        "Mean of solved",
+        "Slowest solved",
+    ]);
+    for &planner in &view.ranking {
+        let runs = view.results.column(view.results.all_tasks(), planner);
+        let times = sorted(runs.filter_map(|run| view.clock.recorded(run).order()));
+        let solved = &times[..times.partition_point(|time| time.is_finite())];
+        let quantiles =
+            [0.1, 0.25, 0.5, 0.75, 0.9, 0.99].map(|share| quantile_cell(view, &times, share));
+        let rest =
+            [bdl_stats::mean(solved.iter().copied()), solved.last().copied()].map(Cell::number);
+        table.push(once(view.heading(planner)).chain(quantiles).chain(rest));
+    }
+    let note = "The seconds within which a share of a planner's runs found a plan. Runs that hit a limit \
+                are the slowest; other failures are left out. A mean far above the median shows a heavy tail.";
+    Some(Item::new("Spread of times", note, table))
+}
+
+/// A quantile of sorted times among which time-outs are infinite.
+pub(super) fn quantile_cell(view: &View<'_>, times: &[f64], share: f64) -> Cell {
+    match times.first().map(|_| quantile(times, share)) {
+        Some(f64::INFINITY) => {
+            Cell::figure(words::time(Time::MoreThan(view.horizon()))).tone(crate::Tone::Faint)
+        }
+        seconds => Cell::number(seconds),
+    }
+}
+
+pub(super) fn outliers(view: &View<'_>) -> Option<Item> {
+    let results = view.results;
+    let mut found = Vec::new();
+    for (domain, tasks) in view.domains() {
+        let sized = tasks.filter_map(|task| Some((results.tasks()[task].size?, task)));
+        let by_size =
+            sized.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, task)| task).collect_vec();
+        for (planner, window) in view.planners().cartesian_product(by_size.windows(NEIGHBOURS + 1))
+        {
+            let time = |task| view.clock.time(results.run(task, planner));
+            let (Time::Exactly(seconds) | Time::MoreThan(seconds)) = time(window[0]) else {
+                continue;
+            };
+            let larger =
+                sorted(window[1..].iter().map(|&task| time(task).order().unwrap_or(f64::INFINITY)));
+            let usual = quantile(&larger, 0.5);
+            if seconds >= EXCEPTIONAL * usual {
+                found.push((seconds / usual, planner, domain, window[0], usual));
+            }
+        }
+    }
+    found.first()?;
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut table =
+        Table::new(["Planner", "Domain", "Task", "Size", "Time (s)", "Larger tasks (s)"]);
+    for &(_, planner, domain, task, usual) in found.iter().take(MOST_OUTLIERS) {
+        let about = &results.tasks()[task];
+        table.push([
+            view.heading(planner),
+            Cell::label(domain),
+            Cell::label(&about.name),
+            Cell::number(about.size),
+            Cell::figure(words::time(view.clock.time(results.run(task, planner)))),
+            Cell::number(usual),
+        ]);
+    }
+    let note = format!(
+        "Runs that took at least {EXCEPTIONAL} times the planner's median on the next {NEIGHBOURS} tasks \
+         by size: the most extreme {} of {}.",
+        table.rows.len(),
+        found.len()
+    );
+    Some(Item::new("Exceptionally hard runs", note, table))
+}

@@ -1,0 +1,62 @@
+//! Numbers as they are written for people.
+
+use bdl_stats::{Estimate, Time};
+
+/// With three significant digits, or all digits before the point.
+pub(crate) fn number(value: f64) -> String {
+    let magnitude = value.abs();
+    if magnitude != 0.0 && !(1e-4..1e12).contains(&magnitude) {
+        return format!("{value:.1e}");
+    }
+    if value.fract() == 0.0 {
+        return format!("{:.0}", value + 0.0);
+    }
+    let decimals = (2.0 - magnitude.log10().floor()).max(0.0) as usize;
+    format!("{value:.decimals$}")
+}
+
+/// `1 task`, `2 tasks`.
+pub(crate) fn count(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn interval(estimate: Estimate) -> String {
+    format!("{} to {}", number(estimate.low), number(estimate.high))
+}
+
+/// A chance or a p-value, which is never shown as certain unless it is exactly 1.
+pub(crate) fn chance(value: f64) -> String {
+    match value {
+        ..0.001 => "<0.001".to_owned(),
+        0.999..1.0 => ">0.999".to_owned(),
+        _ => format!("{value:.3}"),
+    }
+}
+
+/// Tasks won and lost.
+pub(crate) fn balance(won: usize, lost: usize) -> String {
+    format!("+{won}/-{lost}")
+}
+
+pub(crate) fn time(time: Time) -> String {
+    match time {
+        Time::Exactly(seconds) => number(seconds),
+        Time::MoreThan(seconds) => format!(">{}", number(seconds)),
+        Time::Unknown => String::new(),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub(crate) fn list(things: &[impl AsRef<str>]) -> String {
+    let things: Vec<&str> = things.iter().map(AsRef::as_ref).collect();
+    match things.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => things.concat(),
+    }
+}
+
+#[test]
+fn numbers_keep_three_digits() {
+    let shown = [0.0, -0.0, 7.0, 0.012345, 12.345, 12345.6, -1.5, 3e20].map(number);
+    assert_eq!(shown, ["0", "0", "7", "0.0123", "12.3", "12346", "-1.50", "3.0e20"]);
+}
