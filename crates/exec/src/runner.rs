@@ -1,7 +1,7 @@
 //! Jobs in, runs out, the same on local workers and on Slurm.
 
 use std::{
-    collections::{HashMap, VecDeque, hash_map::Entry},
+    collections::{HashMap, VecDeque},
     path::PathBuf,
     slice,
 };
@@ -96,20 +96,26 @@ impl Runner {
     /// Queues a job, without blocking.
     pub fn submit(&mut self, job: Job) -> Result<Ticket> {
         let ticket = Ticket(self.submitted);
-        if let Some(run) = self.cache.recall(slice::from_ref(&job))?.pop().flatten() {
-            self.finished.push_back(Finished { ticket, run, cached: true });
-        } else {
-            let order = self.cache.order(job);
-            match self.waiting.entry(order.id) {
-                Entry::Occupied(tickets) => tickets.into_mut().push(ticket),
-                Entry::Vacant(tickets) => {
-                    tickets.insert(vec![ticket]);
-                    self.backend.start(order);
-                }
+        match self.cache.recall(slice::from_ref(&job))?.pop().flatten() {
+            Some(run) => {
+                self.finished.push_back(Finished { ticket, run, cached: true });
+                self.submitted += 1;
             }
+            None => self.submit_uncached(job),
         }
-        self.submitted += 1;
         Ok(ticket)
+    }
+
+    /// Queues a job that [`Cache::recall`] has no run for, which is faster for many. It gets the
+    /// next ticket.
+    pub fn submit_uncached(&mut self, job: Job) {
+        let order = self.cache.order(job);
+        let tickets = self.waiting.entry(order.id).or_default();
+        tickets.push(Ticket(self.submitted));
+        self.submitted += 1;
+        if tickets.len() == 1 {
+            self.backend.start(order);
+        }
     }
 
     /// Blocks until a job has its run. Cached ones come first, in order of submission.

@@ -1,6 +1,34 @@
-//! Running planners on suites of tasks.
+//! Experiments: planners on tasks, with results in Lab's format.
+//!
+//! ```no_run
+//! use bdl::experiment::{Experiment, Settings, suite_tasks};
+//!
+//! let settings = Settings::new("/usr/local/bin/bdl");
+//! let experiment = Experiment {
+//!     title: "blind against LM-cut".into(),
+//!     planners: settings.planners(&["blind", "fd:lmcut"])?,
+//!     tasks: suite_tasks(&["bench"])?,
+//!     repetitions: 1,
+//!     out: "exp".into(),
+//! };
+//! let summary = experiment.run(&settings, &mut |_progress| {})?;
+//! # Ok::<(), bdl::Error>(())
+//! ```
 
+mod folder;
+mod grid;
+mod properties;
+mod run;
 mod settings;
+mod status;
+mod summary;
+mod sweep;
+mod tasks;
 
 pub use bdl_process::{SUPERVISE, supervise};
+pub use run::{Cost, Experiment, Progress};
 pub use settings::Settings;
+pub use status::{Status, Unfinished, status};
+pub use summary::{Contradiction, Failures, PlannerSummary, Summary};
+pub use sweep::Sweep;
+pub use tasks::{NamedTask, SweepPoint, suite_tasks};

@@ -76,6 +76,13 @@ pub(crate) fn worker() -> Result<PathBuf> {
     Ok(env::current_exe()?)
 }
 
+/// The command that started this process, as the user would type it again.
+pub(crate) fn command_line() -> String {
+    let words = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let quote = |word: String| shlex::try_quote(&word).map(String::from).unwrap_or(word);
+    words.map(quote).fold("bdl".to_owned(), |line, word| line + " " + &word)
+}
+
 fn parse_limit(text: &str) -> Result<Duration, String> {
     const SHORTEST: Duration = Duration::from_millis(1);
     let limit = parse_duration(text)?;

@@ -1,4 +1,4 @@
-//! Times and amounts of memory, as users type and read them.
+//! Times, amounts of memory and pairs, as users type and read them.
 
 use std::time::Duration;
 
@@ -37,6 +37,12 @@ pub(crate) fn parse_memory(text: &str) -> Result<u64, String> {
         .map(|(number, shift)| number * 2_f64.powi(shift));
     let bytes = bytes.filter(|bytes| POSSIBLE.contains(bytes));
     bytes.map(|bytes| bytes as u64).ok_or("expected an amount such as 3584M or 8G".into())
+}
+
+/// Splits `NAME=VALUE`.
+pub(crate) fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected a pair such as `cars=3`")?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 /// A time with about three digits, in a form that [`parse_duration`] reads.

@@ -1,0 +1,221 @@
+//! An experiment's output folder. It is a view of the store, so nothing in it is the only copy.
+//!
+//! ```text
+//! properties                              all results, in Lab's format
+//! runs/PLANNER/DOMAIN/PROBLEM.log, .plan  written as each run ends
+//! tasks/DOMAIN/                           the tasks of a sweep
+//! .bdl-experiment                         marks the folder as ours, and says what runs/ holds
+//! ```
+
+use std::{
+    collections::{HashMap, HashSet},
+    fmt::Write as _,
+    fs::TryLockError,
+    io::{ErrorKind, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use bdl_exec::{Digest, Notify};
+use bdl_runs::Outcome;
+use bdl_store::{Store, write_atomically};
+use fs_err::{File, OpenOptions};
+use itertools::Itertools;
+
+use super::{
+    NamedTask, Summary,
+    grid::{Cell, Grid},
+    properties,
+};
+use crate::{Error, Result};
+
+const INDEX: &str = ".bdl-experiment";
+const INDEX_HEADER: &str = "bdl experiment 1\n";
+const PROPERTIES: &str = "properties";
+const PREVIOUS: &str = "properties.previous";
+
+pub(super) struct Folder {
+    path: PathBuf,
+    /// Locked. Each line has the hashes of a path and of the run that was written there.
+    index: File,
+    written: HashMap<u64, u64>,
+    /// Whether a run has replaced another since `properties` was written.
+    has_replaced: bool,
+    /// The paths of the present experiment's runs.
+    in_use: HashSet<u64>,
+}
+
+impl Folder {
+    /// Refuses a folder in which we would write over someone else's files.
+    pub(super) fn check(path: &Path) -> Result<()> {
+        let ours =
+            [PROPERTIES, "properties.xz", PREVIOUS, "runs", "tasks"].map(|name| path.join(name));
+        match ours.iter().find(|file| file.exists()) {
+            Some(file) if !path.join(INDEX).exists() => Err(Error::input(format_args!(
+                "`{}` is not from an experiment of bdl\nhelp: choose another folder for --out",
+                file.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let mut index =
+            OpenOptions::new().read(true).append(true).create(true).open(path.join(INDEX))?;
+        // On a file system without locks, the folder is merely unguarded.
+        if let Err(TryLockError::WouldBlock) = index.file().try_lock() {
+            return Err(Error::input(format_args!(
+                "another experiment is writing to `{}`",
+                path.display()
+            )));
+        }
+        let mut text = String::new();
+        index.read_to_string(&mut text)?;
+        let lines = text.strip_prefix(INDEX_HEADER).unwrap_or_default().lines();
+        let entries = lines.filter_map(|line| {
+            line.split(' ').map(|it| u64::from_str_radix(it, 16).ok()).collect_tuple()
+        });
+        let entries: Vec<(u64, u64)> = entries.filter_map(|(path, run)| path.zip(run)).collect();
+        let written: HashMap<u64, u64> = entries.iter().copied().collect();
+        let has_replaced = entries.iter().any(|(path, run)| written[path] != *run);
+        let mut folder =
+            Self { path: path.to_owned(), index, written, has_replaced, in_use: HashSet::new() };
+        if !text.starts_with(INDEX_HEADER) || !text.ends_with('\n') {
+            folder.rewrite_index()?;
+        }
+        Ok(folder)
+    }
+
+    /// Writes the tasks that have no files of their own, as a folder that `bdl run` and Lab read.
+    pub(super) fn write_tasks(&self, tasks: &[NamedTask]) -> Result<()> {
+        let mut domains = Vec::new();
+        for task in tasks.iter().filter(|task| task.sweep.is_some()) {
+            let Ok(content) = &task.content else { continue };
+            let folder = self.path.join("tasks").join(file_name(&task.domain));
+            let [domain, problem] = content.read()?;
+            fs_err::create_dir_all(&folder)?;
+            fs_err::write(folder.join(file_name(&task.problem)), problem)?;
+            domains.push((folder, file_name(&task.problem), domain));
+        }
+        let shared = domains.iter().map(|(.., text)| text).all_equal();
+        for (folder, problem, text) in domains.iter().take(if shared { 1 } else { usize::MAX }) {
+            // A shared file would hide all others.
+            remove_if_there(&folder.join("domain.pddl"))?;
+            fs_err::write(
+                folder.join(if shared {
+                    "domain.pddl".into()
+                } else {
+                    format!("domain-{problem}")
+                }),
+                text,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Writes a run's log and plan, unless they are there.
+    pub(super) fn export(&mut self, cell: &Cell, store: &Store) -> Result<()> {
+        let run = cell.run;
+        if !run.outcome.was_run() {
+            return Ok(());
+        }
+        let stem = stem(cell);
+        let (place, version) =
+            (Digest::of_bytes(stem.as_bytes()).short(), Digest::of(&(run.id, run.outcome)).short());
+        let [log, plan] =
+            ["log", "plan"].map(|extension| self.path.join(format!("{stem}.{extension}")));
+        self.in_use.insert(place);
+        let before = self.written.get(&place).copied();
+        if before == Some(version) && log.exists() {
+            return Ok(());
+        }
+        self.has_replaced |= before.is_some_and(|before| before != version);
+
+        let output = store.output(run.id)?;
+        fs_err::create_dir_all(log.parent().unwrap_or(&self.path))?;
+        fs_err::write(log, output.log)?;
+        // A run under a lower limit may stand for one that went on to find a plan.
+        match output.plan.filter(|_| run.outcome != Outcome::OutOfTime) {
+            Some(text) => fs_err::write(plan, text)?,
+            None => remove_if_there(&plan)?,
+        }
+        self.index.write_all(format!("{place:x} {version:x}\n").as_bytes())?;
+        self.written.insert(place, version);
+        Ok(())
+    }
+
+    /// Writes `properties`. If the old file has runs that the new one lacks, it is kept.
+    pub(super) fn finish(mut self, grid: &Grid, summary: &Summary, notify: &Notify) -> Result<()> {
+        let [path, previous] = [PROPERTIES, PREVIOUS].map(|name| self.path.join(name));
+        let drops_runs = self.has_replaced || self.in_use.len() < self.written.len();
+        if drops_runs && path.exists() {
+            fs_err::copy(&path, &previous)?;
+            notify(&format!(
+                "the folder held other results, which are now in {}",
+                previous.display()
+            ));
+        }
+        write_atomically(&path, |file| properties::write(file, grid, &summary.contradictions))?;
+        if drops_runs {
+            self.written.retain(|place, _| self.in_use.contains(place));
+            self.rewrite_index()?;
+        }
+        Ok(())
+    }
+
+    /// In place, since the lock is on this file. Lost lines only make us write logs again.
+    fn rewrite_index(&mut self) -> Result<()> {
+        let lines = self.written.iter().map(|(place, version)| format!("{place:x} {version:x}\n"));
+        self.index.set_len(0)?;
+        Ok(self
+            .index
+            .write_all([INDEX_HEADER.to_owned()].into_iter().chain(lines).join("").as_bytes())?)
+    }
+}
+
+/// The path of a run's log and plan within the folder, without an extension.
+pub(super) fn stem(cell: &Cell) -> String {
+    let [planner, domain, problem] =
+        [&cell.algorithm(), &cell.task.domain, &cell.task.problem].map(|it| file_name(it));
+    format!("runs/{planner}/{domain}/{problem}")
+}
+
+/// Any name as one part of a path. Different names stay different.
+fn file_name(name: &str) -> String {
+    /// File systems allow 255 bytes, and an extension may follow.
+    const LONGEST: usize = 200;
+    let mut text = String::with_capacity(name.len());
+    for char in name.chars() {
+        if char.is_ascii_control() || char == '/' || char == '%' || char == '.' && text.is_empty() {
+            write!(text, "%{:02X}", u32::from(char)).expect("a string takes any text");
+        } else {
+            text.push(char);
+        }
+    }
+    if text.len() > LONGEST {
+        text.truncate(text.floor_char_boundary(LONGEST));
+        text += &format!("%{:x}", Digest::of(&name).short());
+    }
+    text
+}
+
+fn remove_if_there(path: &Path) -> Result<()> {
+    match fs_err::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leaves_its_folder_or_meets_another() {
+        assert_eq!(
+            ["..", "a/b", "a%2Fb", "it's $x; p.1"].map(file_name),
+            ["%2E.", "a%2Fb", "a%252Fb", "it's $x; p.1"]
+        );
+        let [a, b] = ["a", "b"].map(|end| file_name(&("é".repeat(300) + end)));
+        assert!(a != b && a.len() < 240);
+    }
+}

@@ -1,0 +1,174 @@
+//! Carrying out an experiment: what the store has is reused, and the rest is run.
+
+use std::{path::PathBuf, sync::Arc};
+
+use bdl_exec::{Cache, Journal, Next, Place, Planner, Runner};
+use bdl_runs::Outcome;
+use bdl_store::Store;
+
+use super::{NamedTask, Settings, Summary, folder::Folder, grid::Grid, settings::journal_key};
+use crate::{Error, Result};
+
+/// Far above real use. Keeping track of so many takes about 2 GB.
+pub(super) const MOST_RUNS: usize = 2_000_000;
+
+/// Every planner on every task, some number of times.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    /// How `bdl status` shows it, ideally the command to repeat.
+    pub title: String,
+    /// Their names must differ.
+    pub planners: Vec<Arc<Planner>>,
+    /// Their names must differ.
+    pub tasks: Vec<NamedTask>,
+    /// How often each planner runs on each task.
+    pub repetitions: u32,
+    /// The folder for `properties`, plans and logs.
+    pub out: PathBuf,
+}
+
+/// What is left to do of an experiment.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Cost {
+    /// All of its runs.
+    pub runs: usize,
+    /// Those that the store does not have.
+    pub to_make: usize,
+    /// Their CPU time if each reaches its limit.
+    pub most_cpu_seconds: f64,
+    /// How many are made at a time, unless that is up to Slurm.
+    pub jobs: Option<usize>,
+}
+
+/// A step of an experiment.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress<'a> {
+    /// Comes first, before any planner starts.
+    Planned(&'a Cost),
+    /// One of the runs to make has ended.
+    Ran(Outcome),
+}
+
+impl Experiment {
+    /// What [`Experiment::run`] would cost at most. Nothing is run or written.
+    pub fn cost(&self, settings: &Settings) -> Result<Cost> {
+        self.check()?;
+        let (place, mut grid) = (settings.place()?, Grid::new(self, settings.limits()));
+        if let Some(store) = Store::open_existing(&settings.store)? {
+            let work = store.work(journal_key(&self.key(settings), &self.planners, &place))?;
+            let attempt = work.filter(|work| !work.finished).map(|work| work.attempt);
+            recall(&mut grid, &Cache::new(store, &place, &attempt.unwrap_or_default()))?;
+        }
+        Ok(cost(&grid, settings, &place))
+    }
+
+    /// Makes the runs that the store lacks, and writes all results. It writes them also when it is
+    /// interrupted or detaches, with the runs that are not made yet as missing.
+    pub fn run(&self, settings: &Settings, observe: &mut dyn FnMut(Progress)) -> Result<Summary> {
+        self.check()?;
+        fs_err::create_dir_all(&self.out)?;
+        let mut journal = settings.journal(&self.key(settings), &self.title, &self.planners)?;
+        if journal.is_finished() {
+            journal.restart()?;
+        }
+        let mut folder = Folder::open(&self.out)?;
+        let mut runner = settings.runner(&journal)?;
+        let mut grid = Grid::new(self, settings.limits());
+        recall(&mut grid, runner.cache())?;
+        let cost = cost(&grid, settings, &settings.place()?);
+        observe(Progress::Planned(&cost));
+
+        folder.write_tasks(&self.tasks)?;
+        for cell in grid.cells() {
+            folder.export(&cell, runner.cache().store())?;
+        }
+        let ending = make_runs(&mut grid, &mut runner, &mut journal, &mut folder, observe);
+        drop(runner);
+        let summary =
+            Summary::new(&grid, cost.runs - cost.to_make, matches!(ending, Ok(Next::Detached)));
+        let written = folder.finish(&grid, &summary, &settings.notify);
+        ending.and(written)?;
+        if summary.missing == 0 {
+            journal.finish()?;
+        }
+        Ok(summary)
+    }
+
+    fn check(&self) -> Result<()> {
+        let runs = self
+            .tasks
+            .len()
+            .saturating_mul(self.planners.len())
+            .saturating_mul(self.repetitions as usize);
+        if !(1..=MOST_RUNS).contains(&runs) {
+            return Err(Error::input(format_args!(
+                "an experiment has from 1 to {MOST_RUNS} runs, not {runs}"
+            )));
+        }
+        Folder::check(&self.out)
+    }
+
+    /// With the planners, this decides the runs. Names and the output folder do not.
+    fn key(&self, settings: &Settings) -> impl serde::Serialize {
+        let tasks = self.tasks.iter().flat_map(|task| &task.content);
+        let tasks = tasks.map(|task| task.digest()).reduce(|all, task| all.and(task));
+        ("experiment", tasks, self.repetitions, settings.limits())
+    }
+}
+
+fn recall(grid: &mut Grid, cache: &Cache) -> Result<()> {
+    /// Enough to make up for taking the store's lock, and few enough not to keep writers waiting.
+    const AT_ONCE: usize = 2000;
+    for start in (0..grid.runs.len()).step_by(AT_ONCE) {
+        let indices = start..grid.runs.len().min(start + AT_ONCE);
+        let (indices, jobs): (Vec<_>, Vec<_>) =
+            indices.filter_map(|index| Some((index, grid.cell(index).job()?))).unzip();
+        for (index, run) in indices.into_iter().zip(cache.recall(&jobs)?) {
+            if let Some(run) = run {
+                grid.runs[index] = run;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn cost(grid: &Grid, settings: &Settings, place: &Place) -> Cost {
+    let to_make = grid.runs.iter().filter(|run| run.outcome == Outcome::Missing).count();
+    Cost {
+        runs: grid.runs.len(),
+        to_make,
+        most_cpu_seconds: settings.time_limit.as_secs_f64() * to_make as f64,
+        jobs: if let Place::Local { jobs } = place { Some(*jobs) } else { None },
+    }
+}
+
+/// Returns why there is nothing more to wait for.
+fn make_runs(
+    grid: &mut Grid,
+    runner: &mut Runner,
+    journal: &mut Journal,
+    folder: &mut Folder,
+    observe: &mut dyn FnMut(Progress),
+) -> Result<Next> {
+    let mut by_ticket = Vec::new();
+    for cell in grid.cells().filter(|cell| cell.run.outcome == Outcome::Missing) {
+        if let Some(job) = cell.job() {
+            runner.submit_uncached(job);
+            by_ticket.push(cell.index);
+        }
+    }
+    let total = grid.runs.len() as u64;
+    let mut done = total - by_ticket.len() as u64;
+    loop {
+        journal.set_progress(done, total)?;
+        let finished = match runner.wait()? {
+            Next::Finished(finished) => finished,
+            ending => return Ok(ending),
+        };
+        let (index, outcome) = (by_ticket[finished.ticket.0 as usize], finished.run.outcome);
+        grid.runs[index] = finished.run;
+        folder.export(&grid.cell(index), runner.cache().store())?;
+        done += u64::from(outcome != Outcome::Missing);
+        observe(Progress::Ran(outcome));
+    }
+}

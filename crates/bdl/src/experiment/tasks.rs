@@ -1,0 +1,101 @@
+//! The tasks of an experiment, with what is known about them beforehand.
+
+use std::{collections::HashMap, io::ErrorKind, path::Path};
+
+use bdl_exec::{Digest, Task};
+use bdl_formats::{
+    set::{self, NamedValues, Set, Solvable},
+    suite::{self, SuiteTask},
+};
+use bdl_source::Source;
+
+use crate::{Error, Result};
+
+/// A task under the name that results give it.
+#[derive(Clone, Debug)]
+pub struct NamedTask {
+    /// Its domain's name.
+    pub domain: String,
+    /// Its name within the domain.
+    pub problem: String,
+    /// Its files, or why its generator gave none.
+    pub content: Result<Task, String>,
+    /// Its size by its spec. Without one, results give its number of objects.
+    pub size: Option<f64>,
+    /// What its generator was given.
+    pub parameters: Option<Box<NamedValues>>,
+    /// The cost of a plan that is known.
+    pub upper_bound: Option<f64>,
+    /// Whether it is known to have a plan.
+    pub solvable: bool,
+    /// Its place in a sweep. Such a task has no files yet, so the experiment writes them.
+    pub sweep: Option<Box<SweepPoint>>,
+}
+
+/// One task's place in a sweep.
+#[derive(Clone, Debug)]
+pub struct SweepPoint {
+    /// The parameter that varies.
+    pub parameter: String,
+    /// Its value here.
+    pub value: serde_json::Value,
+    /// The generator's seed.
+    pub seed: u64,
+}
+
+impl NamedTask {
+    /// A task of which nothing else is known.
+    pub fn new(domain: String, problem: String, content: Result<Task, String>) -> Self {
+        Self {
+            domain,
+            problem,
+            content,
+            size: None,
+            parameters: None,
+            upper_bound: None,
+            solvable: false,
+            sweep: None,
+        }
+    }
+}
+
+/// The tasks that [`suite::find`] finds, with what a `set.json` beside them says.
+pub fn suite_tasks(selections: &[impl AsRef<str>]) -> Result<Vec<NamedTask>> {
+    let found = suite::find(selections).map_err(Error::input)?;
+    let mut tasks = Vec::with_capacity(found.len());
+    for neighbours in found.chunk_by(|a, b| a.problem_file.parent() == b.problem_file.parent()) {
+        let mut described = read_set(&neighbours[0].problem_file.with_file_name(set::FILE_NAME))?;
+        for SuiteTask { domain, problem, domain_file, problem_file } in neighbours {
+            let content = Task::from_files(domain_file, problem_file)?;
+            let task = NamedTask::new(domain.clone(), problem.clone(), Ok(content));
+            tasks.push(match described.remove(problem) {
+                // What the set says of a task no longer holds once someone has edited that.
+                Some(entry)
+                    if entry.sha256 == Digest::of_file(problem_file)?.to_string()
+                        && entry.domain_sha256 == Digest::of_file(domain_file)?.to_string() =>
+                {
+                    NamedTask {
+                        size: Some(entry.size),
+                        parameters: Some(Box::new(entry.parameters)),
+                        upper_bound: entry.upper_bound,
+                        solvable: entry.solvable != Solvable::Unknown,
+                        ..task
+                    }
+                }
+                _ => task,
+            });
+        }
+    }
+    Ok(tasks)
+}
+
+fn read_set(path: &Path) -> Result<HashMap<String, set::Task>> {
+    match Source::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(HashMap::new()),
+        source => Ok(Set::parse(&source?)?
+            .tasks
+            .into_iter()
+            .map(|task| (task.file.clone(), task))
+            .collect()),
+    }
+}

@@ -1,0 +1,128 @@
+//! `bdl run` and `bdl sweep`.
+
+use std::{num::NonZeroU32, path::PathBuf};
+
+use bdl::{
+    domain::Registry,
+    experiment::{self, Experiment, NamedTask, Progress, Settings, suite_tasks},
+    runs::Outcome,
+};
+
+use super::{RunFlags, command_line, summary, units::parse_pair};
+use crate::{Answer, Result, terminal};
+
+#[derive(clap::Args)]
+pub(crate) struct Run {
+    /// A folder of domains, one domain's folder, a task file, or FOLDER:TASK.
+    #[arg(required = true, value_name = "SUITE")]
+    suites: Vec<String>,
+    #[command(flatten)]
+    experiment: ExperimentFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Sweep {
+    /// A built-in domain or a .bdl file.
+    domain: String,
+    /// Values for the other parameters [default: the smallest that suit all tasks].
+    #[arg(value_name = "NAME=VALUE", value_parser = parse_pair)]
+    held: Vec<(String, String)>,
+    /// The parameter to vary, with values such as 2,4,8 or 2..10 or 0.1..0.9:0.2.
+    #[arg(long, value_name = "NAME=VALUES", value_parser = parse_pair)]
+    vary: (String, String),
+    /// Tasks for each value.
+    #[arg(long, value_name = "N", default_value = "5")]
+    seeds: NonZeroU32,
+    /// The generator's first seed.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    experiment: ExperimentFlags,
+}
+
+#[derive(clap::Args)]
+struct ExperimentFlags {
+    /// A name that `bdl planners` lists, or 'NAME=COMMAND {domain} {problem} {plan}'. Repeat it for more.
+    #[arg(long = "planner", value_name = "PLANNER", required = true)]
+    planners: Vec<String>,
+    /// The folder for `properties`, plans and logs.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Runs of each planner on each task. A command's {seed} counts them from 1.
+    #[arg(long, value_name = "N", default_value = "1")]
+    repetitions: NonZeroU32,
+    /// Print the summary as JSON.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+impl Run {
+    pub(crate) fn run(self) -> Result<Answer> {
+        self.experiment.run(|_| suite_tasks(&self.suites))
+    }
+}
+
+impl Sweep {
+    pub(crate) fn run(self, domains: &Registry) -> Result<Answer> {
+        let Self { domain, held, vary: (parameter, values), seeds, seed, experiment } = self;
+        let sweep = experiment::Sweep {
+            parameter,
+            values,
+            held,
+            seeds: seeds.get().into(),
+            first_seed: seed,
+        };
+        let domain = domains.find(&domain)?;
+        experiment.run(|settings| {
+            sweep.tasks(&domain.supervised(&settings.worker, &settings.stop), settings)
+        })
+    }
+}
+
+impl ExperimentFlags {
+    fn run(self, tasks: impl FnOnce(&Settings) -> Result<Vec<NamedTask>>) -> Result<Answer> {
+        let settings = self.running.settings()?;
+        let experiment = Experiment {
+            title: command_line(),
+            planners: settings.planners(&self.planners)?,
+            tasks: tasks(&settings)?,
+            repetitions: self.repetitions.get(),
+            out: self.out,
+        };
+        if settings.dry_run {
+            let cost = experiment.cost(&settings)?;
+            if self.json {
+                terminal::print_json(&cost)?;
+            } else {
+                terminal::print(summary::cost(&cost, &experiment, &settings) + "\n")?;
+            }
+            return Ok(Answer::Done);
+        }
+
+        let bar = terminal::progress_bar(0).with_prefix("running");
+        let mut solved = 0;
+        let summary = experiment.run(&settings, &mut |progress| match progress {
+            Progress::Planned(cost) => {
+                terminal::message(summary::cost(cost, &experiment, &settings));
+                bar.set_length(cost.to_make as u64);
+            }
+            Progress::Ran(outcome) => {
+                solved += usize::from(outcome == Outcome::Solved);
+                bar.inc(1);
+                let total = bar.length().unwrap_or_default();
+                bar.set_message(format!("{} of {total} runs, {solved} solved", bar.position()));
+            }
+        });
+        drop(bar);
+        let summary = summary?;
+        if self.json {
+            terminal::print_json(&summary)?;
+        } else {
+            terminal::print(summary::table(&summary))?;
+        }
+        summary::remarks(&summary, &experiment, &settings).iter().for_each(terminal::message);
+        Ok(if summary.missing > 0 && !summary.detached { Answer::No } else { Answer::Done })
+    }
+}

@@ -1,0 +1,154 @@
+//! What an experiment says before and after its runs.
+
+use std::time::Duration;
+
+use bdl::{
+    exec::{Accounting, MemoryKind},
+    experiment::{Cost, Experiment, Failures, Settings, Summary},
+    runs::Outcome,
+};
+use comfy_table::{CellAlignment, Table, presets::NOTHING};
+use itertools::Itertools;
+
+use super::units;
+
+/// Longer lists are cut. `properties` has all their entries.
+const MOST_SHOWN: usize = 10;
+
+pub(super) fn cost(cost: &Cost, experiment: &Experiment, settings: &Settings) -> String {
+    let mut factors =
+        vec![count(experiment.tasks.len(), "task"), count(experiment.planners.len(), "planner")];
+    factors.extend(
+        (experiment.repetitions > 1).then(|| count(experiment.repetitions as usize, "repetition")),
+    );
+    let size = format!("{} ({})", count(cost.runs, "run"), factors.join(", "));
+    if cost.to_make == 0 {
+        return format!("{size}, all in the store");
+    }
+    let kind = match settings.memory_kind {
+        MemoryKind::Resident => "",
+        MemoryKind::AddressSpace => " of address space",
+    };
+    let place = match cost.jobs {
+        Some(jobs) => {
+            let rounds = cost.to_make.div_ceil(jobs.max(1)) as f64;
+            format!(
+                ", or {} with {}",
+                seconds(rounds * settings.time_limit.as_secs_f64()),
+                count(jobs, "job")
+            )
+        }
+        None => " on Slurm".into(),
+    };
+    format!(
+        "{size}, {} to make under {} and {}{kind}\nat most {} of CPU time{place}",
+        cost.to_make,
+        units::duration(settings.time_limit),
+        units::memory(settings.memory_limit),
+        seconds(cost.most_cpu_seconds),
+    )
+}
+
+/// A row for each planner, and a column for each outcome that occurred.
+pub(super) fn table(summary: &Summary) -> String {
+    let occurred = summary.planners.iter().flat_map(|planner| planner.outcomes.keys().copied());
+    let outcomes = occurred.chain([Outcome::Solved]).sorted().dedup().collect_vec();
+    let mut table = Table::new();
+    let titles = outcomes.iter().map(Outcome::to_string);
+    table
+        .load_style(NOTHING)
+        .add_row(["planner".into()].into_iter().chain(titles).chain(["CPU time".into()]));
+    for planner in &summary.planners {
+        let counts =
+            outcomes.iter().map(|outcome| planner.outcomes.get(outcome).unwrap_or(&0).to_string());
+        table.add_row(
+            [planner.name.clone()].into_iter().chain(counts).chain([seconds(planner.cpu_seconds)]),
+        );
+    }
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index == 0 {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt() + "\n"
+}
+
+pub(super) fn remarks(
+    summary: &Summary,
+    experiment: &Experiment,
+    settings: &Settings,
+) -> Vec<String> {
+    let mut remarks = shortened(summary.failures.iter().map(failure), "kinds of failure");
+    let contradictions = summary.contradictions.iter();
+    remarks.extend(shortened(
+        contradictions.map(|it| format!("warning: {} on {} {}", it.planner, it.task, it.message)),
+        "such contradictions",
+    ));
+    if summary.cpu_models.len() > 1 {
+        remarks.push(format!(
+            "warning: times come from different CPUs: {}\nhelp: set `constraint` under [slurm] in bdl.toml",
+            summary.cpu_models.iter().join("; ")
+        ));
+    }
+    let opaque = experiment
+        .planners
+        .iter()
+        .filter(|planner| planner.opaque)
+        .map(|planner| &planner.name)
+        .collect_vec();
+    if let Some(first) = opaque.first().filter(|_| summary.missing == 0) {
+        let others = if opaque.len() > 1 {
+            format!(" and {} more", opaque.len() - 1)
+        } else {
+            String::new()
+        };
+        remarks.push(format!(
+            "note: the next command will run {first}{others} afresh, as we cannot see what a script \
+             calls\nhelp: list its `files` in bdl.toml to keep its runs"
+        ));
+    }
+    // The least exact method that was used.
+    remarks.extend(summary.accounting.last().map(|accounting| match accounting {
+        Accounting::Cgroup => "CPU time was counted by a cgroup, which misses nothing".into(),
+        Accounting::ProcessTree => {
+            "CPU time was counted without a cgroup, which is exact unless a planner ignores SIGCHLD".into()
+        }
+    }));
+    if summary.missing > 0 && !summary.detached {
+        remarks.push(format!(
+            "{} missing; the same command tries again",
+            count(summary.missing, "run")
+        ));
+    }
+    if summary.missing < summary.runs || !settings.detach {
+        remarks.push(format!("results are in {}", experiment.out.join("properties").display()));
+    }
+    remarks
+}
+
+fn failure(failures: &Failures) -> String {
+    let Failures { planner, outcome, runs, task, cause, log } = failures;
+    let (headline, details) = cause.split_once('\n').unwrap_or((cause, ""));
+    let details = details.lines().map(|line| format!("\n  | {line}")).join("");
+    let log = log.iter().map(|log| format!("\n  log: {}", log.display())).join("");
+    format!(
+        "warning: {planner}, {outcome} in {}, first on {task}: {headline}{details}{log}",
+        count(*runs, "run")
+    )
+}
+
+fn shortened(lines: impl ExactSizeIterator<Item = String>, what: &str) -> Vec<String> {
+    let more = lines.len().checked_sub(MOST_SHOWN).filter(|&more| more > 0);
+    lines.take(MOST_SHOWN).chain(more.map(|more| format!("and {more} more {what}"))).collect()
+}
+
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn seconds(seconds: f64) -> String {
+    units::duration(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
