@@ -2,7 +2,7 @@
 
 use bdl_pddl::{Action, Condition, Domain, Effect, Problem};
 
-use crate::{sheet::Sheet, syntactic::count_effects};
+use crate::sheet::Sheet;
 
 pub(crate) fn compute(domain: &Domain, problem: &Problem) -> Sheet {
     let mut sheet = Sheet::default();
@@ -55,6 +55,15 @@ pub(crate) fn compute(domain: &Domain, problem: &Problem) -> Sheet {
     let logarithm = actions().map(instances).sum::<f64>().log10();
     sheet.put("typed_actions_log10", logarithm.is_finite().then_some(logarithm));
     sheet
+}
+
+/// How many of an action's effects, nested ones included, pass a test.
+fn count_effects(action: &Action, test: fn(&Effect) -> bool) -> usize {
+    let mut count = 0;
+    for effect in &action.effects {
+        effect.walk(&mut |effect| count += usize::from(test(effect)));
+    }
+    count
 }
 
 fn uses(condition: &Condition, test: fn(&Condition, bool) -> bool) -> bool {

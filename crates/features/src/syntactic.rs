@@ -1,6 +1,7 @@
 //! The 49 PDDL features of Fawcett et al., under their names so that tables can be exchanged.
 
-use bdl_pddl::{Action, Domain, Effect, Problem};
+use bdl_pddl::{Condition, Domain, Effect, Problem};
+use rustc_hash::FxHashSet;
 
 use crate::sheet::{Sheet, min_mean_max};
 
@@ -49,16 +50,18 @@ pub(crate) fn compute(domain: &Domain, problem: &Problem) -> Sheet {
     sheet.count("pddlNumFunctionAssignmentsInInitialConditions", problem.values().len());
     sheet.count("pddlNumGoals", problem.goal_count());
 
-    let each = |count: fn(&Action) -> usize| actions.iter().map(|each| count(each)).collect();
-    let deletes: Vec<_> = each(|action| count_effects(action, |e| matches!(e, Effect::Delete(_))));
+    let (literals, deletes): (Vec<_>, Vec<_>) =
+        actions.iter().map(|action| literals_and_deletes(&action.effects)).unzip();
     let deleting = deletes.iter().filter(|&&count| count > 0).count();
     sheet.ratio("pddlRatioActionsWithNegativeEffectsOverActions", deleting, actions.len());
     let arities = domain.predicates.iter().map(|(_, each)| each.parameters.len()).collect();
-    let literals =
-        each(|action| count_effects(action, |e| matches!(e, Effect::Add(_) | Effect::Delete(_))));
+    let parts = actions.iter().map(|action| match &action.precondition {
+        Condition::And(parts) | Condition::Or(parts) => parts.len(),
+        _ => 1,
+    });
     for (name, counts) in [
         ("ParamsPerPredicate", arities),
-        ("PredicatesPerPrecondition", each(|action| action.precondition.conjuncts().len())),
+        ("PredicatesPerPrecondition", parts.collect()),
         ("PredicatesPerEffect", literals),
         ("NegationsPerEffect", deletes),
     ] {
@@ -67,17 +70,28 @@ pub(crate) fn compute(domain: &Domain, problem: &Problem) -> Sheet {
         }
     }
     for (name, keyword) in REQUIREMENTS {
+        let is_implied = keyword == ":strips" && domain.requirements.is_empty();
         let is_written = domain.requirements.iter().any(|each| each == keyword);
-        sheet.flag(format!("pddlRequires{name}"), is_written);
+        sheet.flag(format!("pddlRequires{name}"), is_written || is_implied);
     }
     sheet
 }
 
-/// How many of an action's effects, nested ones included, pass a test.
-pub(crate) fn count_effects(action: &Action, test: fn(&Effect) -> bool) -> usize {
-    let mut count = 0;
-    for effect in &action.effects {
-        effect.walk(&mut |effect| count += usize::from(test(effect)));
+/// Repeated literals count once, and a delete that an add beside it overrides does not count.
+fn literals_and_deletes(effects: &[Effect]) -> (usize, usize) {
+    let (mut adds, mut deletes) = (FxHashSet::default(), FxHashSet::default());
+    let mut nested = (0, 0);
+    for effect in effects {
+        match effect {
+            Effect::Add(atom) => _ = adds.insert(atom),
+            Effect::Delete(atom) => _ = deletes.insert(atom),
+            Effect::When(_, inner) | Effect::Forall(_, inner) => {
+                let inner = literals_and_deletes(inner);
+                nested = (nested.0 + inner.0, nested.1 + inner.1);
+            }
+            Effect::Cost(_) => {}
+        }
     }
-    count
+    let deletes = deletes.difference(&adds).count();
+    (nested.0 + adds.len() + deletes, nested.1 + deletes)
 }
