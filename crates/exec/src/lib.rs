@@ -24,7 +24,9 @@ pub use cache::Cache;
 pub use config::Config;
 pub use job::{Job, Task};
 pub use machine::{Place, default_jobs};
-pub use planner::{Availability, Catalog, Definition, Embedded, Factors, Planner};
+pub use planner::{
+    Availability, Catalog, Definition, Embedded, Factors, Planner, downward_arguments,
+};
 pub use run::{Plan, Run, Site, TaskFacts};
 pub use runner::{Context, Finished, Next, Runner, Ticket};
 

@@ -114,7 +114,9 @@ impl<'a> Tree<'a> {
     /// only where it could change the peak, and for a bounded share of the time.
     fn count_memory(&mut self, processes: &[Process]) {
         const REST_PER_COUNT: u32 = 20;
-        let mut memory = processes.iter().map(|process| process.resident).sum();
+        let resident = || processes.iter().map(|process| process.resident);
+        self.usage.peak_memory = resident().fold(self.usage.peak_memory, u64::max);
+        let mut memory = resident().sum();
         let forks = || processes.iter().filter(|process| process.is_fork);
         if memory > self.usage.peak_memory && forks().next().is_some() {
             let started = Instant::now();

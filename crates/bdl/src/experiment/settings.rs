@@ -111,6 +111,11 @@ impl Settings {
         Ok(self.catalog(&self.read_config()?)?.list())
     }
 
+    /// The `--search` or `--alias` arguments of a planner that is a configuration of Fast Downward.
+    pub fn downward_arguments(&self, name: &str) -> Result<Option<Vec<String>>> {
+        Ok(bdl_exec::downward_arguments(name, &self.read_config()?)?)
+    }
+
     /// Opens the journal of the command that `key` and these planners make up, and waits if another
     /// process has it. What an opaque planner did in a finished command is not trusted again, so
     /// such a journal comes back empty.

@@ -122,21 +122,24 @@ impl<'a> Catalog<'a> {
     }
 
     fn resolve_one(&mut self, text: &str) -> Result<Vec<Planner>> {
-        if let Some(planners) = self.declared(text)? {
-            return Ok(planners);
+        let declared = self.declared(text)?;
+        if !declared.is_empty() {
+            return Ok(declared);
+        }
+        let inline = split_inline(text);
+        let (name, definition) = inline.unwrap_or((text, text));
+        match &self.declared(definition)?[..] {
+            [] => {}
+            [planner] => return Ok(vec![Planner { name: name.to_owned(), ..planner.clone() }]),
+            _ => {
+                return Err(Error::Setup(format!(
+                    "`{definition}` is several planners, and `{name}` is one name"
+                )));
+            }
         }
         let here = env::current_dir()?;
-        let inline =
-            text.split_once('=').filter(|(name, _)| !name.is_empty() && !name.contains([':', '(']));
-        let (name, definition) =
-            inline.map_or((text, text), |(name, rest)| (name.trim(), rest.trim()));
         let about = |error| Error::Setup(format!("planner `{name}`: {error}"));
-        let is_command = inline.is_some()
-            && ["{domain}", "{problem}"].iter().any(|slot| definition.contains(slot));
-
-        if let Some([planner]) = self.declared(definition)?.as_deref() {
-            return Ok(vec![Planner { name: name.to_owned(), ..planner.clone() }]);
-        }
+        let is_command = inline.is_some() && takes_a_task(definition);
         let known = if is_command { None } else { self.known(definition, &here).map_err(about)? };
         let recipe = match known {
             Some(recipe) => recipe,
@@ -156,35 +159,13 @@ impl<'a> Catalog<'a> {
         Ok((self.embedded.parse)(text)?.map(embedded))
     }
 
-    /// A planner in `bdl.toml` with all its combinations, or a single one of them by its full name.
-    fn declared(&mut self, text: &str) -> Result<Option<Vec<Planner>>> {
-        let config = self.config;
-        let mut planners = Vec::new();
-        for (key, table) in &config.tables.planners {
-            let Some(rest) = text.strip_prefix(key.get_ref()) else { continue };
-            let combinations = match &table.options {
-                _ if !rest.is_empty() && !rest.starts_with(':') => continue,
-                Some(options) => factors::combinations(options.get_ref(), table.vary)
-                    .map_err(|error| config.error_at(options.span(), error))?,
-                None => vec![Factors::new()],
-            };
-            for factors in combinations {
-                let name = factors::name(key.get_ref(), &factors);
-                if rest.is_empty() || name == text {
-                    planners.push(self.declared_planner(key, table, name, factors)?);
-                }
-            }
-        }
-        Ok(Some(planners).filter(|planners| !planners.is_empty()))
+    /// Empty unless the text names something in `bdl.toml`.
+    fn declared(&mut self, text: &str) -> Result<Vec<Planner>> {
+        declarations(text, self.config)?.into_iter().map(|it| self.declared_planner(it)).collect()
     }
 
-    fn declared_planner(
-        &mut self,
-        key: &Spanned<String>,
-        table: &PlannerTable,
-        name: String,
-        factors: Factors,
-    ) -> Result<Planner> {
+    fn declared_planner(&mut self, declaration: Declaration) -> Result<Planner> {
+        let Declaration { key, table, name, factors } = declaration;
         let config = self.config;
         let mut unused: BTreeSet<&String> = factors.keys().collect();
         let mut fill = |text: &str| {
@@ -231,6 +212,49 @@ impl<'a> Catalog<'a> {
         };
         Error::Setup(format!("unknown planner `{text}`\nhelp: {hint}"))
     }
+}
+
+/// The name and the rest of `NAME=DEFINITION`. A `=` in `astar(h=ff)` or `mine:h=ff` is not that one.
+pub(super) fn split_inline(text: &str) -> Option<(&str, &str)> {
+    let (name, definition) = text.split_once('=')?;
+    let is_name = takes_a_task(definition)
+        || !name.contains(':') && name.matches('(').count() == name.matches(')').count();
+    (is_name && !name.trim().is_empty()).then(|| (name.trim(), definition.trim()))
+}
+
+fn takes_a_task(command: &str) -> bool {
+    command.contains("{domain}") || command.contains("{problem}")
+}
+
+/// One combination of a table in `bdl.toml`.
+pub(super) struct Declaration<'a> {
+    key: &'a Spanned<String>,
+    pub(super) table: &'a PlannerTable,
+    name: String,
+    pub(super) factors: Factors,
+}
+
+/// All combinations of the table with this name, or the one with this full name.
+pub(super) fn declarations<'a>(text: &str, config: &'a Config) -> Result<Vec<Declaration<'a>>> {
+    let mut found = Vec::new();
+    for (key, table) in &config.tables.planners {
+        let rest = text.strip_prefix(key.get_ref());
+        let Some(rest) = rest.filter(|rest| rest.is_empty() || rest.starts_with(':')) else {
+            continue;
+        };
+        let combinations = match &table.options {
+            Some(options) => factors::combinations(options.get_ref(), table.vary)
+                .map_err(|error| config.error_at(options.span(), error))?,
+            None => vec![Factors::new()],
+        };
+        for factors in combinations {
+            let name = factors::name(key.get_ref(), &factors);
+            if rest.is_empty() || name == text {
+                found.push(Declaration { key, table, name, factors });
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// A word that is only an option with an empty value is left out, so options can switch flags.

@@ -1,6 +1,7 @@
 //! Planners: from what the user typed to a command line with an identity.
 
 mod catalog;
+mod downward;
 mod factors;
 mod identity;
 mod presets;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use bdl_store::{Digest, Stamp};
 pub use catalog::{Availability, Catalog, Definition, Embedded};
+pub use downward::downward_arguments;
 pub use factors::Factors;
 pub(crate) use reading::{Pattern, Reading};
 use serde::{Deserialize, Serialize};

@@ -59,6 +59,38 @@ pub(super) const PRESETS: &[Preset] = {
     ]
 };
 
+impl Preset {
+    /// Whether the user gives the argument.
+    fn is_general(&self) -> bool {
+        self.argument.is_empty()
+    }
+}
+
+/// A preset with its search string, alias or image.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    pub(super) preset: &'static Preset,
+    pub(super) argument: &'a str,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn parse(text: &'a str) -> Option<Self> {
+        if let Some(preset) = PRESETS.iter().find(|it| it.name == text && !it.is_general()) {
+            return Some(Self { preset, argument: preset.argument });
+        }
+        let (key, argument) = text.split_once(':')?;
+        let preset = PRESETS.iter().find(|it| it.is_general() && it.tool.key() == key)?;
+        let call = Self { preset, argument };
+        // The driver's own aliases, apart from LAMA's, begin with the name of a track.
+        (preset.tool == Tool::Apptainer || !call.is_alias() || argument.starts_with("seq-"))
+            .then_some(call)
+    }
+
+    pub(super) fn is_alias(self) -> bool {
+        !self.argument.contains('(')
+    }
+}
+
 /// A program that presets call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tool {
@@ -116,26 +148,7 @@ impl Presets {
         folder: &Path,
         config: &Config,
     ) -> Result<Option<Recipe>> {
-        let named =
-            PRESETS.iter().find(|preset| preset.name == text && !preset.argument.is_empty());
-        let general = text.split_once(':').and_then(|(key, argument)| {
-            let general = |preset: &&Preset| preset.argument.is_empty() && preset.tool.key() == key;
-            Some((PRESETS.iter().find(general)?, argument))
-        });
-        let Some((preset, argument)) = named.map(|preset| (preset, preset.argument)).or(general)
-        else {
-            return Ok(None);
-        };
-        let is_alias = !argument.contains('(');
-        // The driver's own aliases, apart from LAMA's, begin with the name of a track.
-        if named.is_none()
-            && preset.tool != Tool::Apptainer
-            && is_alias
-            && !argument.starts_with("seq-")
-        {
-            return Ok(None);
-        }
-
+        let Some(call @ Call { preset, argument }) = Call::parse(text) else { return Ok(None) };
         let Installation { start, mut files } = self.find(preset.tool, config)?;
         let [domain, problem, plan] = [Slot::Domain, Slot::Problem, Slot::Plan].map(Word::slot);
         let word = Word::text;
@@ -143,12 +156,12 @@ impl Presets {
         let reading = match preset.tool {
             Tool::FastDownward | Tool::Symk => {
                 command.extend([word("--plan-file"), plan]);
-                command.extend(if is_alias {
+                command.extend(if call.is_alias() {
                     [word("--alias"), word(argument), domain, problem]
                 } else {
                     [domain, problem, word("--search"), Word::parse(argument)?]
                 });
-                downward_reading(named.is_some())
+                downward_reading(!preset.is_general())
             }
             Tool::Lapkt => {
                 command.extend([word(argument), word("-d"), domain, word("-p"), problem]);
@@ -217,7 +230,7 @@ impl Presets {
     }
 }
 
-const DRIVER: &str = "fast-downward.py";
+pub(super) const DRIVER: &str = "fast-downward.py";
 
 /// A checkout of Fast Downward or of a fork, or else someone's wrapper around one.
 fn driver(script: &Path, python: &Path) -> Result<Installation> {
