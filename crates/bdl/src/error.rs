@@ -19,6 +19,9 @@ pub enum Error {
     /// The user asked to stop. Finished runs are in the store.
     #[error("interrupted; the same command resumes")]
     Interrupted,
+    /// The user asked not to wait for runs that are now queued on Slurm.
+    #[error("runs are queued; the same command goes on once they have ended")]
+    Detached,
 }
 
 impl Error {

@@ -9,6 +9,7 @@ pub mod domain;
 mod error;
 pub mod experiment;
 pub mod planning;
+pub mod portfolio;
 
 pub use bdl_exec as exec;
 pub use bdl_features as features;

@@ -7,6 +7,7 @@ mod build;
 mod domain;
 mod experiment;
 mod planning;
+mod portfolio;
 mod terminal;
 
 use std::process::ExitCode;
@@ -22,20 +23,26 @@ pub fn main(domains: Registry) -> ExitCode {
         Command::Experiment(command) => command.run(&domains),
         Command::Analysis(command) => command.run(),
         Command::Planning(command) => command.run(),
+        Command::Portfolio(command) => command.run(),
     };
     ExitCode::from(match answer {
         Ok(Answer::Done) => 0,
         Ok(Answer::No) => 1,
         Ok(Answer::Code(code)) => code,
-        Err(error) => {
-            terminal::message(format_args!("error: {error}"));
-            match error {
-                Error::Input(_) => 2,
-                Error::Internal(_) => 3,
-                Error::Interrupted => 130,
-            }
-        }
+        Err(error) => report(&error),
     })
+}
+
+/// Tells the user of an error, and returns its exit code.
+fn report(error: &Error) -> u8 {
+    let (heading, code) = match error {
+        Error::Detached => ("", 0),
+        Error::Input(_) => ("error: ", 2),
+        Error::Internal(_) => ("error: ", 3),
+        Error::Interrupted => ("", 130),
+    };
+    terminal::message(format_args!("{heading}{error}"));
+    code
 }
 
 /// Build planning benchmarks that tell planners apart, run planners on them, and say what the
@@ -53,6 +60,9 @@ enum Command {
     Analysis(analysis::Command),
     #[command(flatten)]
     Planning(planning::Command),
+    /// Learn, judge and explain portfolios of planners.
+    #[command(subcommand)]
+    Portfolio(portfolio::Command),
 }
 
 /// How a command that did its work ends.
@@ -60,6 +70,6 @@ enum Answer {
     Done,
     /// A negative answer, such as no plan or an invalid one.
     No,
-    /// An exit code that only `bdl` itself reads, from one of its own workers.
+    /// An exit code whose cause has been reported.
     Code(u8),
 }

@@ -85,7 +85,7 @@ pub struct Sequence {
 }
 
 /// One task of the set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Task {
     /// The name of the problem file.
     pub file: String,
@@ -123,7 +123,7 @@ pub struct Task {
 }
 
 /// What a model expects of one role on one task. It is not a measurement.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Forecast {
     /// The median time, if memory were unlimited.
     pub seconds: f64,
@@ -136,7 +136,7 @@ pub struct Forecast {
 }
 
 /// The evidence that a task has a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Solvable {
     /// The generator gave a plan, and it is valid.
@@ -146,6 +146,7 @@ pub enum Solvable {
     /// The spec of the pool says so.
     Spec,
     /// There is none.
+    #[default]
     Unknown,
 }
 

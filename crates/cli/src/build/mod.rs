@@ -1,12 +1,158 @@
 //! `bdl build`.
 
-use crate::{Answer, Result};
+mod summary;
+
+use std::{path::PathBuf, time::Duration};
+
+use bdl::{
+    build::{Build, Options, Progress, Stage},
+    domain::{Domain, Registry},
+    formats::set::Set,
+    optimize::Method,
+    spec::Track,
+};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::{
+    Answer, Error, Result,
+    experiment::{RunFlags, command_line, parse_duration, units},
+    terminal,
+};
+
+/// Progress bars count in whole numbers.
+const BAR_STEPS: f64 = 1000.0;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Build a benchmark set that runs from trivial to out of reach.
+    #[command(after_help = "Examples:
+  bdl build barman --track agile --time-limit 10s --out bench
+  bdl build ferry.bdl --baseline fd:blind --planner fd:lmcut --out bench")]
+    Build(Flags),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    /// Built-in names or .bdl files.
+    #[arg(value_name = "DOMAIN", required = true)]
+    domains: Vec<String>,
+    /// Each set goes into DIR/<domain>.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// `optimal`, or `agile` (also called `satisficing`).
+    #[arg(long, default_value_t)]
+    track: Track,
+    /// How many tasks a set has.
+    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_TASKS)]
+    tasks: usize,
+    /// The planner for which a set starts trivial [default: blind, or gbfs-ff if agile].
+    #[arg(long, value_name = "PLANNER")]
+    baseline: Option<String>,
+    /// A set ends out of reach for the fastest of these [default: lmcut, or bfws if agile].
+    #[arg(long = "planner", value_name = "PLANNER")]
+    planners: Vec<String>,
+    /// Planner time for all probes of one domain [default: 10 time limits].
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    budget: Option<Duration>,
+    /// Fixes the seeds of the tasks and the optimiser's choices.
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: u64,
+    /// Run the planners on the finished tasks, and compare with the forecast.
+    #[arg(long)]
+    verify: bool,
+    /// Learn from these results or Autoscale databases first.
+    #[arg(long, value_name = "RESULTS", num_args = 1..)]
+    runs: Vec<PathBuf>,
+    /// Search on a model of the tasks, or as Autoscale does.
+    #[arg(long, default_value = "model", value_parser = method_parser())]
+    method: Method,
+    /// Print a list of what each set.json holds.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
 
 impl Command {
-    pub(crate) fn run(self, _domains: &bdl::domain::Registry) -> Result<Answer> {
-        match self {}
+    pub(crate) fn run(self, registry: &Registry) -> Result<Answer> {
+        let Self::Build(flags) = self;
+        let settings = flags.run.settings()?;
+        let find =
+            |name: &String| Ok(registry.find(name)?.supervised(&settings.worker, &settings.stop));
+        let domains: Vec<Domain> = flags.domains.iter().map(find).collect::<Result<_>>()?;
+        if let Some(name) = domains.iter().map(Domain::name).duplicates().next() {
+            return Err(Error::input(format_args!(
+                "two domains are named `{name}`, and need the same folder"
+            )));
+        }
+        let is_dry_run = settings.dry_run;
+        let build = Build::new(flags.options(), settings)?;
+        let cost: f64 = domains.iter().map(|domain| build.most_cost(domain)).sum::<Result<_>>()?;
+        terminal::message(summary::intention(build.request(), &domains, cost));
+        if is_dry_run {
+            return flags
+                .print_json(&json!({ "most_planner_seconds": cost }))
+                .map(|()| Answer::Done);
+        }
+
+        // One domain that fails must not cost a night's work on the others.
+        let (mut sets, mut code) = (Vec::new(), 0);
+        for domain in &domains {
+            match build_with_bar(&build, domain) {
+                Ok(set) if flags.json => sets.push(set),
+                Ok(set) => terminal::print(summary::of(&set, &flags.out.join(&set.domain)))?,
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(error) => code = code.max(crate::report(&error)),
+            }
+        }
+        if code == 0 || !sets.is_empty() {
+            flags.print_json(&sets)?;
+        }
+        Ok(Answer::Code(code))
     }
+}
+
+impl Flags {
+    fn options(&self) -> Options {
+        Options {
+            out: self.out.clone(),
+            track: self.track,
+            tasks: self.tasks,
+            baseline: self.baseline.clone(),
+            planners: self.planners.clone(),
+            budget: self.budget,
+            seed: self.seed,
+            verify: self.verify,
+            runs: self.runs.clone(),
+            method: self.method,
+            title: Some(command_line()),
+        }
+    }
+
+    fn print_json(&self, result: &impl serde::Serialize) -> Result<()> {
+        if self.json { terminal::print_json(result) } else { Ok(()) }
+    }
+}
+
+fn build_with_bar(build: &Build, domain: &Domain) -> Result<Set> {
+    let bar = terminal::progress_bar(BAR_STEPS as u64).with_prefix(domain.name().to_owned());
+    let set = build.run(domain, &|Progress { stage, done, total }| {
+        let [spent, budget] = [done, total].map(|it| units::duration(Duration::from_secs_f64(it)));
+        bar.set_position((BAR_STEPS * done / total) as u64);
+        bar.set_message(match stage {
+            Stage::Tuning => format!("tuning: {spent} of {budget}"),
+            Stage::Frontier => format!("probing at the full limit: {spent} of {budget}"),
+            Stage::Proving => format!("looking for plans: {done} of {total} tasks"),
+            Stage::Verifying => format!("verifying: {done} of {total} runs"),
+        });
+    });
+    bar.finish_and_clear();
+    set
+}
+
+fn method_parser() -> impl TypedValueParser<Value = Method> {
+    PossibleValuesParser::new(["model", "published"])
+        .map(|name| if name == "model" { Method::Model } else { Method::Published })
 }

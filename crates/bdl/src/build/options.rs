@@ -1,0 +1,106 @@
+//! What a user can ask of a build.
+
+use std::{ops::RangeInclusive, path::PathBuf, time::Duration};
+
+use bdl_formats::set::Request;
+use bdl_optimize::Method;
+use bdl_scaling::PerRole;
+use bdl_spec::Track;
+
+use crate::{Error, Result, experiment::Settings};
+
+/// The default budget, in time limits.
+const BUDGET_LIMITS: f64 = 10.0;
+
+/// What to build. The limits and the store are in [`Settings`].
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Each set goes into a folder in here, named after its domain.
+    pub out: PathBuf,
+    /// Whether plans must be optimal.
+    pub track: Track,
+    /// How many tasks a set has, within [`Self::TASKS`].
+    pub tasks: usize,
+    /// The planner for which a set starts trivial. By default it is an embedded one.
+    pub baseline: Option<String>,
+    /// The planners for which a set ends out of reach. By default there is an embedded one.
+    pub planners: Vec<String>,
+    /// The planner time for all probes of one domain. By default it is ten time limits.
+    pub budget: Option<Duration>,
+    /// Fixes the seeds of all tasks, and the optimiser's choices.
+    pub seed: u64,
+    /// Whether to run the planners on the finished tasks.
+    pub verify: bool,
+    /// Results or Autoscale databases to learn from.
+    pub runs: Vec<PathBuf>,
+    /// How to tune.
+    pub method: Method,
+    /// What `bdl status` calls this build.
+    pub title: Option<String>,
+}
+
+impl Options {
+    /// The sizes that a set may have.
+    pub const TASKS: RangeInclusive<usize> = 2..=200;
+    /// As in Autoscale's sets.
+    pub const DEFAULT_TASKS: usize = 30;
+
+    /// The command's defaults.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self {
+            out: out.into(),
+            track: Track::default(),
+            tasks: Self::DEFAULT_TASKS,
+            baseline: None,
+            planners: Vec::new(),
+            budget: None,
+            seed: 0,
+            verify: false,
+            runs: Vec::new(),
+            method: Method::default(),
+            title: None,
+        }
+    }
+
+    /// Checks the options and fills in the defaults.
+    pub(super) fn request(&self, settings: &Settings) -> Result<Request> {
+        if !Self::TASKS.contains(&self.tasks) {
+            let (least, most, tasks) = (Self::TASKS.start(), Self::TASKS.end(), self.tasks);
+            return Err(Error::input(format_args!(
+                "a set has {least} to {most} tasks, not {tasks}"
+            )));
+        }
+        let time_limit = settings.time_limit.as_secs_f64();
+        let budget = self.budget.map_or(BUDGET_LIMITS * time_limit, |it| it.as_secs_f64());
+        if self.runs.is_empty() && budget < time_limit / 2.0 {
+            return Err(Error::input(
+                "a budget under half the time limit buys too few runs to rest a set on\n\
+                 help: raise --budget, or give recorded runs with --runs",
+            ));
+        }
+        let defaults = default_planners(self.track);
+        Ok(Request {
+            track: self.track.to_string(),
+            method: match self.method {
+                Method::Model => "model".into(),
+                Method::Published => "published".into(),
+            },
+            seed: self.seed,
+            time_limit,
+            memory_limit: settings.memory_limit,
+            budget,
+            baseline: self.baseline.clone().unwrap_or_else(|| defaults.baseline.into()),
+            planners: match &self.planners[..] {
+                [] => vec![defaults.state_of_the_art.into()],
+                named => named.to_vec(),
+            },
+        })
+    }
+}
+
+pub(super) fn default_planners(track: Track) -> PerRole<&'static str> {
+    match track {
+        Track::Optimal => PerRole { baseline: "blind", state_of_the_art: "lmcut" },
+        Track::Agile => PerRole { baseline: "gbfs-ff", state_of_the_art: "bfws" },
+    }
+}

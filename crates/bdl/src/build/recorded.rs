@@ -1,0 +1,144 @@
+//! Runs that were made before this build, which the optimiser may learn from for free.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use bdl_formats::{autoscale, results};
+use bdl_optimize::Ending;
+use bdl_runs::{Outcome, Results, Run};
+use bdl_scaling::{PerRole, Role};
+use bdl_spec::{Parameters, Spec};
+use itertools::Itertools;
+
+use super::races::{compare, ending};
+use crate::{Error, Result, experiment::Settings};
+
+/// The runs in the files of `--runs`, by the name of their domain.
+#[derive(Default)]
+pub(super) struct Records(BTreeMap<String, Vec<Record>>);
+
+struct Record {
+    role: Role,
+    parameters: BTreeMap<String, String>,
+    ending: Ending,
+}
+
+/// A role's result on a task of the spec.
+pub(super) struct RecordedRun {
+    pub(super) role: Role,
+    pub(super) parameters: Parameters,
+    pub(super) ending: Ending,
+}
+
+impl Records {
+    /// Reads Autoscale's databases, which know the roles, and results, which name the `planners`.
+    pub(super) fn read(
+        paths: &[PathBuf],
+        planners: PerRole<&[String]>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let mut records = Self::default();
+        let (databases, tables): (Vec<_>, Vec<_>) =
+            paths.iter().partition(|it| autoscale::is_database(it));
+        for path in databases {
+            records.add_database(autoscale::read(path).map_err(Error::input)?);
+        }
+        if !tables.is_empty() {
+            let time_limit = Some(settings.time_limit.as_secs_f64());
+            let options = results::Options { time_limit, ..Default::default() };
+            let table =
+                results::read(&tables, &options, &*settings.notify).map_err(Error::input)?;
+            records.add_table(&table, planners)?;
+        }
+        Ok(records)
+    }
+
+    /// Those that fit the spec's params. Finding none in files that were given is an error.
+    pub(super) fn of(&self, spec: &Spec) -> Result<Vec<RecordedRun>> {
+        if self.0.is_empty() {
+            return Ok(Vec::new());
+        }
+        let records = self.0.get(spec.name()).ok_or_else(|| {
+            let (name, known) = (spec.name(), self.0.keys().join(", "));
+            Error::input(format_args!(
+                "the recorded runs have none for {name}\nhelp: they have {known}"
+            ))
+        })?;
+        let run = |&Record { role, ref parameters, ending }: &Record| {
+            // Autoscale also records values that only helped it to derive the params.
+            let params = parameters.iter().filter(|(name, _)| spec.param_index(name).is_ok());
+            spec.from_pairs(params).map(|parameters| RecordedRun { role, parameters, ending })
+        };
+        let (runs, misfits): (Vec<_>, Vec<_>) = records.iter().map(run).partition_result();
+        match misfits.first() {
+            Some(misfit) if runs.is_empty() => Err(Error::input(format_args!(
+                "the recorded runs for {} do not fit its spec: {misfit}",
+                spec.name()
+            ))),
+            _ => Ok(runs),
+        }
+    }
+
+    fn add_database(&mut self, database: autoscale::Database) {
+        let unsolved = Ending::Unsolved { limit: autoscale::TIME_LIMIT };
+        for (domain, tasks) in database {
+            let records = self.0.entry(domain).or_default();
+            for (role, task) in
+                Role::ALL.iter().flat_map(|&role| tasks[role].iter().map(move |it| (role, it)))
+            {
+                records.extend(
+                    task.seconds.iter().map(|seconds| Record {
+                        role,
+                        parameters: task.parameters.clone(),
+                        ending: seconds
+                            .map_or(unsolved, |seconds| Ending::Solved { seconds, memory: None }),
+                    }),
+                );
+            }
+        }
+    }
+
+    fn add_table(&mut self, table: &Results, planners: PerRole<&[String]>) -> Result<()> {
+        let columns = PerRole::from_fn(|role| {
+            planners[role].iter().filter_map(|it| table.planner(it)).collect_vec()
+        });
+        if Role::ALL.iter().all(|&role| columns[role].is_empty()) {
+            let names = table.planners().iter().map(|planner| &planner.name).join(", ");
+            return Err(Error::input(format_args!(
+                "none of the build's planners is in the recorded runs\n\
+                 help: they have {names}; give these their roles with --baseline and --planner"
+            )));
+        }
+        for ((index, task), role) in table.tasks().iter().enumerate().cartesian_product(Role::ALL) {
+            let runs = columns[role].iter().map(|&planner| table.run(index, planner));
+            if let Some(ending) = best(runs) {
+                let records = self.0.entry(table.domains()[task.domain].name.clone()).or_default();
+                records.push(Record { role, parameters: task.parameters.clone(), ending });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The fastest plan, or else the longest run that says something of the task.
+fn best<'a>(runs: impl Iterator<Item = &'a Run>) -> Option<Ending> {
+    let telling = runs.filter_map(|run| match run.outcome {
+        Outcome::Solved => Some((run.outcome, run.time?)),
+        outcome if outcome.hit_a_limit() || outcome == Outcome::Unsolved => {
+            Some((outcome, run.failed_after.or(run.time_limit)?))
+        }
+        _ => None,
+    });
+    let best = telling.min_by(|&a, &b| compare(a, b));
+    best.map(|(outcome, seconds)| ending(outcome, seconds, None))
+}
+
+/// The shortest recorded time of each role, which stands in for its start-up time.
+pub(super) fn fastest(runs: &[RecordedRun]) -> PerRole<f64> {
+    PerRole::from_fn(|role| {
+        let times = runs.iter().filter(|run| run.role == role).filter_map(|run| match run.ending {
+            Ending::Solved { seconds, .. } => Some(seconds),
+            _ => None,
+        });
+        times.reduce(f64::min).unwrap_or(0.0)
+    })
+}

@@ -1,0 +1,193 @@
+//! Single planner runs, journalled in the order in which they end.
+//!
+//! That order and the measured times are all that chance brings into a build. So a build resumes
+//! by running its code again from the start, while the journal answers in place of the planners.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
+
+use bdl_exec::{Job, Next, Planner, Runner, Ticket};
+use bdl_runs::Outcome;
+use bdl_store::Journal;
+use serde::{Deserialize, Serialize};
+
+use super::subject::{Facts, Subject};
+use crate::{Error, Result, experiment::Settings};
+
+/// Starts runs, or replays them.
+pub(super) struct Recorder<'a> {
+    settings: &'a Settings,
+    journal: Journal,
+    /// Opened for the first run that the journal does not know.
+    runner: Option<Runner>,
+    entries: Vec<Entry>,
+    replayed: usize,
+    /// Not yet given to the runner, as the journal may have the answer.
+    waiting: VecDeque<Order<'a>>,
+    running: BTreeMap<Ticket, (Order<'a>, Facts)>,
+}
+
+/// A run that is wanted.
+pub(super) struct Order<'a> {
+    /// Comes back with the result.
+    pub(super) id: u64,
+    pub(super) planner: Arc<Planner>,
+    pub(super) subject: Subject<'a>,
+    pub(super) limit: f64,
+}
+
+/// What a build needs to know of a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Attempt {
+    pub(super) planner: String,
+    pub(super) outcome: Outcome,
+    /// The time to the plan, or to the end.
+    pub(super) seconds: f64,
+    /// All of the planner's time, which is more if it went on to improve its plan.
+    pub(super) charge: f64,
+    pub(super) memory: u64,
+    pub(super) plan_cost: Option<f64>,
+    pub(super) task: Facts,
+    pub(super) cause: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    order: String,
+    /// How many runs were worth keeping in flight, which decides what was asked next.
+    capacity: usize,
+    attempt: Attempt,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(settings: &'a Settings, journal: Journal) -> Result<Self> {
+        let entries = journal.entries()?;
+        let (waiting, running) = Default::default();
+        Ok(Self { settings, journal, runner: None, entries, replayed: 0, waiting, running })
+    }
+
+    pub(super) fn order(&mut self, order: Order<'a>) {
+        self.waiting.push_back(order);
+    }
+
+    /// How many more runs are worth ordering now.
+    pub(super) fn room(&self) -> usize {
+        let capacity = self.entries[..self.replayed].last().map_or(1, |entry| entry.capacity);
+        capacity.saturating_sub(self.waiting.len() + self.running.len())
+    }
+
+    /// The id and result of the next run to end, or `None` if none is ordered.
+    pub(super) fn next(&mut self) -> Result<Option<(u64, Attempt)>> {
+        if self.settings.stop.is_requested() {
+            return Err(Error::Interrupted);
+        } else if self.waiting.is_empty() && self.running.is_empty() {
+            return Ok(None);
+        }
+        let order = match self.replay()? {
+            Some(order) => order,
+            None => self.run()?,
+        };
+        self.replayed += 1;
+        Ok(Some((order.id, self.entries[self.replayed - 1].attempt.clone())))
+    }
+
+    pub(super) fn journal(&mut self) -> &mut Journal {
+        &mut self.journal
+    }
+
+    /// The order that the next entry answers.
+    fn replay(&mut self) -> Result<Option<Order<'a>>> {
+        let Some(entry) = self.entries.get(self.replayed) else { return Ok(None) };
+        if let Some(position) = self.waiting.iter().position(|it| it.name() == entry.order) {
+            return Ok(self.waiting.remove(position));
+        }
+        // This build has taken another turn, so the rest of the journal is not about it.
+        self.entries.truncate(self.replayed);
+        self.journal.restart()?;
+        self.entries.iter().try_for_each(|entry| self.journal.append(entry))?;
+        Ok(None)
+    }
+
+    /// Starts all waiting orders, and makes an entry for the first that ends.
+    fn run(&mut self) -> Result<Order<'a>> {
+        let runner = match &mut self.runner {
+            Some(runner) => runner,
+            closed => closed.insert(self.settings.runner(&self.journal)?),
+        };
+        let (order, attempt) = loop {
+            let Some(order) = self.waiting.pop_front() else {
+                match runner.wait()? {
+                    Next::Finished(finished) if finished.run.outcome == Outcome::Missing => {
+                        let cause = finished.run.cause.unwrap_or_default();
+                        let help = "help: the same command tries again";
+                        return Err(Error::input(format_args!("a run was lost: {cause}\n{help}")));
+                    }
+                    Next::Finished(finished) => {
+                        let (order, facts) = self.running.remove(&finished.ticket).expect("ours");
+                        let attempt = Attempt::of(&order.planner, &finished.run, facts);
+                        break (order, attempt);
+                    }
+                    Next::Detached => return Err(Error::Detached),
+                    Next::Idle => return Err(Error::internal("the runner has lost a run")),
+                }
+            };
+            match order.subject.task() {
+                Ok((task, facts)) => {
+                    let limits = self.settings.limits_at(Duration::from_secs_f64(order.limit));
+                    let job = Job { planner: order.planner.clone(), task, limits, repetition: 0 };
+                    self.running.insert(runner.submit(job)?, (order, facts));
+                }
+                Err(Error::Input(cause)) => {
+                    let attempt = Attempt::without_task(&order.planner, cause);
+                    break (order, attempt);
+                }
+                Err(error) => return Err(error),
+            }
+        };
+        let entry = Entry { order: order.name(), capacity: runner.capacity(), attempt };
+        self.journal.append(&entry)?;
+        self.entries.push(entry);
+        Ok(order)
+    }
+}
+
+impl Order<'_> {
+    fn name(&self) -> String {
+        format!("{} on {} for {} s", self.planner.name, self.subject, self.limit)
+    }
+}
+
+impl Attempt {
+    fn of(planner: &Planner, run: &bdl_exec::Run, task: Facts) -> Self {
+        Self {
+            planner: planner.name.clone(),
+            outcome: run.outcome,
+            seconds: run.seconds(),
+            charge: run.cpu_seconds,
+            memory: run.peak_memory,
+            plan_cost: run.cost(),
+            task,
+            cause: run.cause.clone(),
+        }
+    }
+
+    fn without_task(planner: &Planner, cause: String) -> Self {
+        Self {
+            planner: planner.name.clone(),
+            outcome: Outcome::GeneratorFailed,
+            seconds: 0.0,
+            charge: 0.0,
+            memory: 0,
+            plan_cost: None,
+            task: Facts::default(),
+            cause: Some(cause),
+        }
+    }
+
+    pub(super) fn is_solved(&self) -> bool {
+        self.outcome == Outcome::Solved
+    }
+}

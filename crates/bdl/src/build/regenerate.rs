@@ -1,0 +1,128 @@
+//! A set made again from its `set.json`, with no planner run.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use bdl_exec::Stop;
+use bdl_formats::set::{self, Set, Solvable};
+use bdl_source::Source;
+use bdl_spec::Origin;
+
+use super::{
+    draw::{draw, fresh_seeds},
+    folder::Folder,
+    member::{hashes, with_files},
+};
+use crate::{
+    Error, Result,
+    domain::{CheckedTask, Domain, Registry},
+};
+
+/// Writes the set that `file` describes into `out`, and returns its folder.
+///
+/// Without a `seed`, the tasks are the same byte for byte. With one, they have the same parameters
+/// and new seeds, so the forecasts hold for them as they did for the originals. `worker` is the
+/// `bdl` program, which supervises an outside generator.
+pub fn regenerate(
+    domains: &Registry,
+    file: &Path,
+    out: &Path,
+    seed: Option<u64>,
+    worker: &Path,
+) -> Result<PathBuf> {
+    let file = if file.is_dir() { &file.join(set::FILE_NAME) } else { file };
+    let mut set = Set::parse(&Source::read(file)?)?;
+    let spec = Source::new(format!("the spec in {}", file.display()), &set.spec.text);
+    let home = file.with_file_name(set.spec.folder.as_deref().unwrap_or(Path::new(".")));
+    let domain = domains.restore(spec, &home)?.supervised(worker, &Stop::default());
+    let track = set.request.track.clone();
+    let folder = Folder::claim(out, &domain, &track)?;
+
+    let tasks = match seed {
+        None => originals(&domain, &set)?,
+        Some(_) if matches!(domain.spec().origin(), Origin::Pool(_)) => {
+            return Err(no_new_tasks(&domain, "its tasks come from a pool"));
+        }
+        Some(_) if domain.spec().is_deterministic() => {
+            return Err(no_new_tasks(&domain, "its generator has no randomness"));
+        }
+        Some(seed) => copies(&domain, &mut set, seed)?,
+    };
+    folder.write(with_files(set, tasks))?;
+    Ok(folder.path())
+}
+
+fn originals(domain: &Domain, set: &Set) -> Result<Vec<CheckedTask>> {
+    let pool = domain.pool()?;
+    let original = |entry: &set::Task| {
+        let task = match &entry.pool_file {
+            None => {
+                domain.generate_checked(&domain.spec().from_json(&entry.parameters)?, entry.seed)?
+            }
+            Some(file) => {
+                let gone = || Error::input(format_args!("`{}` is not in the pool", file.display()));
+                pool.iter().find(|task| task.file == *file).ok_or_else(gone)?.read()?
+            }
+        };
+        if hashes(&task) != [entry.domain_sha256.as_str(), entry.sha256.as_str()] {
+            return Err(Error::input(format_args!(
+                "`{}` no longer comes out as it did\nhelp: the source of {}'s tasks has changed \
+                 since the set was built, or is not reproducible; `bdl check` tells the latter",
+                entry.file,
+                domain.name()
+            )));
+        }
+        Ok(task)
+    };
+    set.tasks.iter().map(original).collect()
+}
+
+fn copies(domain: &Domain, set: &mut Set, seed: u64) -> Result<Vec<CheckedTask>> {
+    let spec = domain.spec();
+    let fingerprint = |entry: &set::Task| {
+        Ok(domain.generate_checked(&spec.from_json(&entry.parameters)?, entry.seed)?.fingerprint)
+    };
+    let seen: BTreeSet<_> = set.tasks.iter().map(fingerprint).collect::<Result<_>>()?;
+    let (mut tasks, mut taken) = (Vec::new(), BTreeSet::new());
+    let mut unchanged = 0;
+    for entry in &mut set.tasks {
+        let parameters = spec.from_json(&entry.parameters)?;
+        let origin = (seed, entry.seed);
+        let seeds = || fresh_seeds(&origin);
+        let is_free = |task: &CheckedTask| !taken.contains(&task.fingerprint);
+        let is_unseen = |task: &CheckedTask| is_free(task) && !seen.contains(&task.fingerprint);
+        // The smallest parameters may allow only one task.
+        let (new_seed, task) = match draw(domain, &parameters, seeds(), is_unseen)? {
+            Ok(drawn) => drawn,
+            Err(_) => {
+                unchanged += 1;
+                draw(domain, &parameters, seeds(), is_free)?.map_err(Error::input)?
+            }
+        };
+        taken.insert(task.fingerprint);
+        (entry.seed, entry.size, entry.upper_bound) = (new_seed, task.size, task.witness_cost);
+        entry.solvable = task.witness_cost.map_or(Solvable::Unknown, |_| Solvable::Witness);
+        entry.measured.clear();
+        tasks.push(task);
+    }
+    if unchanged == tasks.len() {
+        return Err(no_new_tasks(domain, "its generator ignores the seed"));
+    }
+    set.notes.push(match unchanged {
+        0 => format!("This is a copy on new seeds, made with seed {seed}."),
+        _ => format!(
+            "This is a copy on new seeds, made with seed {seed}. {unchanged} of its tasks are as \
+             in the original, since their parameters allow no other."
+        ),
+    });
+    Ok(tasks)
+}
+
+fn no_new_tasks(domain: &Domain, why: &str) -> Error {
+    Error::input(format_args!(
+        "new seeds give no new tasks for {}: {why}\nhelp: leave out --seed to get the same set",
+        domain.name()
+    ))
+}
