@@ -1,1 +1,10 @@
-//! Tests of the experiments commands.
+//! Experiments: limits, outcomes, the store, planners, sweeps and Slurm.
+
+mod bench;
+mod limits;
+mod outcomes;
+mod planners;
+mod presets;
+mod resuming;
+mod slurm;
+mod sweep;

@@ -1,0 +1,157 @@
+//! A sandbox with a small suite, stand-in planners, and a view of the processes that it started.
+
+use std::{
+    ops::Deref,
+    path::Path,
+    process::{Child, Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use itertools::Itertools;
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::sandbox::{BDL, Output, Sandbox};
+
+pub(super) const DOMAIN: &str = "(define (domain lamps) (:requirements :strips :typing) (:types lamp)
+  (:predicates (on ?l - lamp) (off ?l - lamp))
+  (:action switch-on :parameters (?l - lamp) :precondition (off ?l) :effect (and (on ?l) (not (off ?l)))))";
+
+/// Every stand-in script begins so. It gets the plan's path as its first argument.
+const PRELUDE: &str = r#"plan=$1
+echo "$0" >> "$SANDBOX/starts"
+# Writes a valid plan of the given cost, from 1 to 3.
+solve() { printf '(switch-on %s)\n' a b c | head -n "${1:-1}" > "${2:-$plan}"; }
+# Spins until this process has used so many milliseconds of CPU time.
+burn() { while read -r used _ < /proc/self/schedstat; [ "$used" -lt "${1}000000" ]; do :; done; }
+await() { until [ -e "$1" ]; do sleep 0.05; done; }
+"#;
+
+/// Its suite is `suite/lamps`, where switching on lamp `a` solves every task.
+pub(super) struct Bench(Sandbox);
+
+impl Bench {
+    pub(super) fn new(tasks: usize) -> Self {
+        let sandbox = Sandbox::new();
+        sandbox.write("suite/lamps/domain.pddl", DOMAIN);
+        for task in 1..=tasks {
+            sandbox.write(format!("suite/lamps/p{task}.pddl"), problem(task, "(on a)"));
+        }
+        sandbox.write("starts", "").write("bdl.toml", "");
+        Self(sandbox)
+    }
+
+    /// Writes `NAME.sh`, and declares it in `bdl.toml` with any further settings.
+    pub(super) fn planner(&self, name: &str, script: &str, settings: &str) -> &Self {
+        self.script(name, script);
+        self.configure(&format!("[planners.{name}]\ncommand = 'sh {name}.sh {{plan}}'\n{settings}"))
+    }
+
+    pub(super) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        self.0.write(name, content);
+        self
+    }
+
+    pub(super) fn script(&self, name: &str, script: &str) {
+        self.write(format!("{name}.sh"), format!("{PRELUDE}{script}\n"));
+    }
+
+    pub(super) fn configure(&self, lines: &str) -> &Self {
+        self.write("bdl.toml", format!("{}{lines}\n", self.read("bdl.toml")));
+        self
+    }
+
+    /// A program whose descendants [`Bench::processes`] finds.
+    pub(super) fn marked(&self, program: &str, arguments: &str) -> Command {
+        let mut command = self.command(program);
+        command.args(shlex::split(arguments).unwrap()).env("SANDBOX", self.path(""));
+        command
+    }
+
+    pub(super) fn bdl(&self, arguments: &str) -> Output {
+        self.0.run(&mut self.marked(BDL, arguments))
+    }
+
+    /// Starts `bdl` without waiting for it. Its messages go to the file `stderr`.
+    pub(super) fn start(&self, arguments: &str) -> Child {
+        let stderr = fs_err::File::create(self.path("stderr")).unwrap().into_file();
+        self.marked(BDL, arguments).stdout(Stdio::null()).stderr(stderr).spawn().unwrap()
+    }
+
+    /// Runs an experiment on the suite, and returns its runs.
+    #[track_caller]
+    pub(super) fn experiment(&self, flags: &str) -> Vec<Value> {
+        self.bdl(&format!("run suite --out exp {flags}")).success();
+        self.runs()
+    }
+
+    pub(super) fn runs(&self) -> Vec<Value> {
+        self.read_json("exp/properties").as_object().unwrap().values().cloned().collect()
+    }
+
+    /// How often a stand-in has been started.
+    pub(super) fn starts(&self) -> usize {
+        self.read("starts").lines().count()
+    }
+
+    pub(super) fn status(&self) -> Value {
+        self.bdl("status --json").json()
+    }
+
+    /// The living processes that descend from a marked one.
+    pub(super) fn processes(&self) -> Vec<Pid> {
+        let mark = format!("SANDBOX={}\0", self.path("").display());
+        let marked = |entry: fs_err::DirEntry| {
+            let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+            let environment = fs_err::read(entry.path().join("environ")).ok()?;
+            String::from_utf8_lossy(&environment).contains(&mark).then_some(pid)
+        };
+        fs_err::read_dir("/proc").unwrap().flatten().filter_map(marked).collect()
+    }
+}
+
+impl Deref for Bench {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        &self.0
+    }
+}
+
+/// A test that fails must not leave its stand-ins spinning.
+impl Drop for Bench {
+    fn drop(&mut self) {
+        for pid in self.processes() {
+            let _ = kill_process(pid, Signal::KILL);
+        }
+    }
+}
+
+/// It has four lamps. The number makes its text differ from that of other tasks.
+pub(super) fn problem(number: usize, goal: &str) -> String {
+    format!(
+        "(define (problem p) (:domain lamps) (:objects a b c spare-{number} - lamp)
+           (:init (off a) (off b) (off c)) (:goal {goal}))"
+    )
+}
+
+/// One attribute of all runs, as words.
+pub(super) fn column(runs: &[Value], name: &str) -> String {
+    runs.iter()
+        .map(|run| run[name].as_str().map_or_else(|| run[name].to_string(), str::to_owned))
+        .join(" ")
+}
+
+pub(super) fn signal(process: &Child, signal: Signal) {
+    kill_process(Pid::from_child(process), signal).unwrap();
+}
+
+#[track_caller]
+pub(super) fn wait_until(mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(240), "waited in vain");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
