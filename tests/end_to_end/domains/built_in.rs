@@ -105,3 +105,19 @@ fn parameters_outside_the_rules_or_the_limits_are_refused() {
     assert!(refusal.contains("not true for num_cocktails=4 num_shots=4"), "{refusal}");
     assert!(sandbox.bdl("generate gripper n=9000000000000").refusal().contains("too large"));
 }
+
+#[test]
+fn generate_takes_either_a_domain_or_a_set() {
+    let sandbox = Sandbox::new();
+    for (flags, complaint) in [
+        ("", "<DOMAIN>"),
+        ("--from set.json", "--out <DIR>"),
+        ("gripper n=1 --out out", "cannot be used with"),
+        ("gripper --from set.json --out out", "cannot be used with"),
+        ("--from set.json --out out", "failed to open file `set.json`"),
+    ] {
+        let refusal = sandbox.bdl(&format!("generate {flags}")).refusal();
+        assert!(refusal.lines().take(2).any(|line| line.contains(complaint)), "{refusal}");
+    }
+    assert!(!sandbox.path("out").exists());
+}

@@ -119,25 +119,8 @@ impl Outside {
 
     fn failure(&self, domain: &Domain, call: Call<'_>, what: &str, report: &Report) -> Error {
         let message = format!("the generator of {} {what}", domain.name());
-        let mut error = Diagnostic::new(self.command.span.clone(), message);
-        let seconds = self.command.time_limit.as_secs();
-        let words = self.command.fill(call);
-        let misplaced = words.iter().map(Path::new).filter(|word| word.is_relative());
-        match report.ending {
-            Ending::Limit(Limit::Cpu | Limit::Wall) => {
-                error = error.hint(format!(
-                    "a call has {seconds} s of CPU time and {} s on the clock; for more, end the \
-                     line with `within {}`",
-                    seconds * u64::from(WALL_FACTOR),
-                    seconds * 10,
-                ));
-            }
-            _ => error.hints.extend(
-                misplaced.filter(|word| domain.folder().join(word).is_file()).map(|file| {
-                    format!("it runs in an empty folder, so write `./{}`", file.display())
-                }),
-            ),
-        }
+        let hints = self.hints(call, &report.ending);
+        let error = Diagnostic { hints, ..Diagnostic::new(self.command.span.clone(), message) };
         let mut text = format!(
             "{}\ncommand: {}",
             error.locate(domain.spec().source()),
@@ -152,6 +135,22 @@ impl Outside {
             text += &format!("\nits last messages:\n    {}", said.replace('\n', "\n    "));
         }
         Error::Input(text)
+    }
+
+    fn hints(&self, call: Call<'_>, ending: &Ending) -> Vec<String> {
+        if let Ending::Limit(Limit::Cpu | Limit::Wall) = ending {
+            let cpu = self.command.time_limit.as_secs();
+            let (wall, more) = (cpu * u64::from(WALL_FACTOR), cpu * 10);
+            return vec![format!(
+                "a call has {cpu} s of CPU time and {wall} s on the clock; for more, end the line \
+                 with `within {more}`"
+            )];
+        }
+        let words = self.command.fill(call).into_iter().map(PathBuf::from);
+        words
+            .filter(|word| word.is_relative() && call.spec_folder.join(word).is_file())
+            .map(|file| format!("it runs in an empty folder, so write `./{}`", file.display()))
+            .collect()
     }
 
     /// A call as the user can repeat it in a shell.
