@@ -29,11 +29,14 @@ impl Normal {
         density((value - self.mean) / self.deviation) / self.deviation
     }
 
-    /// The share of a draw's information on the mean that is left if values above `bound` are only
-    /// seen to be so.
-    pub fn information_below(self, bound: f64) -> f64 {
-        let margin = (bound - self.mean) / self.deviation;
-        cumulative(margin) + density(margin) * (lower_tail(-margin).hazard - margin)
+    /// The share of a draw's information on the mean that is left if values below `low` and above
+    /// `high` are only seen to be so.
+    pub fn information_between(self, low: f64, high: f64) -> f64 {
+        let lost_beyond = |margin: f64| {
+            cumulative(-margin) - density(margin) * (lower_tail(-margin).hazard - margin)
+        };
+        let margins = [self.mean - low.min(high), high - self.mean].map(|it| it / self.deviation);
+        (1.0 - lost_beyond(margins[0]) - lost_beyond(margins[1])).clamp(0.0, 1.0)
     }
 
     /// The mean and deviation of the larger of a draw and zero.
@@ -95,9 +98,9 @@ mod tests {
 
     #[test]
     fn censoring_at_the_mean_keeps_most_of_the_information() {
-        assert!((STANDARD.information_below(0.0) - (0.5 + 1.0 / PI)).abs() < 1e-9);
-        assert!((STANDARD.information_below(50.0) - 1.0).abs() < 1e-9);
-        assert!(STANDARD.information_below(-50.0).abs() < 1e-9);
+        assert!((STANDARD.information_between(-99.0, 0.0) - (0.5 + 1.0 / PI)).abs() < 1e-9);
+        assert!((STANDARD.information_between(-99.0, 50.0) - 1.0).abs() < 1e-9);
+        assert!(STANDARD.information_between(-99.0, -50.0).abs() < 1e-9);
     }
 
     #[test]

@@ -54,6 +54,18 @@ pub enum Measurement {
     Below(f64),
 }
 
+impl Measurement {
+    /// The same measurement of a value that is lower by `offset`.
+    #[must_use]
+    pub fn less(self, offset: f64) -> Self {
+        match self {
+            Self::Exactly(value) => Self::Exactly(value - offset),
+            Self::Above(bound) => Self::Above(bound - offset),
+            Self::Below(bound) => Self::Below(bound - offset),
+        }
+    }
+}
+
 /// A place where measurements were made.
 #[derive(Clone, Debug)]
 pub struct Point {

@@ -2,82 +2,55 @@
 
 use bdl_model::{Fit, Measurement, NoisePrior, Normal, Point, Weight, dot};
 
-use super::{Runtime, axes::squared_distance, runtime::measure};
+use super::{Runtime, Spot, runtime::measure};
 use crate::{Ending, information::Doubt};
 
-// The prior deviations of the model's error. The first two are per level of extrapolation: one is
-// shared by all tasks, and one by those that are alike. The third is there within the data too.
-const SHARED_ERROR: f64 = 0.3;
-const REGIONAL_ERROR: f64 = 0.3;
-const LOCAL_ERROR: f64 = 0.3;
-const MODEL_DOUBT: f64 = 1.0;
+/// By how many levels the gap differs from task to task.
+const GAP_SCATTER: f64 = 0.2;
 
-// The distances between tasks over which the last two stay the same.
-const REGION: f64 = 1.0;
-const LOCALITY: f64 = 0.7;
+/// How much the time of a task beyond the data matters, beside whether it is solved.
+const TIME_WEIGHT: f64 = 0.01;
 
-/// A single task lies at least this far off any smooth curve.
-const LEAST_NOISE: f64 = 0.2;
+/// A probe that is expected to remove less variance from the number of solved tasks is not made.
+const LEAST_GAIN: f64 = 0.002;
 
-/// How much the time of each task beyond the data matters, beside whether it is solved.
-const TIME_WEIGHT: f64 = 0.02;
-
-/// A probe that is expected to settle less doubt than this, in tasks, is not worth a time limit.
-const LEAST_GAIN: f64 = 0.01;
-
-/// A task as the model of shorter runs sees it.
-#[derive(Clone)]
-pub(crate) struct Spot {
-    pub coordinates: Vec<f64>,
-    /// The median level.
-    pub level: f64,
-    /// The loadings of the model's own doubt about it.
-    pub loadings: Vec<f64>,
-    /// The deviation from seed to seed.
-    pub noise: f64,
-    /// By how many levels the task lies beyond the data.
-    pub beyond: f64,
-    /// By how many levels memory runs out before time does.
-    pub gap: Normal,
-}
-
-impl Spot {
-    /// The prior covariance of the model's errors at two tasks.
-    fn covariance(&self, other: &Self) -> f64 {
-        let distance = squared_distance(&self.coordinates, &other.coordinates).sqrt();
-        let likeness = |range: f64| (1.0 + distance / range) * (-distance / range).exp();
-        let drift = SHARED_ERROR.powi(2) + REGIONAL_ERROR.powi(2) * likeness(REGION);
-        MODEL_DOUBT.powi(2) * dot(&self.loadings, &other.loadings)
-            + self.beyond * other.beyond * drift
-            + LOCAL_ERROR.powi(2) * likeness(LOCALITY)
-    }
-
-    fn noise(&self) -> f64 {
-        self.noise.hypot(LEAST_NOISE)
-    }
-}
-
-/// A Gaussian process on the model's error, given the probes.
+/// A Gaussian process on the error of the [`Spot`]s, given the probes.
 ///
 /// Its weights are those of the Cholesky factor of the probes' covariance, and one more for the
-/// error in the gap. That one explains a probe that is unsolved for no recorded reason.
+/// error in the gap. That one can explain a probe that is unsolved for no recorded reason.
 pub(crate) struct Frontier {
     /// Each probed task, with its row of that factor.
     anchors: Vec<(Spot, Vec<f64>)>,
     fit: Fit,
+    resolution: f64,
     limit: f64,
 }
 
-/// The levels of one task on a new seed.
+/// What to expect of one task on a new seed, in levels.
+#[derive(Clone, Copy)]
 pub(crate) struct Outlook {
     pub time: Normal,
     /// The time and the gap: above the time limit's level, one of the limits is passed.
-    pub effort: Normal,
+    pub effort: f64,
+    /// By how many deviations the effort is expected to exceed that level.
+    excess: f64,
+    /// That deviation.
+    deviation: f64,
+}
+
+impl Outlook {
+    pub(crate) fn chance_solved(&self) -> f64 {
+        self.over_limit().chance_below(0.0)
+    }
+
+    fn over_limit(&self) -> Normal {
+        Normal::new(self.excess * self.deviation, self.deviation)
+    }
 }
 
 impl Frontier {
     pub(crate) fn fit(runtime: &Runtime, probes: Vec<(Spot, Ending)>) -> Self {
-        let limit = runtime.clock.limit();
+        let (resolution, limit) = (runtime.resolution, runtime.clock.limit());
         let mut anchors = Vec::new();
         for (spot, _) in &probes {
             let mut row = project(&anchors, spot);
@@ -88,83 +61,95 @@ impl Frontier {
 
         let mut points = Vec::new();
         for (spot, ending) in &probes {
-            let Some(measurement) = measure(*ending, runtime.clock, runtime.resolution) else {
-                continue;
+            let Some(measurement) = measure(*ending, runtime.clock, resolution) else { continue };
+            let (own, none) = (project(&anchors, spot), vec![0.0; anchors.len()]);
+            let mut add = |error: &[f64], gap: f64, blur: f64, measurement| {
+                let (trend, noise) = ([error, &[gap]].concat(), vec![blur.ln()]);
+                points.push(Point { trend, noise, measurements: vec![measurement] });
             };
-            let mut add = |share: f64, gap: f64, noise: f64, measurement| {
-                let mut trend: Vec<f64> =
-                    project(&anchors, spot).iter().map(|x| share * x).collect();
-                trend.push(gap * spot.gap.deviation);
-                points.push(Point {
-                    trend,
-                    noise: vec![noise.ln()],
-                    measurements: vec![measurement],
-                });
-            };
-            match (ending, measurement) {
-                (Ending::Unsolved { .. }, Measurement::Above(level)) => {
-                    let error = level - spot.gap.mean - spot.level;
-                    add(1.0, 1.0, spot.noise(), Measurement::Above(error));
-                }
-                (_, Measurement::Above(level)) => {
-                    add(1.0, 0.0, spot.noise(), Measurement::Above(level - spot.level));
-                }
-                (_, Measurement::Below(level)) => {
-                    add(1.0, 0.0, spot.noise(), Measurement::Below(level - spot.level));
-                }
-                (_, Measurement::Exactly(level)) => {
-                    add(1.0, 0.0, spot.noise(), Measurement::Exactly(level - spot.level));
-                    // Memory lasted that long.
-                    add(0.0, 1.0, LEAST_NOISE, Measurement::Below(limit - level - spot.gap.mean));
-                }
+            if let Ending::Unsolved { .. } = ending {
+                let error = measurement.less(spot.level + spot.gap.mean);
+                add(&own, spot.gap.deviation, spot.blur().hypot(GAP_SCATTER), error);
+            } else {
+                add(&own, 0.0, spot.blur(), measurement.less(spot.level));
+            }
+            if let Measurement::Exactly(level) = measurement {
+                // Memory lasted that long.
+                let error = Measurement::Below(limit - level - spot.gap.mean);
+                add(&none, spot.gap.deviation, GAP_SCATTER, error);
             }
         }
         let prior = vec![Weight::new(0.0, 1.0); anchors.len() + 1];
         let fit = bdl_model::fit(&points, |_| prior.clone(), &NoisePrior::known());
-        Self { anchors, fit, limit }
+        Self { anchors, fit, resolution, limit }
     }
 
-    pub(crate) fn outlook(&self, spot: &Spot) -> Outlook {
-        let mut features = project(&self.anchors, spot);
-        let unexplained = (spot.covariance(spot) - dot(&features, &features)).max(0.0);
-        let scatter = (unexplained + spot.noise().powi(2)).sqrt();
-        features.push(0.0);
-        let time = self.fit.trend.predict(&features);
-        *features.last_mut().expect("just pushed") = spot.gap.deviation;
-        let effort = self.fit.trend.predict(&features);
-        let gap = (spot.gap.mean + effort.mean - time.mean).max(0.0);
+    /// The outlooks along a sequence, which never get better.
+    pub(crate) fn outlooks(&self, sequence: &[Spot]) -> Vec<Outlook> {
+        let mut outlooks: Vec<Outlook> = sequence.iter().map(|spot| self.outlook(spot)).collect();
+        // A task that is likely solved vouches for those before it. The process does not know that.
+        for at in (1..outlooks.len()).rev() {
+            let (later, own) = (outlooks[at], &mut outlooks[at - 1]);
+            if later.excess < 0.0 {
+                own.excess = own.excess.min(later.excess);
+            }
+        }
+        for at in 1..outlooks.len() {
+            let (earlier, own) = (outlooks[at - 1], &mut outlooks[at]);
+            own.time.mean = own.time.mean.max(earlier.time.mean);
+            own.effort = own.effort.max(earlier.effort);
+            own.excess = own.excess.max(earlier.excess);
+        }
+        outlooks
+    }
+
+    fn outlook(&self, spot: &Spot) -> Outlook {
+        let error = project(&self.anchors, spot);
+        let unexplained = (spot.covariance(spot) - dot(&error, &error)).max(0.0).sqrt();
+        let [time, with_gap] = [0.0, spot.gap.deviation]
+            .map(|gap| self.fit.trend.predict(&[&error, &[gap][..]].concat()));
+        let level = spot.level + time.mean;
+        let effort = level + (spot.gap.mean + with_gap.mean - time.mean).max(0.0);
+        let deviation = with_gap.deviation.hypot(unexplained).hypot(spot.blur()).hypot(GAP_SCATTER);
         Outlook {
-            time: Normal::new(spot.level + time.mean, time.deviation.hypot(scatter)),
-            effort: Normal::new(spot.level + time.mean + gap, effort.deviation.hypot(scatter)),
+            time: Normal::new(level, time.deviation.hypot(unexplained).hypot(spot.noise)),
+            effort,
+            excess: (effort - self.limit) / deviation,
+            deviation,
         }
     }
 
-    /// The task whose run is expected to say most about which of the `spots` are solved, after
-    /// the `pending` ones. `usable` is the chance that a run on a task says anything.
+    /// The task whose run is expected to say most about which tasks of the `sequences` are solved,
+    /// after the `pending` ones. Tasks are numbered through all sequences, and `usable` has for each
+    /// the chance that a run says anything.
     pub(crate) fn choose(
         &self,
-        spots: &[Spot],
+        sequences: &[Vec<Spot>],
         pending: &[usize],
         usable: &[f64],
     ) -> Option<usize> {
-        let efforts: Vec<Normal> = spots.iter().map(|spot| self.outlook(spot).effort).collect();
-        // A small change in the mean changes the chance of being solved by the density at the limit.
-        let weight = |(spot, effort): (&Spot, &Normal)| {
-            let for_time = TIME_WEIGHT * spot.beyond.min(1.0) / (1.0 + effort.deviation.powi(2));
-            effort.density(self.limit).powi(2) + for_time * effort.chance_below(self.limit)
+        let spots: Vec<&Spot> = sequences.iter().flatten().collect();
+        let outlooks: Vec<Outlook> = sequences.iter().flat_map(|it| self.outlooks(it)).collect();
+        // A small change in the effort changes the chance of being solved by the density at the limit.
+        let weight = |(spot, outlook): (&&Spot, &Outlook)| {
+            let of_time = TIME_WEIGHT * spot.exposure.min(1.0) / (1.0 + outlook.deviation.powi(2));
+            outlook.over_limit().density(0.0).powi(2) + of_time * outlook.chance_solved()
         };
-        let projections: Vec<Vec<f64>> = spots.iter().map(|s| project(&self.anchors, s)).collect();
-        let loadings: Vec<Vec<f64>> = (spots.iter().zip(&projections))
-            .map(|(spot, own)| self.fit.trend.loadings(&[own, &[spot.gap.deviation][..]].concat()))
+        let errors: Vec<Vec<f64>> = spots.iter().map(|spot| project(&self.anchors, spot)).collect();
+        let loadings: Vec<Vec<f64>> = (spots.iter().zip(&errors))
+            .map(|(spot, error)| {
+                self.fit.trend.loadings(&[error, &[spot.gap.deviation][..]].concat())
+            })
             .collect();
-        let mut doubt = Doubt::new(spots.iter().zip(&efforts).map(weight).collect(), |x, y| {
-            spots[x].covariance(&spots[y]) - dot(&projections[x], &projections[y])
+        let mut doubt = Doubt::new(spots.iter().zip(&outlooks).map(weight).collect(), |x, y| {
+            spots[x].covariance(spots[y]) - dot(&errors[x], &errors[y])
                 + dot(&loadings[x], &loadings[y])
         });
 
         let precision = |doubt: &Doubt, at: usize| {
-            let variance = doubt.variance(at) + spots[at].noise().powi(2);
-            efforts[at].information_below(self.limit) / variance
+            let share =
+                outlooks[at].over_limit().information_between(self.resolution - self.limit, 0.0);
+            share / (doubt.variance(at) + spots[at].blur().powi(2))
         };
         for &at in pending {
             doubt.expect(at, precision(&doubt, at));

@@ -15,6 +15,45 @@ const LEAST_POWER: f64 = 0.3;
 /// Tables grow by doubling, so a run may hit the limit when its last known peak is well below it.
 const LAST_LEAP: Weight = Weight::new(0.15, 0.2);
 
+/// Where records do not say why runs failed, memory is taken to run out so many levels before time
+/// does. It ended three quarters of the best planners' failures on Autoscale's tasks.
+const SUSPECTED_GAP: Normal = Normal::new(0.85, 0.7);
+
+/// What is known of one role's memory.
+pub(crate) enum MemoryUse {
+    Modelled(Box<Memory>),
+    /// Nothing was measured, but some unsolved runs may have run out of memory.
+    Suspected,
+    Unknown,
+}
+
+impl MemoryUse {
+    pub(crate) fn fit(sites: &[Site], runtime: &Runtime, limit: u64) -> Self {
+        let mut endings = sites.iter().flat_map(|site| &site.endings);
+        match Memory::fit(sites, runtime, limit) {
+            Some(memory) => Self::Modelled(Box::new(memory)),
+            None if endings.any(|run| matches!(run, Ending::Unsolved { .. })) => Self::Suspected,
+            None => Self::Unknown,
+        }
+    }
+
+    pub(crate) fn model(&self) -> Option<&Memory> {
+        if let Self::Modelled(memory) = self { Some(memory) } else { None }
+    }
+
+    /// By how many levels a run on this task reaches the memory limit before the level `time_limit`.
+    pub(crate) fn gap(&self, coordinates: &[f64], time_limit: f64) -> Normal {
+        match self {
+            Self::Modelled(memory) => {
+                let wall = memory.wall(coordinates);
+                Normal::new(time_limit - wall.mean, wall.deviation).positive_part()
+            }
+            Self::Suspected => SUSPECTED_GAP,
+            Self::Unknown => Normal::new(0.0, f64::MIN_POSITIVE),
+        }
+    }
+}
+
 /// A regression of the memory that a run has taken on the time that it has taken, and on the task.
 ///
 /// Every run measures that, even one that was cut off. The memory needed to solve a task is this
@@ -31,7 +70,7 @@ pub(crate) struct Memory {
 
 impl Memory {
     /// `None` if no run says anything about memory.
-    pub(crate) fn fit(sites: &[Site], runtime: &Runtime, limit: u64) -> Option<Self> {
+    fn fit(sites: &[Site], runtime: &Runtime, limit: u64) -> Option<Self> {
         let runs = sites.iter().flat_map(|site| site.endings.iter().map(move |&run| (site, run)));
         let runs: Vec<_> = runs
             .filter(|(_, run)| run.memory().is_some() || matches!(run, Ending::OutOfMemory { .. }))

@@ -2,7 +2,7 @@
 
 use bdl_model::{Fit, Measurement, NoisePrior, Normal, Point};
 
-use super::{Basis, Clock, Features, Site};
+use super::{Basis, Clock, Features, Site, axes::squared_distance};
 use crate::Ending;
 
 /// A time after start-up that is under this share of the floor is only known to be so. The trend
@@ -27,6 +27,8 @@ pub(crate) struct Runtime {
     pub resolution: f64,
     /// Few runs were solved above this level.
     pub top: f64,
+    /// The coordinates of the tasks that were solved.
+    solved: Vec<Vec<f64>>,
 }
 
 /// What a [`Runtime`] says of one task.
@@ -83,8 +85,16 @@ impl Runtime {
             scale: 0.02..=3.0,
             skewed: true,
         };
+        let solved =
+            sites.iter().filter(|site| site.endings.iter().any(|it| it.solved_in().is_some()));
+        let solved = solved.map(|site| site.coordinates.clone()).collect();
         let fit = bdl_model::fit(&points, |latest| basis.trend_prior(latest), &noise);
-        Self { clock, basis, shape: fit.shape.approximation(), fit, resolution, top }
+        Self { clock, basis, shape: fit.shape.approximation(), fit, resolution, top, solved }
+    }
+
+    /// The distance to the nearest task that was solved, up to 2.
+    pub(crate) fn remoteness(&self, coordinates: &[f64]) -> f64 {
+        self.solved.iter().map(|it| squared_distance(it, coordinates)).fold(4.0, f64::min).sqrt()
     }
 
     pub(crate) fn predict(&self, features: &Features) -> Prediction {

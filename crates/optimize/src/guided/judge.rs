@@ -130,10 +130,10 @@ impl<'a> Judge<'a> {
             within_reach
         });
 
-        let failures = self.forecaster.failures(Role::StateOfTheArt);
         let last = within_reach.state_of_the_art.unwrap_or(tasks.len() - 1);
-        let samples = [0, last / 2, last].into_iter().filter(|_| failures.any());
-        let chance_failed = samples.map(|at| failures.chance(&points[at])).sum::<f64>() / 3.0;
+        let chance_failed =
+            |at: usize| self.forecaster.chance_failed(Role::StateOfTheArt, &tasks[at]);
+        let chance_failed = [0, last / 2, last].map(chance_failed).iter().sum::<f64>() / 3.0;
         let risk = 1.0 - gate_chance;
         let cost = penalty
             + GATE_COST * (0.25 * risk + 0.75 * (risk - GATE_RISK_TOLERATED).max(0.0))

@@ -53,7 +53,7 @@ const ROUND_BLOCKS: usize = 3;
 const LAST_BLOCKS: usize = 12;
 
 /// A role gets no more runs once so many in a row have failed or been too quick to matter.
-const PATIENCE: usize = 40;
+const PATIENCE: usize = 30;
 
 /// However cheap runs are, tuning makes no more than so many for each cut-off in its budget.
 const RUNS_PER_CUT_OFF: f64 = 25.0;
@@ -224,6 +224,11 @@ impl Strategy for Guided {
         self.idle_streak[role] = if is_idle { self.idle_streak[role] + 1 } else { 0 };
         self.forecaster.learn(role, probe.parameters.clone(), ending);
         self.ranking = None;
+        if ending == Ending::Failed {
+            let may_work =
+                |order: &Order| self.forecaster.chance_failed(order.role, &order.task) < 0.6;
+            self.orders.retain(may_work);
+        }
     }
 
     fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending) {

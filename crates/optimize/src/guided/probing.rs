@@ -10,7 +10,7 @@ use crate::{Ending, Forecaster, Probe, ledger::Ledger};
 /// Runs that end early, as at a memory limit, cost little. Still, a round makes no more than these.
 const MOST_PER_ROUND: usize = 16;
 
-/// The baseline's frontier matters if the state of the art is expected to miss fewer tasks than this.
+/// The baseline's frontier comes first if the state of the art is expected to miss fewer tasks than this.
 const FEWEST_MISSED: f64 = 2.0;
 
 pub(crate) struct Probing {
@@ -37,13 +37,12 @@ impl Probing {
         if self.left_in_round == 0 || ledger.free() < self.limit {
             return None;
         }
-        let next = |role| Some((role, self.next(forecaster, ledger, role)?));
-        let (role, sequence) = next(Role::StateOfTheArt).or_else(|| {
-            let tasks =
-                self.chosen.iter().flat_map(|it| forecaster.estimates(Role::StateOfTheArt, it));
-            let missed: f64 = tasks.map(|estimate| 1.0 - estimate.chance_solved).sum();
-            next(Role::Baseline).filter(|_| missed < FEWEST_MISSED)
-        })?;
+        let estimates =
+            self.chosen.iter().flat_map(|it| forecaster.estimates(Role::StateOfTheArt, it));
+        let missed: f64 = estimates.map(|estimate| 1.0 - estimate.chance_solved).sum();
+        let mut roles = Role::ALL.into_iter().skip(usize::from(missed >= FEWEST_MISSED));
+        let (role, sequence) =
+            roles.find_map(|role| Some((role, self.next(forecaster, ledger, role)?)))?;
         let probe = ledger.issue(role, sequence.last()?, self.limit)?;
         self.in_flight.insert(probe.id, sequence);
         self.left_in_round -= 1;

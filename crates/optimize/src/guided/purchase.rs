@@ -93,10 +93,9 @@ impl Market {
                 _ => true,
             };
             let is_settled = is_deterministic && forecaster.endings(role, task).any(settles);
-            let chance_failed =
-                forecaster.failures(role).chance(&forecaster.axes().coordinates(task));
-            offer.usable =
-                f64::from(wanted.contains(task) && !is_settled) * (1.0 - chance_failed).powi(3);
+            // A region without data promises much, so the risk of failing there must weigh heavily.
+            let chance_to_work = 1.0 - forecaster.chance_failed(role, task);
+            offer.usable = f64::from(wanted.contains(task) && !is_settled) * chance_to_work.powi(6);
             offers.push(offer);
 
             let variance = prediction.run().deviation.powi(2);
@@ -163,9 +162,7 @@ impl Offer {
             if_solved * tilted.chance_below(limit) + limit.exp() * (1.0 - run.chance_below(limit));
 
         let exact = (run.chance_below(limit) - run.chance_below(runtime.resolution)).max(1e-9);
-        let above_resolution =
-            Normal::new(-run.mean, run.deviation).information_below(-runtime.resolution);
-        let information = (run.information_below(limit) + above_resolution - 1.0).clamp(exact, 1.0);
+        let information = run.information_between(runtime.resolution, limit).max(1e-9);
         let seeds_share = (prediction.noise / run.deviation).powi(2);
         Self {
             task: task.clone(),

@@ -1,0 +1,80 @@
+//! Where the forecasts put the frontier.
+
+use bdl_optimize::{Probe, Task};
+use bdl_scaling::Role;
+
+use crate::world::{World, parameters};
+
+/// The forecasts for the best sequence before and after the probes at its frontier, and those.
+fn probe(world: &World) -> ([Vec<Task>; 2], Vec<Probe>) {
+    let (mut optimizer, _) = world.tune();
+    let before = optimizer.candidates().remove(0);
+    let mut probes = Vec::new();
+    for _ in 0..2 {
+        optimizer.aim_at_frontier(&[parameters(&before)], 4.0 * world.limit);
+        probes.extend(world.serve(&mut optimizer, 2));
+    }
+    assert!(optimizer.spent() <= 10.0 * world.limit);
+    assert!(probes.iter().all(|probe| probe.limit == world.limit));
+    let after = optimizer.candidates().remove(0);
+    assert_eq!(before.configuration, after.configuration);
+    ([before.tasks, after.tasks], probes)
+}
+
+#[test]
+fn probes_find_a_bend_that_tuning_cannot_see() {
+    let level = |role, task| {
+        let level = (World::default().level)(role, task);
+        level.min(-2.0 + 0.3 * (level + 2.0))
+    };
+    let world = World { level, ..World::default() };
+    let [before, after] = probe(&world).0.map(|tasks| world.miscount(Role::StateOfTheArt, &tasks));
+    assert!(before > 4.0 && after < 2.0, "off by {before}, then by {after}");
+}
+
+#[test]
+fn memory_sets_the_frontier_if_it_runs_out_first() {
+    // After the cut-off, within the window, and below the usual floor.
+    for wall in [0.25, 0.03, 0.002] {
+        let world = World { wall, limit: 1800.0, start_up: 0.01, ..World::default() };
+        let ([before, after], _) = probe(&world);
+        let miscount = world.miscount(Role::StateOfTheArt, &after);
+        assert!(miscount < 1.5, "off by {miscount} with a wall at {wall}");
+        for tasks in [before, after] {
+            let estimates = tasks.iter().map(|task| task.estimates.state_of_the_art);
+            let first_beyond = estimates.clone().find(|it| it.effort > world.limit).unwrap();
+            assert!(first_beyond.seconds.median < world.limit);
+            let ratio = first_beyond.memory.unwrap().median / World::MEMORY_LIMIT as f64;
+            assert!((0.7..3.0).contains(&ratio), "{ratio} with a wall at {wall}");
+        }
+    }
+}
+
+#[test]
+fn the_baseline_is_probed_if_the_state_of_the_art_solves_all() {
+    let level = |role, [cars, ..]: [f64; 3]| match role {
+        Role::Baseline => 5.0 * cars.ln() - 17.0,
+        Role::StateOfTheArt => cars.ln() - 13.0,
+    };
+    let world = World { level, ..World::default() };
+    let ([_, after], probes) = probe(&world);
+    assert!(probes.iter().any(|probe| probe.role == Role::Baseline));
+    for role in Role::ALL {
+        assert!(world.miscount(role, &after) < 1.5);
+    }
+}
+
+#[test]
+fn intervals_hold_the_truth() {
+    let world = World::default();
+    let ([_, tasks], _) = probe(&world);
+    let role = Role::StateOfTheArt;
+    for task in tasks {
+        let (truth, (low, high)) =
+            (world.seconds(role, &task.parameters, 0.0), task.estimates[role].seconds.interval());
+        if (world.scale().floor(role)..10.0 * world.limit).contains(&truth) {
+            assert!((low..high).contains(&truth), "{truth} is not in {low}..{high}");
+            assert!(truth > world.limit || high < 10.0 * low, "{low}..{high} says nothing");
+        }
+    }
+}
