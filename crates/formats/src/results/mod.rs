@@ -2,7 +2,9 @@
 //!
 //! Each format only finds the attributes of its runs. What they mean is decided once, in `record`.
 
+mod arff;
 mod aslib;
+mod features;
 mod lab;
 mod long;
 mod numbers;
@@ -24,7 +26,11 @@ use bdl_source::{Source, SourceError};
 use itertools::Itertools;
 
 use self::sheet::Sheet;
-pub use self::{long::read_sizes, numbers::DecimalMark};
+pub use self::{
+    features::{TaskName, TaskTable, read_domains, read_features, scenario_file},
+    long::read_sizes,
+    numbers::DecimalMark,
+};
 
 /// What a file may not say about itself.
 #[derive(Clone, Debug, Default)]
