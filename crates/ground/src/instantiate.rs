@@ -41,7 +41,9 @@ pub(crate) fn instantiate(
         binding: Vec::new(),
         arguments: Vec::new(),
     };
-    let top_stratum = predicates.iter().filter_map(|(_, each)| each.stratum).max().unwrap_or(0);
+    // Actions and the goal may negate any derived predicate, so their disjunctions lie above all.
+    let strata = predicates.iter().filter_map(|(_, each)| each.stratum);
+    let top_stratum = strata.max().map_or(0, |highest| highest + 1);
 
     // Conditional effects come first, so that each operator finds its own.
     let mut rule = Rule::default();

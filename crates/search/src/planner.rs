@@ -237,3 +237,38 @@ fn unknown<'a>(
     };
     PlannerError(format!("unknown {what} `{name}`\nhelp: {help}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_astar_with_an_admissible_heuristic_is_optimal() {
+        let is_optimal = |text: &&str| text.parse::<Planner>().unwrap().is_optimal();
+        let named: Vec<_> = names().filter(is_optimal).collect();
+        assert_eq!(named, ["blind", "hmax", "lmcut", "astar"]);
+        assert!(is_optimal(&" astar( heuristic = hmax ) "));
+        assert!(!["lmcut(heuristic=ff)", "gbfs(heuristic=lmcut)"].iter().any(is_optimal));
+    }
+
+    #[test]
+    fn options_override_a_named_planner() {
+        let options = "gbfs-ff(helpful=on)".parse::<Planner>().unwrap().options;
+        assert_eq!(options, Options { helpful: true, costs: Costs::Unit, ..Options::default() });
+    }
+
+    #[test]
+    fn errors_say_what_to_write() {
+        let mistakes = [
+            "lmcat",
+            "astar(lmcut)",
+            "astar(costs=unit)",
+            "ehc(helpful=maybe)",
+            "ehc(helpful=on, helpful=off)",
+            "hc(seed=-1)",
+            "hc(seed=1",
+        ];
+        let errors = mistakes.map(|text| text.parse::<Planner>().unwrap_err().to_string());
+        insta::assert_snapshot!(errors.join("\n"));
+    }
+}

@@ -17,7 +17,7 @@ pub(crate) struct LandmarkCut<'a> {
     start: Vec<Rule>,
     h_max: Vec<Cost>,
     queue: Queue,
-    /// The facts from which the goal is free, by way of supporters.
+    /// The facts from which free rules lead to the goal, each by a dearest condition.
     zone: Vec<Fact>,
     in_zone: Vec<bool>,
     cut: Vec<u32>,
@@ -93,8 +93,9 @@ impl<'a> LandmarkCut<'a> {
                         self.cut.push(id);
                     }
                 } else if !conditions[id].iter().any(|&fact| self.in_zone[fact as usize]) {
-                    self.in_zone[supporter as usize] = true;
-                    self.zone.push(supporter);
+                    let fact = self.narrowest_condition(id);
+                    self.in_zone[fact as usize] = true;
+                    self.zone.push(fact);
                 }
             }
         }
@@ -104,6 +105,28 @@ impl<'a> LandmarkCut<'a> {
             !conditions[id].iter().any(|&fact| self.in_zone[fact as usize])
         });
         self.zone.drain(..).for_each(|fact| self.in_zone[fact as usize] = false);
+    }
+
+    /// Of a free rule's dearest conditions, the one that promises the smallest cut: it draws no more
+    /// facts into the zone, and has few achievers. Small cuts leave costs for later rounds.
+    fn narrowest_condition(&self, id: u32) -> Fact {
+        let supporter = self.rules[id as usize].supporter;
+        let is_free = |&id: &u32| {
+            let rule = self.rules[id as usize];
+            rule.cost == 0 && rule.supporter != NO_FACT
+        };
+        let mut best = (supporter, (true, usize::MAX));
+        for &fact in &self.relaxation.rules.conditions[id] {
+            if self.h_max[fact as usize] == self.h_max[supporter as usize] {
+                let achievers = &self.achievers[fact];
+                let could_win = (false, achievers.len()) < best.1;
+                let breadth = (!could_win || achievers.iter().any(is_free), achievers.len());
+                if breadth < best.1 {
+                    best = (fact, breadth);
+                }
+            }
+        }
+        best.0
     }
 
     /// Takes `amount` from each rule of the cut, and passes the savings on.

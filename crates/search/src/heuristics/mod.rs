@@ -20,6 +20,22 @@ fn sum(a: Cost, b: Cost) -> Cost {
     a.saturating_add(b).min(INFINITE - 1)
 }
 
+/// The rules that pass a test, gathered in `buffer`. Which do is too erratic for the processor to
+/// predict, so this does without a branch.
+#[inline]
+fn select<'a>(
+    rules: &[u32],
+    buffer: &'a mut [u32],
+    mut test: impl FnMut(u32) -> bool,
+) -> &'a [u32] {
+    let mut count = 0;
+    for &rule in rules {
+        buffer[count] = rule;
+        count += usize::from(test(rule));
+    }
+    &buffer[..count]
+}
+
 /// Methods other than `evaluate` speak of the state that was evaluated last.
 pub(crate) trait Heuristic {
     /// The estimate for a state, or `None` if no plan starts there.

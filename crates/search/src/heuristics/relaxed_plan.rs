@@ -2,7 +2,7 @@
 
 use bdl_ground::{Cost, Fact, Operator};
 
-use super::{Heuristic, INFINITE, Relaxation, queue::Queue, sum};
+use super::{Heuristic, INFINITE, Relaxation, queue::Queue, select, sum};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Estimate {
@@ -22,6 +22,7 @@ pub(crate) struct RelaxedPlan<'a> {
     /// `progress` before any fact is reached.
     start: Vec<Progress>,
     queue: Queue,
+    fired: Vec<u32>,
     /// The rules of the relaxed plan. Empty until it is asked for.
     plan: Vec<u32>,
     in_plan: Vec<bool>,
@@ -56,6 +57,7 @@ impl<'a> RelaxedPlan<'a> {
             labels: vec![Label { cost: INFINITE, achiever: NO_RULE }; relaxation.facts()],
             progress: start.clone(),
             queue: Queue::new(),
+            fired: vec![0; start.len()],
             plan: Vec::new(),
             in_plan: vec![false; start.len()],
             start,
@@ -89,20 +91,21 @@ impl<'a> RelaxedPlan<'a> {
                 continue;
             }
             self.effort += users[fact].len() as u64 + 4;
-            for &rule in &users[fact] {
+            let fired = select(&users[fact], &mut self.fired, |rule| {
                 let progress = &mut progress[rule as usize];
                 progress.missing -= 1;
                 if ADDITIVE {
                     progress.cost = progress.cost.saturating_add(cost);
                 }
-                if progress.missing == 0 {
-                    // The condition that comes last is the dearest.
-                    let cost = sum(progress.cost, if ADDITIVE { 0 } else { cost });
-                    for &effect in &rules.effects[rule] {
-                        if cost < labels[effect as usize].cost {
-                            labels[effect as usize] = Label { cost, achiever: rule };
-                            self.queue.push(cost, effect);
-                        }
+                progress.missing == 0
+            });
+            for &rule in fired {
+                // The condition that comes last is the dearest.
+                let cost = sum(progress[rule as usize].cost, if ADDITIVE { 0 } else { cost });
+                for &effect in &rules.effects[rule] {
+                    if cost < labels[effect as usize].cost {
+                        labels[effect as usize] = Label { cost, achiever: rule };
+                        self.queue.push(cost, effect);
                     }
                 }
             }

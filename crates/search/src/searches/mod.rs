@@ -124,10 +124,10 @@ impl<'a, H: Heuristic + ?Sized> Explorer<'a, H> {
 
     /// A stand-in for CPU time that is the same on every machine.
     fn effort(&self) -> u64 {
-        const PER_SUCCESSOR: u64 = 20;
+        const PER_SUCCESSOR: u64 = 40;
         const PER_EXPANSION: u64 = 100;
         let Statistics { expansions, generated, .. } = self.statistics;
-        let per_expansion = PER_EXPANSION + self.space.facts().len() as u64;
+        let per_expansion = PER_EXPANSION + self.space.facts().len() as u64 / 2;
         self.heuristic.effort() + PER_SUCCESSOR * generated + per_expansion * expansions
     }
 }

@@ -1,5 +1,7 @@
 //! Which facts, and which pairs of facts, a search has already brought about.
 
+use std::cmp::Ordering;
+
 use bdl_ground::Fact;
 use rustc_hash::FxHashMap;
 
@@ -13,6 +15,19 @@ const MAX_PAIR_BYTES: usize = 512 << 20;
 pub(super) struct Progress {
     pub(super) goals_left: u32,
     pub(super) subgoals_reached: u32,
+}
+
+/// More progress comes first.
+impl Ord for Progress {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.goals_left, other.subgoals_reached).cmp(&(other.goals_left, self.subgoals_reached))
+    }
+}
+
+impl PartialOrd for Progress {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 pub(super) struct Novelty {

@@ -1,8 +1,9 @@
 //! Best-first width search, after BFWS(f5) of Lipovetzky and Geffner.
 //!
-//! States that bring something new go first, and among those the ones with the fewest goals left.
-//! "New" is judged among states of equal progress: goals left, and subgoals reached of a relaxed
-//! plan. That plan is computed only where a goal is gained, so most steps cost no heuristic.
+//! States that bring something new go first, and among those the ones that have made most progress:
+//! the fewest goals left, then the most subgoals reached of a relaxed plan. "New" is judged among
+//! states of equal progress. The relaxed plan is computed only where a goal is gained, so most steps
+//! cost no heuristic.
 
 use bdl_ground::{Fact, Operator};
 
@@ -27,7 +28,7 @@ pub(super) struct Width<'a> {
     /// The sets of subgoals that are still to be reached.
     agendas: Registry,
     novelty: Novelty,
-    open: OpenList<(Rank, u32), Edge>,
+    open: OpenList<(Rank, Progress), Edge>,
     changed: Vec<Fact>,
     state: Vec<Fact>,
     agenda: Vec<u64>,
@@ -74,11 +75,11 @@ impl<'a> Width<'a> {
     /// Moves to the next new state, and returns its parent.
     fn advance(&mut self) -> Option<Node> {
         loop {
-            let ((rank, goals_left), edge) = self.open.pop()?;
+            let ((rank, progress), edge) = self.open.pop()?;
             let parent = self.nodes[edge.parent as usize];
             if rank == Rank::PerhapsNewPair {
                 self.explorer.space.visit(edge.parent);
-                let progress = self.look_ahead(parent, edge.operator);
+                self.look_ahead(parent, edge.operator);
                 let space = &self.explorer.space;
                 self.state.clear();
                 self.state.extend_from_slice(space.facts());
@@ -87,7 +88,7 @@ impl<'a> Width<'a> {
                 }
                 self.pair_effort += 50 + self.state.len() as u64;
                 if !self.novelty.has_new_pair(progress, &self.changed, &self.state) {
-                    self.open.push((Rank::NothingNew, goals_left), edge);
+                    self.open.push((Rank::NothingNew, progress), edge);
                     continue;
                 }
             }
@@ -106,8 +107,16 @@ impl<'a> Width<'a> {
             subgoals_reached = parent.progress.subgoals_reached;
             self.agenda.copy_from_slice(self.agendas.get(parent.agenda));
             for &fact in space.facts() {
-                subgoals_reached += u32::from(bits::contains(&self.agenda, fact));
-                bits::remove(&mut self.agenda, fact);
+                if bits::contains(&self.agenda, fact) {
+                    bits::remove(&mut self.agenda, fact);
+                    subgoals_reached += 1;
+                }
+            }
+            if subgoals_reached == parent.progress.subgoals_reached {
+                return Some(Node {
+                    progress: Progress { goals_left, subgoals_reached },
+                    ..parent
+                });
             }
         } else {
             let facts = space.task.facts() as Fact;
@@ -172,7 +181,7 @@ impl Search for Width<'_> {
             let is_new = self.novelty.has_new_fact(progress, &self.changed);
             let rank = if is_new { Rank::NewFact } else { Rank::PerhapsNewPair };
             let edge = Edge { parent: self.explorer.space.current(), operator };
-            self.open.push((rank, progress.goals_left), edge);
+            self.open.push((rank, progress), edge);
         }
         GO_ON
     }

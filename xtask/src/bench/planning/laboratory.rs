@@ -36,7 +36,10 @@ pub(super) struct Laboratory {
 impl Laboratory {
     pub(super) fn open(place: &Place, title: &str) -> Result<Self> {
         let (store, stop) = (place.store.clone(), Stop::on_signals()?);
-        let settings = Settings { store, stop, jobs: Some(1), ..Settings::new(command::bdl()?) };
+        // Only CPU time is compared, so a busy machine should not end a run.
+        let wall_limit = Some(Duration::from_secs(3600));
+        let settings =
+            Settings { store, stop, wall_limit, jobs: Some(1), ..Settings::new(command::bdl()?) };
         let journal = settings.journal(&title, title, &[])?;
         let (runner, supervisor) =
             (settings.runner(&journal)?, Supervisor::start(&settings.worker)?);
