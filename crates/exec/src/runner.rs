@@ -86,7 +86,7 @@ impl Runner {
         let backend: Box<dyn Backend> = match place {
             Place::Local { jobs } => Box::new(Workers::new(jobs, context)?),
             Place::Slurm { cluster, detach } => {
-                Box::new(Coordinator::attach(*cluster, detach, context)?)
+                Box::new(Coordinator::attach(*cluster, detach, context, &cache)?)
             }
         };
         let (waiting, finished) = (HashMap::new(), VecDeque::new());

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::sandbox::{BDL, Output, Sandbox};
 
-pub(super) const DOMAIN: &str = "(define (domain lamps) (:requirements :strips :typing) (:types lamp)
+pub(crate) const DOMAIN: &str = "(define (domain lamps) (:requirements :strips :typing) (:types lamp)
   (:predicates (on ?l - lamp) (off ?l - lamp))
   (:action switch-on :parameters (?l - lamp) :precondition (off ?l) :effect (and (on ?l) (not (off ?l)))))";
 
@@ -29,10 +29,10 @@ await() { until [ -e "$1" ]; do sleep 0.05; done; }
 "#;
 
 /// Its suite is `suite/lamps`, where switching on lamp `a` solves every task.
-pub(super) struct Bench(Sandbox);
+pub(crate) struct Bench(Sandbox);
 
 impl Bench {
-    pub(super) fn new(tasks: usize) -> Self {
+    pub(crate) fn new(tasks: usize) -> Self {
         let sandbox = Sandbox::new();
         sandbox.write("suite/lamps/domain.pddl", DOMAIN);
         for task in 1..=tasks {
@@ -43,64 +43,64 @@ impl Bench {
     }
 
     /// Writes `NAME.sh`, and declares it in `bdl.toml` with any further settings.
-    pub(super) fn planner(&self, name: &str, script: &str, settings: &str) -> &Self {
+    pub(crate) fn planner(&self, name: &str, script: &str, settings: &str) -> &Self {
         self.script(name, script);
         self.configure(&format!("[planners.{name}]\ncommand = 'sh {name}.sh {{plan}}'\n{settings}"))
     }
 
-    pub(super) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+    pub(crate) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
         self.0.write(name, content);
         self
     }
 
-    pub(super) fn script(&self, name: &str, script: &str) {
+    pub(crate) fn script(&self, name: &str, script: &str) {
         self.write(format!("{name}.sh"), format!("{PRELUDE}{script}\n"));
     }
 
-    pub(super) fn configure(&self, lines: &str) -> &Self {
+    pub(crate) fn configure(&self, lines: &str) -> &Self {
         self.write("bdl.toml", format!("{}{lines}\n", self.read("bdl.toml")));
         self
     }
 
     /// A program whose descendants [`Bench::processes`] finds.
-    pub(super) fn marked(&self, program: &str, arguments: &str) -> Command {
+    pub(crate) fn marked(&self, program: &str, arguments: &str) -> Command {
         let mut command = self.command(program);
         command.args(shlex::split(arguments).unwrap()).env("SANDBOX", self.path(""));
         command
     }
 
-    pub(super) fn bdl(&self, arguments: &str) -> Output {
+    pub(crate) fn bdl(&self, arguments: &str) -> Output {
         self.0.run(&mut self.marked(BDL, arguments))
     }
 
     /// Starts `bdl` without waiting for it. Its messages go to the file `stderr`.
-    pub(super) fn start(&self, arguments: &str) -> Child {
+    pub(crate) fn start(&self, arguments: &str) -> Child {
         let stderr = fs_err::File::create(self.path("stderr")).unwrap().into_file();
         self.marked(BDL, arguments).stdout(Stdio::null()).stderr(stderr).spawn().unwrap()
     }
 
     /// Runs an experiment on the suite, and returns its runs.
     #[track_caller]
-    pub(super) fn experiment(&self, flags: &str) -> Vec<Value> {
+    pub(crate) fn experiment(&self, flags: &str) -> Vec<Value> {
         self.bdl(&format!("run suite --out exp {flags}")).success();
         self.runs()
     }
 
-    pub(super) fn runs(&self) -> Vec<Value> {
+    pub(crate) fn runs(&self) -> Vec<Value> {
         self.read_json("exp/properties").as_object().unwrap().values().cloned().collect()
     }
 
     /// How often a stand-in has been started.
-    pub(super) fn starts(&self) -> usize {
+    pub(crate) fn starts(&self) -> usize {
         self.read("starts").lines().count()
     }
 
-    pub(super) fn status(&self) -> Value {
+    pub(crate) fn status(&self) -> Value {
         self.bdl("status --json").json()
     }
 
     /// The living processes that descend from a marked one.
-    pub(super) fn processes(&self) -> Vec<Pid> {
+    pub(crate) fn processes(&self) -> Vec<Pid> {
         let mark = format!("SANDBOX={}\0", self.path("").display());
         let marked = |entry: fs_err::DirEntry| {
             let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
@@ -129,7 +129,7 @@ impl Drop for Bench {
 }
 
 /// It has four lamps. The number makes its text differ from that of other tasks.
-pub(super) fn problem(number: usize, goal: &str) -> String {
+pub(crate) fn problem(number: usize, goal: &str) -> String {
     format!(
         "(define (problem p) (:domain lamps) (:objects a b c spare-{number} - lamp)
            (:init (off a) (off b) (off c)) (:goal {goal}))"
@@ -137,18 +137,18 @@ pub(super) fn problem(number: usize, goal: &str) -> String {
 }
 
 /// One attribute of all runs, as words.
-pub(super) fn column(runs: &[Value], name: &str) -> String {
+pub(crate) fn column(runs: &[Value], name: &str) -> String {
     runs.iter()
         .map(|run| run[name].as_str().map_or_else(|| run[name].to_string(), str::to_owned))
         .join(" ")
 }
 
-pub(super) fn signal(process: &Child, signal: Signal) {
+pub(crate) fn signal(process: &Child, signal: Signal) {
     kill_process(Pid::from_child(process), signal).unwrap();
 }
 
 #[track_caller]
-pub(super) fn wait_until(mut condition: impl FnMut() -> bool) {
+pub(crate) fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
         assert!(started.elapsed() < Duration::from_secs(240), "waited in vain");

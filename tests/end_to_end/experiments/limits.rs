@@ -26,7 +26,9 @@ fn for_each_user(script: &str, flags: &str, check: impl Fn(&Bench, &Value)) {
         }
         bench.run(&mut command).success();
         assert_eq!(bench.processes(), []);
-        check(&bench, &bench.runs()[0]);
+        let run = &bench.runs()[0];
+        assert!(user.is_none() || run["cpu_accounting"] == "process-tree");
+        check(&bench, run);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Experiments: limits, outcomes, the store, planners, sweeps and Slurm.
 
-mod bench;
+pub(crate) mod bench;
 mod limits;
 mod outcomes;
 mod planners;

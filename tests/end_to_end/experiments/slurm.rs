@@ -81,14 +81,18 @@ fn a_killed_coordinator_attaches_again_and_a_cancelled_task_is_resubmitted() {
 
 #[test]
 #[ignore = "needs Slurm"]
-fn a_detached_experiment_is_collected_later() {
-    let bench = Bench::new(6);
-    bench.planner("it", "solve", "");
-    assert_eq!(bench.bdl(&format!("{RUN} --time-limit 5s --detach --json")).json()["missing"], 6);
-    wait_until(|| bench.status()["unfinished"][0]["slurm"]["uncollected"] == 6);
+fn short_runs_are_shuffled_into_one_task_and_collected_later() {
+    let bench = Bench::new(12);
+    bench.planner("it", "grep -o 'spare-[0-9]*' problem.pddl >> $SANDBOX/order; solve", "");
+    assert_eq!(bench.bdl(&format!("{RUN} --time-limit 5s --detach --json")).json()["missing"], 12);
+    wait_until(|| bench.status()["unfinished"][0]["slurm"]["uncollected"] == 12);
     assert_eq!(array_tasks(&bench, &job_name(&bench), "all").len(), 1);
     assert_eq!(bench.bdl(&format!("{RUN} --time-limit 5s --detach --json")).json()["missing"], 0);
-    assert_eq!((bench.starts(), bench.status()), (6, json!({"runs": 6, "unfinished": []})));
+    assert_eq!((bench.starts(), bench.status()), (12, json!({"runs": 12, "unfinished": []})));
+    assert_ne!(
+        bench.read("order"),
+        (1..=12).map(|task| format!("spare-{task}\n")).collect::<String>()
+    );
 }
 
 #[test]
@@ -132,4 +136,16 @@ fn a_build_survives_its_coordinator_and_gives_a_set() {
     assert_eq!(set["tasks"].as_array().unwrap().len(), 5);
     assert!(set["probes"].as_array().unwrap().iter().any(|probe| probe["outcome"] == "solved"));
     assert_eq!(bench.status()["unfinished"], json!([]));
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_mix_of_cpu_models_is_flagged() {
+    let bench = Bench::new(2);
+    // Each array task sees a processor of its own, in a mount namespace of its own.
+    let setup = r#"[ -n "$INSIDE" ] || INSIDE=1 exec unshare --mount bash "$0"
+        echo "model name: type $SLURM_ARRAY_TASK_ID" > cpu$$ && mount --bind cpu$$ /proc/cpuinfo"#;
+    bench.planner("it", "solve", "").configure(&format!("[slurm]\nsetup = '''{setup}'''"));
+    let output = bench.bdl(RUN);
+    assert!(output.stderr.contains("times come from different CPUs: type 0; type 1"), "{output:?}");
 }

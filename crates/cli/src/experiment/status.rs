@@ -2,9 +2,12 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use bdl::experiment::{self, Settings, Unfinished};
+use bdl::{
+    experiment::{self, Settings, Unfinished},
+    report::words::count,
+};
 
-use super::{summary::count, units};
+use super::units;
 use crate::{Result, terminal};
 
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bdl::{
     exec::{Accounting, MemoryKind},
     experiment::{Cost, Experiment, Failures, Settings, Summary},
+    report::words::count,
     runs::Outcome,
 };
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
@@ -143,10 +144,6 @@ fn failure(failures: &Failures) -> String {
 fn shortened(lines: impl ExactSizeIterator<Item = String>, what: &str) -> Vec<String> {
     let more = lines.len().checked_sub(MOST_SHOWN).filter(|&more| more > 0);
     lines.take(MOST_SHOWN).chain(more.map(|more| format!("and {more} more {what}"))).collect()
-}
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn seconds(seconds: f64) -> String {

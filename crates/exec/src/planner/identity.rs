@@ -103,13 +103,15 @@ impl Identifier {
 
     /// The shared libraries of a binary, without the system's. A static binary has none.
     fn own_libraries(&mut self, program: &Path) -> &[PathBuf] {
+        const SYSTEM: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
         self.libraries.entry(program.to_owned()).or_insert_with(|| {
             let listing =
                 bdl_process::ask_tool("ldd", [program], Stdio::null()).unwrap_or_default();
             let paths = listing
                 .lines()
                 .filter_map(|line| Some(line.split_once(" => ")?.1.rsplit_once(" (")?.0));
-            let is_own = |path: &&str| !path.starts_with("/lib") && !path.starts_with("/usr/lib");
+            let is_own =
+                |path: &&str| !SYSTEM.iter().any(|folder| Path::new(path).starts_with(folder));
             paths.filter(is_own).map(PathBuf::from).collect()
         })
     }

@@ -99,6 +99,12 @@ fn unknown(name: &str) -> Error {
 /// Splits a command as a shell would, without expanding anything.
 pub(super) fn split(command: &str) -> Result<Vec<String>> {
     const OPERATORS: [&str; 8] = ["|", "||", "&&", "<", ">", ">>", "2>", "2>&1"];
+    // Text copied from a page often has them, and they would join two words unseen.
+    if command.contains('\u{a0}') {
+        return Err(Error::Setup(
+            "the command has a no-break space\nhelp: type its spaces again".into(),
+        ));
+    }
     let words =
         shlex::split(command).ok_or(Error::Setup("a quote in the command is not closed".into()))?;
     let is_bare = |word: &str| command.split_whitespace().any(|bare| bare == word);

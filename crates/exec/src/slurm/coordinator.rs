@@ -15,7 +15,7 @@ use super::{
     cluster::{self, Request},
     spool::{self, BundleId, Spool},
 };
-use crate::{Context, Error, Result, Run, job::Order, runner::Backend};
+use crate::{Cache, Context, Error, Result, Run, job::Order, runner::Backend};
 
 pub(crate) struct Coordinator {
     cluster: Cluster,
@@ -48,17 +48,26 @@ struct Bundle {
 }
 
 impl Coordinator {
-    pub(crate) fn attach(cluster: Cluster, detach: bool, context: Context) -> Result<Self> {
+    pub(crate) fn attach(
+        cluster: Cluster,
+        detach: bool,
+        context: Context,
+        cache: &Cache,
+    ) -> Result<Self> {
         let store = Store::open(&context.store)?;
         let spool = Spool::of(store.folder(), &context.attempt);
         let is_new = !spool.exists();
         let spool_lock = spool.lock()?;
         let job_name = cluster::job_name(&context.attempt);
+        let live = if is_new { HashMap::new() } else { cluster::live_tasks(&job_name)? };
         let mut bundles = HashMap::new();
-        for id in if is_new { HashMap::new() } else { cluster::live_tasks(&job_name)? }.into_keys()
-        {
-            let orders = spool.read_bundle(id)?.iter().map(|order| order.id).collect();
-            bundles.insert(id, Bundle { orders, seen_ended: false });
+        for id in live.into_keys() {
+            let (ids, jobs): (Vec<_>, Vec<_>) =
+                spool.read_bundle(id)?.into_iter().map(|it| (it.id, it.job)).unzip();
+            // An earlier coordinator may have collected some of them.
+            let open = ids.into_iter().zip(cache.recall(&jobs)?).filter(|(_, run)| run.is_none());
+            bundles
+                .insert(id, Bundle { orders: open.map(|(id, _)| id).collect(), seen_ended: false });
         }
         let mut this = Self {
             cluster,

@@ -1,13 +1,12 @@
 //! What experiments cost beyond their planners.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+mod desk;
+
+use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
-use bdl_process::{Command, Ending, Limits, Report, Stop, Supervisor};
+use bdl_process::Report;
+pub(super) use desk::Desk;
 use itertools::Itertools;
 use serde::de::IgnoredAny;
 
@@ -43,11 +42,11 @@ impl Benchmark {
 }
 
 fn overhead(runs: usize, jobs: usize, without_lab: bool) -> Result<()> {
-    let mut desk = Desk::new(runs)?;
+    let mut desk = desk_with_suite(runs)?;
     let per_run = |report: &Report| report.cpu.as_secs_f64() * 1000.0 / runs as f64;
     let jobs_flag = format!("--jobs={jobs}");
-    let ours = desk.bdl(&["--planner=nothing=true {domain} {problem}", &jobs_flag])?;
-    ensure!(desk.results("exp")? == runs, "bdl lost runs");
+    let ours = run_suite(&mut desk, &["--planner=nothing=true {domain} {problem}", &jobs_flag])?;
+    ensure!(results(&desk, "exp")? == runs, "bdl lost runs");
     println!(
         "bdl: {:.2} ms of CPU time a run, {:.1} s in all on the clock",
         per_run(&ours),
@@ -60,7 +59,7 @@ fn overhead(runs: usize, jobs: usize, without_lab: bool) -> Result<()> {
             "env".as_ref(),
             &[&runs_variable, &jobs_variable, "python3", "nothing.py", "--all"],
         )?;
-        ensure!(desk.results("lab-eval")? == runs, "Lab lost runs");
+        ensure!(results(&desk, "lab-eval")? == runs, "Lab lost runs");
         println!(
             "Lab: {:.2} ms of CPU time a run, {:.1} s in all on the clock",
             per_run(&lab),
@@ -75,7 +74,7 @@ fn overhead(runs: usize, jobs: usize, without_lab: bool) -> Result<()> {
 fn resume(tasks: usize) -> Result<()> {
     const PLANNERS: usize = 50;
     const FIGURES: usize = 7;
-    let mut desk = Desk::new(tasks)?;
+    let mut desk = desk_with_suite(tasks)?;
     let log = (0..FIGURES).map(|figure| format!("; figure {figure}: 123456\n")).join("");
     fs_err::write(desk.folder.join("answer.txt"), log + "(switch-on lamp)\n")?;
     let patterns = (0..FIGURES)
@@ -88,7 +87,7 @@ fn resume(tasks: usize) -> Result<()> {
     fs_err::write(desk.folder.join("bdl.toml"), settings)?;
 
     let mut step = |name: &str, flags: &[&str]| -> Result<()> {
-        let report = desk.bdl(&[&["--planner=copy"], flags].concat())?;
+        let report = run_suite(&mut desk, &[&["--planner=copy"], flags].concat())?;
         let (cpu, wall) = (report.cpu.as_secs_f64(), report.wall.as_secs_f64());
         println!(
             "{name}: {cpu:.2} s of CPU time, {wall:.2} s on the clock, {} MB",
@@ -99,57 +98,33 @@ fn resume(tasks: usize) -> Result<()> {
     step(&format!("making {} runs", tasks * PLANNERS), &[])?;
     step("finding that none is left (--dry-run)", &["--dry-run"])?;
     step("repeating the command, which also writes the results", &[])?;
-    ensure!(desk.results("exp")? == tasks * PLANNERS, "bdl lost runs");
+    ensure!(results(&desk, "exp")? == tasks * PLANNERS, "bdl lost runs");
     Ok(())
 }
 
-/// A scratch folder with a suite, in which whole process trees are measured.
-struct Desk {
-    bdl: PathBuf,
-    supervisor: Supervisor,
-    folder: PathBuf,
+/// A desk with a suite of tiny tasks.
+fn desk_with_suite(tasks: usize) -> Result<Desk> {
+    let desk = Desk::new()?;
+    let suite = desk.folder.join("suite/lamps");
+    fs_err::create_dir_all(&suite)?;
+    let domain = "(define (domain lamps) (:predicates (on ?l))
+        (:action switch-on :parameters (?l) :effect (on ?l)))";
+    fs_err::write(suite.join("domain.pddl"), domain)?;
+    for task in 0..tasks {
+        let problem = format!(
+            "(define (problem p{task}) (:domain lamps) (:objects lamp) (:init) (:goal (on lamp)))"
+        );
+        fs_err::write(suite.join(format!("p{task}.pddl")), problem)?;
+    }
+    Ok(desk)
 }
 
-impl Desk {
-    fn new(tasks: usize) -> Result<Self> {
-        let bdl = super::command::bdl()?;
-        let mut supervisor = Supervisor::start(&bdl)?;
-        let folder = supervisor.fresh_folder()?;
-        let suite = folder.join("suite/lamps");
-        fs_err::create_dir_all(&suite)?;
-        let domain = "(define (domain lamps) (:predicates (on ?l)) (:action switch-on :parameters (?l) :effect (on ?l)))";
-        fs_err::write(suite.join("domain.pddl"), domain)?;
-        for task in 0..tasks {
-            let problem = format!(
-                "(define (problem p{task}) (:domain lamps) (:objects lamp) (:init) (:goal (on lamp)))"
-            );
-            fs_err::write(suite.join(format!("p{task}.pddl")), problem)?;
-        }
-        Ok(Self { bdl, supervisor, folder })
-    }
+fn run_suite(desk: &mut Desk, flags: &[&str]) -> Result<Report> {
+    desk.measure(&desk.bdl.clone(), &[&["run", "suite", "--out=exp"], flags].concat())
+}
 
-    fn bdl(&mut self, flags: &[&str]) -> Result<Report> {
-        self.measure(&self.bdl.clone(), &[&["run", "suite", "--out=exp"], flags].concat())
-    }
-
-    fn measure(&mut self, program: &Path, arguments: &[&str]) -> Result<Report> {
-        let limits = Limits::new(Duration::from_hours(1), 1 << 40);
-        let arguments = arguments.iter().map(Into::into).collect();
-        let command = Command { arguments, ..Command::new(program, &self.folder, limits) };
-        let report = self.supervisor.run(&command, &Stop::default())?;
-        ensure!(
-            report.ending == Ending::Exited(0),
-            "{} {}\n{}",
-            program.display(),
-            report.ending,
-            report.log_tail()
-        );
-        Ok(report)
-    }
-
-    /// The number of runs in a folder's `properties`.
-    fn results(&self, folder: &str) -> Result<usize> {
-        let text = fs_err::read(self.folder.join(folder).join("properties"))?;
-        Ok(serde_json::from_slice::<HashMap<String, IgnoredAny>>(&text)?.len())
-    }
+/// The number of runs in a folder's `properties`.
+fn results(desk: &Desk, folder: &str) -> Result<usize> {
+    let text = fs_err::read(desk.folder.join(folder).join("properties"))?;
+    Ok(serde_json::from_slice::<HashMap<String, IgnoredAny>>(&text)?.len())
 }
