@@ -1,0 +1,315 @@
+//! From the files that the user names to tasks with runs, features and roles.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+use bdl_features::Group;
+use bdl_formats::{
+    results::{TaskName, TaskTable, read_domains, read_features, scenario_file},
+    suite,
+};
+use bdl_portfolio::{Dataset, Features, Target};
+use bdl_report::words::count;
+use bdl_runs::{Builder, Results};
+use itertools::Itertools;
+
+use super::{
+    names::{Found, Index, has_domains, read_list, spell},
+    subject::{FEATURE_TIME_LIMIT, SCENARIO_FEATURES, feature_file},
+};
+use crate::{
+    Error, Result,
+    analysis::{self, ReadOptions},
+    planning::feature_table,
+};
+
+const SCENARIO_FOLDS: &str = "cv.arff";
+
+/// The files that a study is read from.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// Results of any kind.
+    pub results: Vec<PathBuf>,
+    /// How to read them. Its `benchmarks` are the task files, to compute features from.
+    pub options: ReadOptions,
+    /// A table of features, to use in place of those or of a scenario's own.
+    pub features: Option<PathBuf>,
+    /// The features to compute from task files.
+    pub groups: Vec<Group>,
+    /// A table with each task's domain. Tasks that it lacks are left out.
+    pub task_map: Option<PathBuf>,
+    /// Its column of domains, if not `family` or `domain`.
+    pub domain_column: Option<String>,
+    /// Lists of the tasks to train on. Without any, these are all that are not tested.
+    pub train: Vec<PathBuf>,
+    /// Lists of the tasks to keep for testing.
+    pub test: Vec<PathBuf>,
+}
+
+/// What portfolios are learned from and judged on.
+#[derive(Clone, Debug)]
+pub struct Study {
+    /// The tasks of both roles.
+    pub data: Dataset,
+    /// The rows to train on.
+    pub train: Vec<usize>,
+    /// The rows that were listed for testing.
+    pub test: Vec<usize>,
+    /// The fold of each row, if the results are a scenario that has its own.
+    pub scenario_folds: Option<Vec<usize>>,
+}
+
+impl Sources {
+    /// All files that are read.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let scenario = [SCENARIO_FEATURES, SCENARIO_FOLDS].map(|name| self.scenario_file(name));
+        let single = [&self.features, &self.task_map, &self.options.files.costs]
+            .into_iter()
+            .chain(&scenario);
+        [&self.results, &self.train, &self.test]
+            .into_iter()
+            .flatten()
+            .chain(single.flatten())
+            .cloned()
+            .collect()
+    }
+
+    /// Reads and joins them. `notify` is told of any task that is left out.
+    pub fn read(&self, target: Target, notify: &dyn Fn(&str)) -> Result<Study> {
+        // A schedule is for one limit, so the one that is given also shortens a longer one.
+        let cut_off = self.options.cut_off.or(self.options.files.time_limit);
+        let options = ReadOptions { benchmarks: None, cut_off, ..self.options.clone() };
+        let all = analysis::read(&self.results, &options, notify)?;
+        let join = Join { results: &all, index: Index::of_results(&all), notify };
+
+        let (train, test) = (join.lists(&self.train)?, join.lists(&self.test)?);
+        if let Some(both) =
+            all.all_tasks().find(|&task| train[task].is_some() && test[task].is_some())
+        {
+            let task = join.name(both);
+            return Err(Error::input(format_args!(
+                "`{task}` is listed for both training and testing"
+            )));
+        }
+        let mut kept = all.all_tasks().collect_vec();
+        kept.retain(|&task| self.train.is_empty() || train[task].is_some() || test[task].is_some());
+        let domains = match &self.task_map {
+            Some(path) => {
+                let columns = self
+                    .domain_column
+                    .as_deref()
+                    .map_or(vec!["family", "domain"], |name| vec![name]);
+                let domains = join.by_task(path, read_domains(path, &columns, &options.files)?)?;
+                join.keep(&mut kept, &format!("not in {}", path.display()), |task| {
+                    domains[task].is_some()
+                });
+                domains
+            }
+            None => {
+                let listed =
+                    train.iter().zip(&test).map(|(a, b)| a.clone().or(b.clone()).flatten());
+                listed.map(|domain| domain.filter(|_| !has_domains(&all))).collect()
+            }
+        };
+        let is_complete = |task| all.row(task).iter().all(|run| run.outcome.was_run());
+        join.keep(&mut kept, "not run by every planner", is_complete);
+        if kept.is_empty() {
+            return Err(Error::input(
+                "no task is left\nhelp: choose the planners with --planner or --exclude",
+            ));
+        }
+
+        let (results, origins) = regroup(&all, &kept, &domains)?;
+        let features = self.features(&join, &origins)?;
+        let (test, train) = results.all_tasks().partition(|&row| test[origins[row]].is_some());
+        let folds =
+            self.scenario_file(SCENARIO_FOLDS).map(|path| self.folds(&path, &join, &origins));
+        let data = Dataset::new(results, features, target)?;
+        Ok(Study { data, train, test, scenario_folds: folds.transpose()?.flatten() })
+    }
+
+    fn scenario_file(&self, name: &str) -> Option<PathBuf> {
+        self.results.iter().find_map(|results| scenario_file(results, name))
+    }
+
+    /// The features of some rows of the results.
+    fn features(&self, join: &Join<'_>, tasks: &[usize]) -> Result<Features> {
+        let read = |path: PathBuf| {
+            Ok::<_, Error>((read_features(&feature_file(&path), &self.options.files)?, path))
+        };
+        let (TaskTable { columns, rows }, path) = match (&self.features, &self.options.benchmarks) {
+            (Some(path), _) => read(path.clone())?,
+            (None, Some(folder)) => (self.compute_features(folder, join, tasks)?, folder.clone()),
+            (None, None) => match self.scenario_file(SCENARIO_FEATURES) {
+                Some(path) => read(path)?,
+                None => return Ok(Features::default()),
+            },
+        };
+        let mut rows = join.by_task(&path, rows)?;
+        let absent = tasks.iter().filter(|&&task| rows[task].is_none()).collect_vec();
+        if let Some(&&first) = absent.first() {
+            let (tasks, first, path) =
+                (count(absent.len(), "task"), join.name(first), path.display());
+            (join.notify)(&format!(
+                "warning: {path} has no features for {tasks}, such as `{first}`"
+            ));
+        }
+        let rows = tasks
+            .iter()
+            .map(|&task| rows[task].take().unwrap_or_else(|| vec![None; columns.len()]))
+            .collect();
+        Ok(Features { names: columns, rows })
+    }
+
+    fn compute_features(
+        &self,
+        folder: &Path,
+        join: &Join<'_>,
+        tasks: &[usize],
+    ) -> Result<TaskTable> {
+        let name = |domain: &str, problem: &str| TaskName {
+            domain: Some(domain.into()),
+            problem: problem.into(),
+        };
+        let wanted = tasks.iter().copied().sorted().collect_vec();
+        let mut files = suite::find(&[folder.to_string_lossy()]).map_err(Error::input)?;
+        files.retain(|file| {
+            matches!(join.index.find(&name(&file.domain, &file.problem)), Found::One(task) if wanted.binary_search(&task).is_ok())
+        });
+        let table = feature_table(&files, &self.groups, FEATURE_TIME_LIMIT, None, || {})?;
+        if let Some(error) = table.rows.iter().find_map(|row| row.error.as_ref()) {
+            (join.notify)(&format!("warning: tasks that cannot be read have no features: {error}"));
+        }
+        let rows = table.rows.into_iter().filter(|row| row.error.is_none());
+        Ok(TaskTable {
+            columns: table.columns.into_iter().map(|(_, name)| name).collect(),
+            rows: rows.map(|row| (name(&row.domain, &row.problem), row.values)).collect(),
+        })
+    }
+
+    /// The fold of each task, if all have one.
+    fn folds(&self, path: &Path, join: &Join<'_>, tasks: &[usize]) -> Result<Option<Vec<usize>>> {
+        let rows = join.by_task(path, read_features(path, &self.options.files)?.rows)?;
+        let folds: Option<_> =
+            tasks.iter().map(|&task| Some((*rows[task].as_ref()?.last()?)? as usize)).collect();
+        if folds.is_none() {
+            (join.notify)(&format!(
+                "warning: {} is not used, as some tasks have no fold",
+                path.display()
+            ));
+        }
+        Ok(folds)
+    }
+}
+
+/// Attaches what other files say to the rows of the results.
+struct Join<'a> {
+    results: &'a Results,
+    index: Index<'a>,
+    notify: &'a dyn Fn(&str),
+}
+
+impl Join<'_> {
+    /// The entry of each row. A file may have entries for other tasks too, but not only those.
+    fn by_task<T: PartialEq>(
+        &self,
+        path: &Path,
+        entries: Vec<(TaskName, T)>,
+    ) -> Result<Vec<Option<T>>> {
+        let path = path.display();
+        let mut by_task = self.results.all_tasks().map(|_| None).collect_vec();
+        for (name, entry) in entries {
+            let complaint = match self.index.find(&name) {
+                Found::One(task) if by_task[task].as_ref().is_none_or(|known| *known == entry) => {
+                    by_task[task] = Some(entry);
+                    continue;
+                }
+                Found::Nothing => continue,
+                Found::One(_) => "has two entries that differ",
+                Found::Several => "could be one of several tasks\nhelp: give its domain too",
+            };
+            return Err(Error::input(format_args!("in {path}, `{}` {complaint}", spell(&name))));
+        }
+        if by_task.iter().all(Option::is_none) {
+            let example = self.name(0);
+            return Err(Error::input(format_args!(
+                "{path} has none of the results' tasks\nhelp: the results have names like `{example}`"
+            )));
+        }
+        Ok(by_task)
+    }
+
+    /// For each row whether the lists have it, and then with which domain.
+    fn lists(&self, paths: &[PathBuf]) -> Result<Vec<Option<Option<String>>>> {
+        let mut listed = vec![None; self.results.tasks().len()];
+        for path in paths {
+            let names = read_list(path, &self.index)?;
+            let unknown = names
+                .iter()
+                .filter(|name| self.index.find(name) == Found::Nothing)
+                .map(spell)
+                .collect_vec();
+            let entries = names.into_iter().map(|name| (name.clone(), name.domain)).collect();
+            let found = self.by_task(path, entries)?;
+            listed
+                .iter_mut()
+                .zip(found)
+                .for_each(|(listed, found)| *listed = listed.take().or(found));
+            if let Some(first) = unknown.first() {
+                let (lines, path) = (count(unknown.len(), "line"), path.display());
+                (self.notify)(&format!(
+                    "warning: the results have no task for {lines} of {path}, such as `{first}`"
+                ));
+            }
+        }
+        Ok(listed)
+    }
+
+    fn keep(&self, tasks: &mut Vec<usize>, otherwise: &str, is_fine: impl Fn(usize) -> bool) {
+        let dropped = tasks.extract_if(.., |task| !is_fine(*task)).collect_vec();
+        if let Some(&first) = dropped.first() {
+            let (tasks, first) = (count(dropped.len(), "task"), self.name(first));
+            (self.notify)(&format!("note: left out, as {otherwise}: {tasks}, such as `{first}`"));
+        }
+    }
+
+    fn name(&self, task: usize) -> String {
+        let task = &self.results.tasks()[task];
+        let domain =
+            has_domains(self.results).then(|| self.results.domains()[task.domain].name.clone());
+        spell(&TaskName { domain, problem: task.name.clone() })
+    }
+}
+
+/// A table of the `kept` rows, in new domains where these are given; and each row's old number.
+fn regroup(
+    all: &Results,
+    kept: &[usize],
+    domains: &[Option<String>],
+) -> Result<(Results, Vec<usize>)> {
+    let (mut table, mut origins) = (Builder::default(), HashMap::new());
+    let planners =
+        all.planners().iter().map(|planner| table.planner(&planner.name).0).collect_vec();
+    for &old in kept {
+        let task = &all.tasks()[old];
+        let folder = &all.domains()[task.domain].name;
+        let domain = domains[old].as_ref().unwrap_or(folder);
+        // Tasks of different folders often have the same name.
+        let keeps_name = domain == folder || !has_domains(all);
+        let name = if keeps_name { task.name.clone() } else { format!("{folder}/{}", task.name) };
+        let row = table.task(domain, &name).0;
+        planners
+            .iter()
+            .zip(all.row(old))
+            .for_each(|(&planner, run)| table.add(row, planner, 0, *run));
+        origins.insert((domain.clone(), name), old);
+    }
+    let table = table.finish()?;
+    let origin = |task: &bdl_runs::Task| {
+        origins[&(table.domains()[task.domain].name.clone(), task.name.clone())]
+    };
+    let origins = table.tasks().iter().map(origin).collect();
+    Ok((table, origins))
+}

@@ -1,0 +1,160 @@
+//! `bdl portfolio`.
+
+mod flags;
+
+use std::{path::PathBuf, sync::Arc};
+
+use bdl::{
+    experiment::Settings,
+    portfolio::{self, DEFAULT, Explanation, Findings, Protocol},
+};
+
+use self::flags::{FoldFlags, GoalFlags, StudyFlags, SubjectFlags, method_help};
+use crate::{Answer, Result, analysis::OutputFlags, experiment::worker, terminal};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Learn a portfolio from results, and write it to a file.
+    #[command(after_long_help = method_help())]
+    Train(Box<Train>),
+    /// Compare methods on tasks that they were not trained on.
+    #[command(after_long_help = method_help())]
+    Evaluate(Box<Evaluate>),
+    /// Show what a portfolio has learned, or why it gives a task its schedule.
+    Explain {
+        #[command(flatten)]
+        subject: SubjectFlags,
+        /// Print JSON.
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a schedule as a portfolio file of Fast Downward.
+    Export(Export),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Train {
+    /// The file to write.
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+    /// NAME or NAME:SETTING=VALUE,... (--help lists them).
+    #[arg(long, short, default_value = DEFAULT)]
+    method: String,
+    /// Print JSON.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    study: StudyFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Evaluate {
+    /// A method to add to the default and the yardsticks, or `all` (repeatable; --help lists them).
+    #[arg(long, short)]
+    method: Vec<String>,
+    /// Add the grid of single-pick selectors, by label and model.
+    #[arg(long)]
+    grid: bool,
+    /// Also find the fewest training tasks that give the optimal schedule.
+    #[arg(long)]
+    smallest_set: bool,
+    #[command(flatten)]
+    folds: FoldFlags,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    study: StudyFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    subject: SubjectFlags,
+    /// Write to this file, not to standard output.
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The search of a planner that is neither a preset nor in bdl.toml (repeatable).
+    #[arg(long, value_name = "PLANNER=SEARCH")]
+    search: Vec<String>,
+    /// Read this file in place of ./bdl.toml.
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result<Answer> {
+        match self {
+            Self::Train(train) => train.run()?,
+            Self::Evaluate(evaluate) => evaluate.run()?,
+            Self::Explain { subject, json } => explain(&subject, json)?,
+            Self::Export(export) => export.run()?,
+        }
+        Ok(Answer::Done)
+    }
+}
+
+impl Train {
+    fn run(self) -> Result<()> {
+        let (sources, goal) = (self.study.sources(), self.goal.goal());
+        let trained = portfolio::train(&sources.read(goal.target, &notify)?, &self.method, &goal)?;
+        portfolio::write(&self.out, &trained.portfolio.to_json())?;
+        if self.json {
+            terminal::print_json(&trained)
+        } else {
+            terminal::print(trained.document().to_text())
+        }
+    }
+}
+
+impl Evaluate {
+    fn run(self) -> Result<()> {
+        let Self { method: methods, grid, smallest_set, .. } = self;
+        let (sources, goal) = (self.study.sources(), self.goal.goal());
+        let output = self.output.output(&sources.paths(), &sources.options)?;
+        let study = sources.read(goal.target, &notify)?;
+        let protocol = Protocol { methods, goal, split: self.folds.split(), grid, smallest_set };
+        let bar = terminal::progress_bar(0).with_prefix("training");
+        let findings = portfolio::evaluate(&study, &protocol, &|done, all| {
+            bar.set_length(all);
+            bar.set_position(done);
+        })?;
+        bar.finish_and_clear();
+        let document =
+            findings.document(&output.contents(Findings::MAIN_TABLE, Findings::MAIN_TABLE))?;
+        terminal::print(output.deliver(&document, &findings)?)
+    }
+}
+
+fn explain(flags: &SubjectFlags, json: bool) -> Result<()> {
+    let (portfolio, subject) = flags.read()?;
+    let explanation = portfolio::explain(&portfolio, subject.as_ref());
+    if let Explanation::Task(choice) = &explanation {
+        choice
+            .warnings
+            .iter()
+            .for_each(|warning| terminal::message(format_args!("warning: {warning}")));
+    }
+    if json {
+        terminal::print_json(&explanation)
+    } else {
+        terminal::print(explanation.document().to_text())
+    }
+}
+
+impl Export {
+    fn run(self) -> Result<()> {
+        let (portfolio, subject) = self.subject.read()?;
+        let settings =
+            Settings { config: self.config, notify: Arc::new(notify), ..Settings::new(worker()?) };
+        let text = portfolio::export(&portfolio, subject.as_ref(), &self.search, &settings)?;
+        self.out.map_or_else(|| terminal::print(&text), |out| portfolio::write(&out, &text))
+    }
+}
+
+fn notify(message: &str) {
+    terminal::message(message);
+}

@@ -1,0 +1,156 @@
+//! The portfolio file: JSON of our own types, with a version, checked whole when it is read.
+
+use std::io::{self, Write};
+
+use bdl_source::{Diagnostic, Source};
+use serde::{Deserialize, Serialize};
+use serde_json::ser::{Formatter, Serializer};
+
+use crate::{Error, Portfolio, Schedule, portfolio::Policy};
+
+/// Raised whenever a file would be read wrongly by a program that knows only the one before.
+pub(crate) const VERSION: u32 = 1;
+
+impl Portfolio {
+    /// Reads a portfolio file.
+    pub fn parse(source: &Source) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+            #[expect(dead_code, reason = "it tells a portfolio from other files with a version")]
+            method: String,
+        }
+
+        let name = &source.name;
+        let parsed = serde_json::from_str::<Self>(&source.text);
+        let version = match &parsed {
+            Ok(portfolio) => Ok(portfolio.version),
+            Err(_) => serde_json::from_str::<Header>(&source.text).map(|header| header.version),
+        };
+        match (version, parsed) {
+            (Ok(VERSION), Ok(portfolio)) => match portfolio.flaw() {
+                None => Ok(portfolio),
+                Some(flaw) => Err(Error(format!("{name} is no valid portfolio: {flaw}"))),
+            },
+            (Ok(VERSION), Err(error)) | (Err(error), _) => {
+                let lines = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+                let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+                let diagnostic =
+                    Diagnostic::new(at..at + 1, format!("cannot read the portfolio: {error}"))
+                        .hint("`bdl portfolio train` writes portfolio files");
+                Err(Error(diagnostic.locate(source).to_string()))
+            }
+            (Ok(version), _) => Err(Error(format!(
+                "{name} has version {version} of the portfolio format, and this bdl reads {VERSION}\n\
+                 help: train it again, or use the bdl that wrote it"
+            ))),
+        }
+    }
+
+    /// The text of its file.
+    pub fn to_json(&self) -> String {
+        let mut text = Vec::new();
+        self.serialize(&mut Serializer::with_formatter(&mut text, Layout::default()))
+            .expect("all keys are strings");
+        String::from_utf8(text).expect("JSON is UTF-8") + "\n"
+    }
+
+    fn flaw(&self) -> Option<String> {
+        if self.time_limit <= 0.0 {
+            return Some("the time limit is not above zero".into());
+        }
+        let special: Vec<&Schedule> = match &self.policy {
+            Policy::ByDomain(schedules) => schedules.values().collect(),
+            Policy::Pick(pick) => pick.schedules.iter().collect(),
+            _ => Vec::new(),
+        };
+        let misfit = self.policy.chooser().is_some_and(|chooser| !chooser.fits(self));
+        let mut schedules = special.into_iter().chain([&self.schedule]);
+        schedules
+            .find_map(|schedule| self.flaw_of(schedule))
+            .or(misfit.then(|| "its model does not fit its planners and features".into()))
+    }
+
+    fn flaw_of(&self, schedule: &Schedule) -> Option<String> {
+        /// Room for slices that someone has rounded.
+        const SLACK: f64 = 1.001;
+        let (slices, seconds) = (&schedule.slices, schedule.seconds());
+        if let Some(stranger) = slices.iter().find(|slice| !self.planners.contains(&slice.planner))
+        {
+            Some(format!("`{}` has a slice, but is not among its planners", stranger.planner))
+        } else if slices.is_empty() || slices.iter().any(|slice| slice.seconds <= 0.0) {
+            Some("a schedule or a slice is empty".into())
+        } else {
+            (seconds > self.time_limit * SLACK)
+                .then(|| format!("a schedule takes {seconds} s, which is over the time limit"))
+        }
+    }
+}
+
+/// A line for each field and for each record of a list, so that a list of numbers is one line.
+#[derive(Default)]
+struct Layout {
+    open: Vec<Container>,
+}
+
+struct Container {
+    is_list: bool,
+    is_broken: bool,
+}
+
+impl Layout {
+    fn in_list(&self) -> bool {
+        self.open.iter().any(|container| container.is_list)
+    }
+
+    fn break_line<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.open.last_mut().into_iter().for_each(|parent| parent.is_broken = true);
+        write!(writer, "\n{:1$}", "", self.open.len())
+    }
+
+    fn begin<W: Write + ?Sized>(&mut self, writer: &mut W, is_list: bool) -> io::Result<()> {
+        if self.open.last().is_some_and(|parent| parent.is_list) {
+            self.break_line(writer)?;
+        }
+        self.open.push(Container { is_list, is_broken: false });
+        writer.write_all(if is_list { b"[" } else { b"{" })
+    }
+
+    fn end<W: Write + ?Sized>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
+        if self.open.pop().is_some_and(|container| container.is_broken) {
+            write!(writer, "\n{:1$}", "", self.open.len())?;
+        }
+        writer.write_all(bracket)
+    }
+}
+
+impl Formatter for Layout {
+    fn begin_array<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.begin(writer, true)
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.end(writer, b"]")
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.begin(writer, false)
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.end(writer, b"}")
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(
+        &mut self,
+        writer: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
+        writer.write_all(if first { b"" } else { b"," })?;
+        if self.in_list() { Ok(()) } else { self.break_line(writer) }
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(if self.in_list() { b":" } else { b": " })
+    }
+}

@@ -1,0 +1,42 @@
+//! The selector that predicts by a random forest.
+
+use super::{
+    Learner, Method, Recipe, Setting,
+    recipe::{Values, WEIGHTS},
+    selector::{BACKUPS, LABEL, PRESOLVE, regress},
+};
+use crate::{
+    models::{Examples, Growth, Model, Splits},
+    portfolio::Policy,
+    training::Training,
+};
+
+pub(super) static METHOD: Method = Method {
+    name: "forest",
+    summary: "Pick the planner that a random forest rates best",
+    settings: &[LABEL, TREES, WEIGHTS, PRESOLVE, BACKUPS],
+    learner: Learner::Policy(learn),
+};
+
+pub(super) const TREES: Setting = Setting {
+    name: "trees",
+    default: "50",
+    help: "trees in the forest",
+    values: Values::Whole(1, 2000),
+};
+
+fn learn(training: &Training<'_>, recipe: &Recipe) -> Policy {
+    regress(training, recipe, |examples| random_forest(examples, recipe, training.seed))
+}
+
+/// Breiman's forest for regression, which tries a third of the features at each node.
+pub(super) fn random_forest(examples: &Examples<'_>, recipe: &Recipe, seed: u64) -> Model {
+    let growth = Growth {
+        splits: Splits::All,
+        tries: examples.inputs[0].len().div_ceil(3),
+        least_tasks: 3,
+        most_depth: usize::MAX,
+        bootstrap: true,
+    };
+    Model::forest(examples, growth, recipe.number(&TREES), seed)
+}

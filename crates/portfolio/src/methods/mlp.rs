@@ -1,0 +1,40 @@
+//! The selector that predicts by a multi-layer perceptron.
+
+use super::{
+    Learner, Method, Recipe, Setting,
+    recipe::{Values, WEIGHTS},
+    selector::{BACKUPS, LABEL, PRESOLVE, regress},
+};
+use crate::{
+    models::{Model, Network},
+    portfolio::Policy,
+    training::Training,
+};
+
+pub(super) static METHOD: Method = Method {
+    name: "mlp",
+    summary: "Pick the planner that a multi-layer perceptron rates best",
+    settings: &[LABEL, LAYERS, BATCHES, WEIGHTS, PRESOLVE, BACKUPS],
+    learner: Learner::Policy(learn),
+};
+
+const LAYERS: Setting = Setting {
+    name: "layers",
+    default: "3",
+    help: "hidden layers of 30 units",
+    values: Values::Whole(1, 20),
+};
+
+const BATCHES: Setting = Setting {
+    name: "batches",
+    default: "1000",
+    help: "steps of training, each on 64 tasks",
+    values: Values::Whole(1, 1_000_000),
+};
+
+fn learn(training: &Training<'_>, recipe: &Recipe) -> Policy {
+    regress(training, recipe, |examples| {
+        let (layers, batches) = (recipe.number(&LAYERS), recipe.number(&BATCHES));
+        Model::Network(Network::fit(examples, layers, batches, training.seed))
+    })
+}
