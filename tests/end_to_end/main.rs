@@ -4,9 +4,11 @@
 //! `.ci/run` installs the programs and includes those tests.
 
 mod analysis;
+mod architecture;
 mod build;
 mod domains;
 mod experiments;
 mod generators;
 mod planning;
+mod portfolio;
 mod sandbox;

@@ -1,0 +1,69 @@
+//! Builds with outside generators that misbehave.
+
+use itertools::Itertools;
+
+use super::{FROM_RECORDS, column, numbers, sound_set, with_records};
+use crate::sandbox::{BDL, Sandbox};
+
+/// The domain `towers`, whose generator is a script around blocksworld's.
+fn towers(script: &str) -> Sandbox {
+    let sandbox = with_records("towers");
+    sandbox.bdl("generate blocksworld n=3 --domain-file domain.pddl").success();
+    let domain = sandbox.read("domain.pddl").replacen("(arm-empty)", "(arm-empty) (never)", 1);
+    let spec = "domain towers\npddl \"domain.pddl\"\ncommand \"sh ./towers.sh {n} {seed}\"\n\
+                param n = linear(base 5..10, slope 1..5)\n";
+    let prelude =
+        format!("n=$1 seed=$2\ntowers() {{ '{BDL}' generate blocksworld n=$n --seed $seed; }}");
+    sandbox.write("domain.pddl", domain).write("towers.bdl", spec);
+    sandbox.write("towers.sh", format!("{prelude}\n{script}\n"));
+    sandbox
+}
+
+fn build(sandbox: &Sandbox) -> serde_json::Value {
+    sandbox.bdl(&format!("build towers.bdl {FROM_RECORDS} --out bench")).success();
+    sound_set(sandbox, "bench/towers", 30)
+}
+
+#[test]
+fn a_generator_that_often_fails_gets_other_seeds() {
+    let sandbox = towers("[ $((seed % 3)) = 0 ] && towers");
+    assert!(numbers(&build(&sandbox), "seed").iter().all(|seed| seed % 3.0 == 0.0));
+    sandbox.bdl("generate --from bench/towers --out elsewhere/deeper").success();
+    assert_eq!(
+        sandbox.read("elsewhere/deeper/towers/p30.pddl"),
+        sandbox.read("bench/towers/p30.pddl")
+    );
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_still_gives_different_tasks() {
+    let sandbox = towers("seed=1; towers");
+    super::write_database(&sandbox, "towers", [|n| 5_f64.powf(n - 6.0), |n| 4_f64.powf(n - 6.0)]);
+    assert!(column(&build(&sandbox), "parameters").iter().all_unique());
+}
+
+#[test]
+fn sequences_stop_short_of_what_the_generator_cannot_make() {
+    let sandbox = towers("[ $n -le 30 ] && towers");
+    assert!(numbers(&build(&sandbox), "parameters/n").iter().all(|&n| n <= 30.0));
+}
+
+#[test]
+fn a_generator_that_always_fails_is_one_error() {
+    let sandbox = towers("echo 'no licence' >&2; exit 3");
+    let error = sandbox.bdl("build towers.bdl --time-limit 1s --out bench").refusal();
+    assert!(error.contains("no licence") && error.matches("error: ").count() == 1, "{error}");
+    assert!(!sandbox.path("bench").exists());
+}
+
+#[test]
+fn tasks_without_a_witness_are_tried_and_unsolvable_ones_drawn_again() {
+    let sandbox =
+        towers("[ $((seed % 2)) = 0 ] && towers || towers | sed 's/(:goal *(and/& (never)/'");
+    let build = "build towers.bdl --time-limit 2s --budget 3s --tasks 10 --out bench";
+    let summary = sandbox.bdl(build).success();
+    let set = sound_set(&sandbox, "bench/towers", 10);
+    assert!(numbers(&set, "seed").iter().all(|seed| seed % 2.0 == 0.0), "{summary}");
+    assert_eq!(set["tasks"][0]["solvable"], "planner");
+    assert!(summary.contains("ended as `unsolvable`; none counts as hard"), "{summary}");
+}
