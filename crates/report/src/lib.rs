@@ -15,7 +15,7 @@ mod report;
 mod set;
 mod table;
 mod view;
-mod words;
+pub mod words;
 
 pub use assessment::{AssessedSet, assessment};
 pub use axis::Axis;

@@ -53,7 +53,8 @@ pub fn difficulty(set: &Set) -> Figure {
             series.push(Series::new("", style, Mark::Band, lower.chain(upper.rev())));
         }
         let measured = numbered().filter_map(|(x, task)| Some((x, time(task.measured(role)?))));
-        series.extend(timed_series(&format!("{name}, measured"), style, measured));
+        let [solved, stopped] = timed_series(&format!("{name}, measured"), style, measured);
+        series.extend([solved, Series { label: format!("{name}, hit a limit"), ..stopped }]);
     }
     series.retain(|series| !series.points.is_empty());
     let seconds = series.iter().flat_map(|series| &series.points).map(|point| point.1);
@@ -70,17 +71,17 @@ fn lead(set: &Set) -> Vec<String> {
     let [best, baseline] = ROLES.map(|(role, _)| set.expected_coverage(role).round());
     let mut lead = vec![
         format!(
-            "{} for a limit of {} s and {} MiB. The forecast is that the state of the art solves about \
-             {best} and the baseline about {baseline}.",
+            "{} for a limit of {} s and {} MiB.",
             count(set.tasks.len(), "task"),
             number(request.time_limit),
             request.memory_limit >> 20,
         ),
         format!(
-            "The baseline is {}. The state of the art is the fastest of: {}. The forecasts rest on {} \
-             with {} s of planner time (method {}, seed {}).",
-            request.baseline,
+            "The forecast is that the state of the art (the fastest of: {}) solves about {best} and \
+             the baseline ({}) about {baseline}. It rests on {} with {} s of planner time (method \
+             {}, seed {}).",
             request.planners.join(", "),
+            request.baseline,
             count(set.probes.len(), "probe"),
             number(set.planner_seconds),
             request.method,

@@ -1,5 +1,6 @@
 //! Tables, whose cells have a text for people and a value for scripts.
 
+use bdl_stats::Ratio;
 use serde::{Serialize, Serializer};
 
 use crate::words;
@@ -116,6 +117,13 @@ impl Cell {
     /// A number with three significant digits, or an empty cell.
     pub fn number(value: impl Into<Option<f64>>) -> Self {
         value.into().map_or_else(Self::default, |value| Self::shown_as(value, words::number(value)))
+    }
+
+    /// A ratio and its interval. Bounds alone give no ratio, but may give half an interval.
+    pub(crate) fn ratio(ratio: Option<Ratio>) -> [Self; 2] {
+        let Some(Ratio { b_over_a, .. }) = ratio else { return Default::default() };
+        let value = Some(b_over_a.value).filter(|value| value.is_normal());
+        [Self::number(value), Self::figure(words::ratio_interval(b_over_a))]
     }
 
     /// The same cell in another tone.

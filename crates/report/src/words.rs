@@ -3,9 +3,11 @@
 use bdl_stats::{Estimate, Time};
 
 /// With three significant digits, or all digits before the point.
-pub(crate) fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     let magnitude = value.abs();
-    if magnitude != 0.0 && !(1e-4..1e12).contains(&magnitude) {
+    // Counts and costs are exact, and keep more digits than estimates do.
+    let largest = if value.fract() == 0.0 { 1e12 } else { 1e6 };
+    if magnitude != 0.0 && !(1e-4..largest).contains(&magnitude) {
         return format!("{value:.1e}");
     }
     if value.fract() == 0.0 {
@@ -16,7 +18,7 @@ pub(crate) fn number(value: f64) -> String {
 }
 
 /// `1 task`, `2 tasks`.
-pub(crate) fn count(count: usize, thing: &str) -> String {
+pub fn count(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -24,13 +26,23 @@ pub(crate) fn interval(estimate: Estimate) -> String {
     format!("{} to {}", number(estimate.low), number(estimate.high))
 }
 
-/// A chance or a p-value, which is never shown as certain unless it is exactly 1.
-pub(crate) fn chance(value: f64) -> String {
-    match value {
-        ..0.001 => "<0.001".to_owned(),
-        0.999..1.0 => ">0.999".to_owned(),
-        _ => format!("{value:.3}"),
+/// The interval of a ratio, which time-outs may leave open on either side.
+pub(crate) fn ratio_interval(ratio: Estimate) -> String {
+    match (ratio.low > 0.0, ratio.high.is_finite()) {
+        (true, true) => interval(ratio),
+        (true, false) => format!("above {}", number(ratio.low)),
+        (false, true) => format!("below {}", number(ratio.high)),
+        (false, false) => "unbounded".to_owned(),
     }
+}
+
+pub(crate) fn p_value(value: f64) -> String {
+    if value < 0.001 { "<0.001".to_owned() } else { format!("{value:.3}") }
+}
+
+/// An estimated probability, which is never shown as certain.
+pub(crate) fn probability(value: f64) -> String {
+    if value > 0.999 { ">0.999".to_owned() } else { p_value(value) }
 }
 
 /// Tasks won and lost.

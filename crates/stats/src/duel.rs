@@ -48,7 +48,7 @@ pub struct Coverage {
 pub struct Advantage {
     /// By the ratio's test.
     pub verdict: Verdict,
-    /// None unless the two planners have at least two solved tasks in common.
+    /// None unless at least two tasks say something about it.
     #[serde(flatten)]
     pub ratio: Option<Ratio>,
 }

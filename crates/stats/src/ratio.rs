@@ -1,21 +1,28 @@
 //! The typical ratio of two planners' times, where some are only bounds.
 //!
 //! Logarithms of ratios are taken as normal. If nothing timed out, this is the geometric mean with
-//! the paired t-test's interval. A task that only one planner solves bounds its ratio on one side,
-//! and enters the likelihood as that bound.
+//! the paired t-test's interval. A task that only one planner solves bounds its ratio on one side
+//! and enters the likelihood as that bound. Test and interval then come from the likelihood ratio,
+//! which stays sensible when bounds are all there is.
 
+use itertools::Itertools;
 use serde::Serialize;
 use statrs::distribution::ContinuousCDF;
 
 use crate::{
     Estimate, Time,
-    estimate::{moments, normal_cdf, student},
+    estimate::{mean, normal_cdf, student},
 };
+
+/// A logarithm beyond this, a ratio of half a billion, counts as infinite.
+const FARTHEST: f64 = 20.0;
+/// Bounds are weakened to multiples of this, about 5%, so that any number of them is quick to fit.
+const BOUND_STEP: f64 = 0.05;
 
 /// How many times more B needs than A.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Ratio {
-    /// Above 1 if A is better.
+    /// Above 1 if A is better. Where bounds leave a side open, it is 0 or infinite there.
     pub b_over_a: Estimate,
     /// Against a ratio of 1.
     pub p_value: f64,
@@ -25,94 +32,131 @@ pub struct Ratio {
     pub bounded: usize,
 }
 
-/// The logarithm of a ratio lies beyond `at`: above it for `side` 1, below it for -1.
-struct Bound {
-    at: f64,
-    side: f64,
-}
-
 impl Ratio {
-    /// Needs two tasks that both planners solve. `noise` is the least relative spread to believe
+    /// Needs two tasks that either planner solves. `noise` is the least relative spread to believe
     /// in, so that a few ratios that happen to agree do not make for certainty.
     pub fn fit(pairs: impl IntoIterator<Item = (Time, Time)>, noise: f64) -> Option<Self> {
         let (mut values, mut bounds) = (Vec::new(), Vec::new());
+        let steps = |time: f64, limit: f64| ((limit / time).ln() / BOUND_STEP).floor() as i32;
         for pair in pairs {
-            let bound = |a: f64, b: f64, side| Bound { at: (b / a).ln(), side };
             match pair {
                 (Time::Exactly(a), Time::Exactly(b)) => values.push((b / a).ln()),
-                (Time::Exactly(a), Time::MoreThan(b)) => bounds.push(bound(a, b, 1.0)),
-                (Time::MoreThan(a), Time::Exactly(b)) => bounds.push(bound(a, b, -1.0)),
+                (Time::Exactly(a), Time::MoreThan(limit)) => bounds.push((1, steps(a, limit))),
+                (Time::MoreThan(limit), Time::Exactly(b)) => bounds.push((-1, steps(b, limit))),
                 _ => {}
             }
         }
-        let freedom = values.len().checked_sub(1).filter(|&freedom| freedom > 0)?;
-        let (mean, deviation) = most_likely(&values, &bounds, noise);
-        let unbiased = values.len() as f64 / freedom as f64;
-        let error = deviation * (unbiased / information(&values, &bounds, mean, deviation)).sqrt();
-        Some(Self {
-            b_over_a: Estimate::student(mean, error, freedom).map(f64::exp),
-            p_value: 2.0 * student(freedom).cdf(-mean.abs() / error),
-            measured: values.len(),
-            bounded: bounds.len(),
-        })
+        let (measured, bounded) = (values.len(), bounds.len());
+        let freedom = (measured + bounded).checked_sub(1).filter(|&freedom| freedom > 0)?;
+        let centre = mean(values.iter().copied()).unwrap_or(0.0);
+        let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
+
+        let (estimate, t) = if bounds.is_empty() {
+            let error = (squares / freedom as f64).sqrt().max(noise) / (measured as f64).sqrt();
+            (Estimate::student(centre, error, freedom), centre.abs() / error)
+        } else {
+            let bounds =
+                bounds.into_iter().sorted().dedup_with_count().map(|(tasks, (side, steps))| {
+                    Bound {
+                        side: f64::from(side),
+                        beyond: f64::from(steps) * BOUND_STEP,
+                        tasks: tasks as f64,
+                    }
+                });
+            let sample = Sample {
+                measured: measured as f64,
+                centre,
+                squares,
+                bounds: bounds.collect(),
+                noise,
+            };
+            sample.profile(Estimate::student(0.0, 1.0, freedom).high)
+        };
+        let p_value = 2.0 * student(freedom).cdf(-t);
+        Some(Self { b_over_a: estimate.map(f64::exp), p_value, measured, bounded })
     }
 }
 
-/// The mean and standard deviation, by expectation maximisation.
-fn most_likely(values: &[f64], bounds: &[Bound], noise: f64) -> (f64, f64) {
-    const MOST_STEPS: usize = 2000;
-    let (measured, all) = (values.len() as f64, (values.len() + bounds.len()) as f64);
-    let (centre, variance) = moments(values);
-    let (mut mean, mut deviation) = (centre, variance.sqrt().max(noise));
-    for _ in 0..MOST_STEPS {
-        let mut first = measured * (centre - mean);
-        let mut second = (measured - 1.0) * variance + measured * (centre - mean).powi(2);
-        for bound in bounds {
-            let (distance, hazard) = bound.seen_from(mean, deviation);
-            first += bound.side * deviation * hazard;
-            second += deviation.powi(2) * (1.0 + distance * hazard);
-        }
-        let step = first / all;
-        let next = (second / all - step * step).sqrt().max(noise);
-        let settled = step.abs().max((next - deviation).abs()) < 1e-7;
-        (mean, deviation) = (mean + step, next);
-        if settled {
-            break;
-        }
-    }
-    (mean, deviation)
+/// Logarithms of ratios: the measured ones by their moments, and the bounds.
+struct Sample {
+    measured: f64,
+    centre: f64,
+    squares: f64,
+    bounds: Vec<Bound>,
+    noise: f64,
 }
 
-/// How many measured values all the data are worth for the mean, as the deviation is unknown too.
-fn information(values: &[f64], bounds: &[Bound], mean: f64, deviation: f64) -> f64 {
-    let (mut of_mean, mut mixed, mut of_deviation) = (0.0, 0.0, 0.0);
-    for z in values.iter().map(|value| (value - mean) / deviation) {
-        of_mean += 1.0;
-        mixed += 2.0 * z;
-        of_deviation += 3.0 * z * z - 1.0;
-    }
-    for bound in bounds {
-        let (distance, hazard) = bound.seen_from(mean, deviation);
-        let slope = hazard * (hazard - distance);
-        of_mean += slope;
-        mixed += bound.side * (slope * distance + hazard);
-        of_deviation += distance * (slope * distance + 2.0 * hazard);
-    }
-    // A deviation held at its floor is not at the top of the likelihood, and counts as known.
-    let lost = mixed * mixed / of_deviation;
-    if (0.0..of_mean).contains(&lost) { of_mean - lost } else { of_mean }
+/// In some tasks, `side` times the logarithm exceeds `beyond`.
+struct Bound {
+    side: f64,
+    beyond: f64,
+    tasks: f64,
 }
 
-impl Bound {
-    /// How many deviations out the bound is, and how many the value beyond it is expected to be.
-    fn seen_from(&self, mean: f64, deviation: f64) -> (f64, f64) {
-        let distance = self.side * (self.at - mean) / deviation;
-        if distance > 30.0 {
-            return (distance, distance + 1.0 / distance);
-        }
-        let density = (-distance * distance / 2.0).exp() / std::f64::consts::TAU.sqrt();
-        (distance, density / normal_cdf(-distance))
+impl Sample {
+    /// The most likely mean with the means less than `reach` away, and the distance of zero. A
+    /// distance is the root of twice the loss in log-likelihood, which is close to a t statistic.
+    fn profile(&self, reach: f64) -> (Estimate, f64) {
+        let one_sided = self.bounds.iter().map(|bound| bound.side as i8).all_equal();
+        let best = match self.measured == 0.0 && one_sided {
+            true => self.bounds[0].side * f64::INFINITY,
+            false => boundary(-FARTHEST, FARTHEST, |mean| self.at(mean).1 > 0.0),
+        };
+        let inside = best.clamp(-FARTHEST, FARTHEST);
+        let top = self.at(inside).0;
+        let distance = |mean| (2.0 * (top - self.at(mean).0)).max(0.0).sqrt();
+        let [low, high] =
+            [-FARTHEST, FARTHEST].map(|end| boundary(inside, end, |mean| distance(mean) < reach));
+        (Estimate { value: best, low, high }, distance(0.0))
     }
+
+    /// The log-likelihood of a mean under its most likely deviation, and its slope there.
+    fn at(&self, mean: f64) -> (f64, f64) {
+        let squares = self.squares + self.measured * (mean - self.centre).powi(2);
+        let margins = || self.bounds.iter().map(|bound| (bound, bound.side * mean - bound.beyond));
+        // The log-likelihood is concave in the deviation's inverse, which suits Newton's method.
+        let mut inverse = 0.5;
+        for _ in 0..50 {
+            let mut slope = self.measured / inverse - inverse * squares;
+            let mut curvature = self.measured / (inverse * inverse) + squares + f64::EPSILON;
+            for (bound, margin) in margins() {
+                let hazard = tail(inverse * margin).1;
+                slope += bound.tasks * margin * hazard;
+                curvature += bound.tasks * margin * margin * hazard * (hazard + inverse * margin);
+            }
+            let next =
+                (inverse + slope / curvature).max(inverse / 4.0).clamp(1e-6, 1.0 / self.noise);
+            if (std::mem::replace(&mut inverse, next) / next - 1.0).abs() < 1e-5 {
+                break;
+            }
+        }
+        let mut value = self.measured * inverse.ln() - inverse * inverse * squares / 2.0;
+        let mut slope = self.measured * inverse * (self.centre - mean);
+        for (bound, margin) in margins() {
+            let (log_chance, hazard) = tail(inverse * margin);
+            value += bound.tasks * log_chance;
+            slope += bound.tasks * bound.side * hazard;
+        }
+        (value, slope)
+    }
+}
+
+/// The logarithm of the normal distribution function, and its derivative.
+fn tail(z: f64) -> (f64, f64) {
+    let log_density = -(z * z + std::f64::consts::TAU.ln()) / 2.0;
+    // Further out, the distribution function is too small for a number.
+    let hazard = if z < -30.0 { -z - 1.0 / z } else { log_density.exp() / normal_cdf(z) };
+    (if z < 0.0 { log_density - hazard.ln() } else { normal_cdf(z).ln() }, hazard)
+}
+
+/// Where `holds` ends on the way from `inside` to `outside`. If that is at ±[`FARTHEST`], it never does.
+fn boundary(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    const PRECISION: f64 = 1e-4;
+    while (outside - inside).abs() > PRECISION {
+        let middle = (inside + outside) / 2.0;
+        if holds(middle) { inside = middle } else { outside = middle }
+    }
+    if inside.abs() + 2.0 * PRECISION > FARTHEST { inside * f64::INFINITY } else { inside }
 }
 
 #[cfg(test)]
@@ -127,10 +171,23 @@ mod tests {
     fn without_time_outs_it_is_the_t_test_of_logarithms() {
         let times = [(1.0, 2.0), (2.0, 1.0), (3.0, 20.0), (5.0f64, 9.0f64)];
         let ratio =
-            Ratio::fit(times.map(|(a, b)| (Time::Exactly(a), Time::Exactly(b))), 0.0).unwrap();
+            Ratio::fit(times.map(|(a, b)| (Time::Exactly(a), Time::Exactly(b))), 0.1).unwrap();
         let test = paired_t(&times.map(|(a, b)| (b.ln(), a.ln()))).unwrap();
         assert!((ratio.p_value - test.p.two_sided).abs() < 1e-9);
         assert!((ratio.b_over_a.high - test.difference.high.exp()).abs() < 1e-9);
+    }
+
+    #[test]
+    fn bounds_alone_agree_with_the_sign_test_and_leave_the_ratio_open() {
+        let fit = |tasks| {
+            Ratio::fit(vec![(Time::Exactly(1.0), Time::MoreThan(100.0)); tasks], 0.1).unwrap()
+        };
+        assert!(fit(5).p_value > 0.05 && fit(6).p_value < 0.05);
+        let Estimate { value, low, high } = fit(6).b_over_a;
+        assert!((90.0..110.0).contains(&low) && value.is_infinite() && high.is_infinite());
+
+        let reversed = Ratio::fit([(Time::MoreThan(100.0), Time::Exactly(1.0)); 6], 0.1).unwrap();
+        assert_eq!((reversed.b_over_a.value, reversed.p_value), (0.0, fit(6).p_value));
     }
 
     #[test]
@@ -138,7 +195,7 @@ mod tests {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
         let covered = (0..400).filter(|_| {
             let pairs =
-                (0..40).map(|_| match 10.0 * random.sample::<f64, _>(StandardNormal).exp() {
+                (0..20).map(|_| match 10.0 * random.sample::<f64, _>(StandardNormal).exp() {
                     seconds if seconds < 10.0 => (Time::Exactly(1.0), Time::Exactly(seconds)),
                     _ => (Time::Exactly(1.0), Time::MoreThan(10.0)),
                 });

@@ -5,6 +5,7 @@ use std::{
     str::FromStr,
 };
 
+use bdl_formats::results::results_file;
 use bdl_report::{Body, Contents, Detail, Document, Item};
 use serde::Serialize;
 
@@ -35,6 +36,7 @@ pub struct Output {
     /// None for standard output.
     path: Option<PathBuf>,
     only: Vec<String>,
+    inputs: Vec<PathBuf>,
 }
 
 impl FromStr for Format {
@@ -56,38 +58,31 @@ impl FromStr for Format {
 
 impl Output {
     /// The format follows from the path's extension unless it is given. `only` names the tables and
-    /// figures, if not the usual ones. The path must not be one of the `inputs`, or among them.
+    /// figures, if not the usual ones. None of the `inputs` will be written over.
     pub fn new(
         format: Option<Format>,
         path: Option<PathBuf>,
         only: Vec<String>,
         inputs: &[PathBuf],
     ) -> Result<Self> {
-        let Some(out) = &path else {
-            return Ok(Self { format: format.unwrap_or(Format::Text), path, only });
+        let by_extension = |path: &Path| {
+            path.extension().and_then(|extension| extension.to_str()?.parse().ok()).ok_or_else(
+                || {
+                    Error::input(format_args!(
+                        "cannot tell the format of {}\n\
+                     help: end it in .html, .tex, .csv, .svg, .json or .txt, or give --format",
+                        path.display()
+                    ))
+                },
+            )
         };
-        let is_read = |input: &PathBuf| {
-            let input = split_label(input).1;
-            let file = bdl_formats::results::results_file(input)
-                .ok()
-                .and_then(|file| file.canonicalize().ok());
-            file.is_some() && file == out.canonicalize().ok()
+        let format = match (format, &path) {
+            (Some(format), _) => format,
+            (None, Some(path)) => by_extension(path)?,
+            (None, None) => Format::Text,
         };
-        if inputs.iter().any(is_read) {
-            return Err(Error::input(format_args!(
-                "--out would overwrite the input {}",
-                out.display()
-            )));
-        }
-        let by_extension = || out.extension()?.to_str()?.parse().ok();
-        let format = format.or_else(by_extension).ok_or_else(|| {
-            Error::input(format_args!(
-                "cannot tell the format of {}\nhelp: end it in .html, .tex, .csv, .svg, .json or .txt, \
-                 or give --format",
-                out.display()
-            ))
-        })?;
-        Ok(Self { format, path, only })
+        let file = |input: &PathBuf| results_file(split_label(input).1).ok()?.canonicalize().ok();
+        Ok(Self { format, path, only, inputs: inputs.iter().filter_map(file).collect() })
     }
 
     /// What the document should hold. A lone CSV file gets `table`, and a lone SVG file `figure`.
@@ -110,7 +105,7 @@ impl Output {
             let extension = if self.format == Format::Csv { "csv" } else { "svg" };
             for item in &document.items {
                 if let Some(content) = self.render_item(item) {
-                    write(&folder.join(item.name).with_extension(extension), &content)?;
+                    self.write(&folder.join(item.name).with_extension(extension), &content)?;
                 }
             }
             return Ok(String::new());
@@ -131,7 +126,7 @@ impl Output {
             }
         };
         match &self.path {
-            Some(path) => write(path, &content).map(|()| String::new()),
+            Some(path) => self.write(path, &content).map(|()| String::new()),
             None => Ok(content),
         }
     }
@@ -146,6 +141,19 @@ impl Output {
             .filter(|_| matches!(self.format, Format::Csv | Format::Svg))
     }
 
+    fn write(&self, path: &Path, content: &str) -> Result<()> {
+        if path.canonicalize().is_ok_and(|path| self.inputs.contains(&path)) {
+            return Err(Error::input(format_args!(
+                "--out would overwrite the input {}",
+                path.display()
+            )));
+        }
+        if let Some(folder) = path.parent() {
+            fs_err::create_dir_all(folder)?;
+        }
+        Ok(fs_err::write(path, content)?)
+    }
+
     fn render_item(&self, item: &Item) -> Option<String> {
         match (&item.body, self.format) {
             (Body::Table(_), Format::Svg) => None,
@@ -158,11 +166,4 @@ impl Output {
 
 fn pretty(json: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string_pretty(json).map_err(Error::internal)? + "\n")
-}
-
-fn write(path: &Path, content: &str) -> Result<()> {
-    if let Some(folder) = path.parent() {
-        fs_err::create_dir_all(folder)?;
-    }
-    Ok(fs_err::write(path, content)?)
 }

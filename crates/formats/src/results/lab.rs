@@ -191,6 +191,9 @@ impl<'de> Visitor<'de> for Attributes<'_, '_> {
                 (None, _) => drop(attributes.next_value::<IgnoredAny>()?),
             }
         }
+        if record.word(Word::Domain).is_none() {
+            return Err(de::Error::custom("the run has no `domain`"));
+        }
         if rejected {
             record.set_word(Word::Outcome, Outcome::InvalidPlan.to_string());
         }
@@ -222,7 +225,8 @@ fn settings(value: Value) -> BTreeMap<String, String> {
 
 fn text(value: Value) -> String {
     match value {
-        Value::String(text) => text,
+        Value::String(text) if text.trim().len() == text.len() => text,
+        Value::String(text) => text.trim().to_owned(),
         other => other.to_string(),
     }
 }

@@ -124,14 +124,17 @@ impl Record {
     }
 
     /// Sets what a table that has only times says about the run.
-    pub(super) fn set_run(&mut self, time: Attribute, run: Run) {
+    pub(super) fn set_run(&mut self, time: Attribute, mut run: Run) {
+        if run.time.zip(self.number(Number::TimeLimit)).is_some_and(|(time, limit)| time >= limit) {
+            run = Run::new(Outcome::Unsolved);
+        }
         self.set_word(Word::Outcome, run.outcome.to_string());
         if let Some(seconds) = run.time {
             self.set_number(time, seconds);
         }
     }
 
-    fn word(&self, word: Word) -> Option<&str> {
+    pub(super) fn word(&self, word: Word) -> Option<&str> {
         self.words[word as usize].as_deref()
     }
 

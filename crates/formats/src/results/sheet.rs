@@ -44,7 +44,8 @@ impl<'a> Sheet<'a> {
         }
         let sample = |separator| {
             let rows = records(&source.text, separator).into_records().map_while(Result::ok);
-            rows.filter(|row| filled(row).count() > 1).take(SAMPLE_ROWS).collect_vec()
+            let rows = rows.filter(|row| filled(row).next().is_some()).take(SAMPLE_ROWS);
+            rows.filter(|row| filled(row).count() > 1).collect_vec()
         };
         let (separator, sample) = SEPARATORS
             .into_iter()
@@ -86,9 +87,11 @@ impl<'a> Sheet<'a> {
         while reader.read_record(&mut cells).map_err(std::io::Error::from)? {
             let Some(first) = filled(&cells).next() else { continue };
             let is_remark = first.starts_with('#') && filled(&cells).count() < width;
-            let is_summary = is_any_of(first.trim_end_matches(':'), &SUMMARY_ROWS);
+            // A domain may have such a name too, but no number follows it.
+            let is_summary = is_any_of(first.trim_end_matches(':'), &SUMMARY_ROWS)
+                && !filled(&cells).nth(1).is_some_and(|next| next.starts_with(char::is_alphabetic));
             let is_rule =
-                filled(&cells).all(|cell| cell.bytes().all(|byte| b"-=:".contains(&byte)));
+                filled(&cells).all(|cell| cell.bytes().all(|byte| b"-=:`".contains(&byte)));
             let is_header = start(&cells) <= start(&self.header) || cells == self.header;
             if is_remark || is_summary || is_rule || is_header {
                 continue;

@@ -57,6 +57,24 @@ fn a_long_table_is_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn remarks_and_totals_are_left_out_but_a_domain_named_sum_is_not() {
+    let text = "```\ndomain,task,a,Remarks\nsum,p1,2,checked\nSum,,2,\n```\n";
+    assert_eq!(table(text), "a\nsum:p1 2s");
+}
+
+#[test]
+fn a_limit_in_the_table_marks_unsolved_runs() {
+    let text = "task,planner,time,time_limit\np1,a,59,60\np2,a,60.2,60\n";
+    assert_eq!(table(text), "a\ntasks:p1 59s\ntasks:p2 unsolved");
+}
+
+#[test]
+fn a_separator_in_later_names_does_not_count() {
+    let rows = (0..120).map(|n| format!("{}{n},1\n", if n < 60 { "p" } else { "x|y" })).join("");
+    assert!(table(&format!("task,a\n{rows}")).ends_with("tasks:x|y119 1s"));
+}
+
+#[test]
 fn a_wide_table_may_mark_unsolved_runs_in_many_ways() {
     for mark in ["-", "10000", "inf", "-1", "unsolved"] {
         let text = format!("Times;;\n;a;b\ngrid:p1;1,5;{mark}\ngrid:p2;2;\n");
@@ -66,9 +84,9 @@ fn a_wide_table_may_mark_unsolved_runs_in_many_ways() {
 
 #[test]
 fn what_is_ambiguous_names_its_flag() {
-    let limit = "task,a,b\np1,1800,1799\np2,3,1800\n";
+    let limit = "task,a,b\np1,1800,1799\np2,3,1800.4\n";
     assert_snapshot!(table(limit), @"
-    2 runs in ./results took exactly 1800 s, which may mean unsolved
+    2 runs in ./results ended at 1800 s, which may mean unsolved
     help: state the limit, as in --time-limit 1800s; runs that reach it count as unsolved
     ");
     let options = Options { time_limit: Some(1800.0), ..Options::default() };
@@ -97,6 +115,8 @@ fn a_wrong_table_is_refused_with_its_cause() {
         ("domain,problem,algorithm,coverage\n", "holds no runs"),
         ("domain,problem,coverage,time\nd,p,1,2\n", "no column is named `algorithm`"),
         ("domain,a,b\ngrid,20,12\n", "no column is named `problem`"),
+        ("a,b\n1.5,2\n", "expected the task's name"),
+        ("{\"run\": {\"problem\": \"p\"}}", "the run has no `domain`"),
         ("p1,1,2\np2,3,4\n", "expected the planners' names"),
         (&CLEAN.replace("1234.5", "1234,5"), "the header has 6 cells, this row 7"),
         (&CLEAN.replace("1234.5", "#DIV/0!"), "expected a number under `time`"),
@@ -104,7 +124,7 @@ fn a_wrong_table_is_refused_with_its_cause() {
         (&CLEAN.replace("a,1,", "a,2,"), "coverage must be 0 or 1"),
         (&CLEAN.replace("p2", "p1"), "two different runs of `a` on `grid:p1`"),
         ("{\"run\": {\"domain\": \"d\",\n", "./results:2: the file is cut off"),
-        ("{\"run\": {\"problem\": \"p\"}}", "`run`: the run has no `algorithm`"),
+        ("{\"run\": {\"domain\": \"d\"}}", "`run`: the run has no `algorithm`"),
     ] {
         assert!(table(text).contains(cause), "{text}: {}", table(text));
     }

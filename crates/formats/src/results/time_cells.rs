@@ -42,18 +42,22 @@ impl TimeCells {
 
         let (name, options) = (&sheet.source.name, reader.options);
         let largest = times.iter().copied().fold(0.0, f64::max);
-        let others = || times.iter().copied().filter(|&time| time < largest);
-        let repeats = times.len() - others().count();
+        let stands_apart = times.iter().all(|&time| time == largest || time <= largest / 2.0);
+        // A planner that is stopped at the limit overshoots it a little.
+        let near =
+            |unit: f64| Some(largest - largest % unit).filter(|round| largest <= 1.01 * round);
+        let round = near(60.0).or(near(100.0)).unwrap_or(largest);
+        let repeats = times.iter().filter(|&&time| time >= round).count();
         let limit = match options.time_limit {
             Some(limit) => limit,
-            None if SENTINELS.contains(&largest) && others().all(|time| time <= largest / 2.0) => {
+            None if SENTINELS.contains(&largest) && stands_apart => {
                 (reader.notify)(&format!("note: {largest} in {name} is taken to mean unsolved"));
                 largest
             }
-            None if repeats > 1 && largest >= 10.0 && largest % 10.0 == 0.0 && !any_failure => {
+            None if repeats > 1 && round >= 10.0 && round % 10.0 == 0.0 && !any_failure => {
                 return Err(ReadError::Content(format!(
-                    "{repeats} runs in {name} took exactly {largest} s, which may mean unsolved\n\
-                     help: state the limit, as in --time-limit {largest}s; \
+                    "{repeats} runs in {name} ended at {round} s, which may mean unsolved\n\
+                     help: state the limit, as in --time-limit {round}s; \
                      runs that reach it count as unsolved"
                 )));
             }

@@ -7,10 +7,13 @@ use itertools::Itertools;
 use super::{
     ReadError, Reader, read_text,
     record::{Attribute, Number, Record, Word},
-    sheet::{Row, Sheet},
+    sheet::{Row, Sheet, is_any_of},
     split_task_name,
     time_cells::{self, TimeCells},
 };
+
+/// Titles of columns that are no planner's.
+const REMARKS: [&str; 7] = ["", "note", "notes", "remark", "remarks", "comment", "comments"];
 
 /// By domain and problem, then by planner.
 type Costs = HashMap<(String, String), HashMap<String, f64>>;
@@ -21,6 +24,9 @@ pub(super) fn read(sheet: &Sheet<'_>, reader: &mut Reader<'_>) -> Result<(), Rea
     let costs = read_costs(reader)?;
     sheet.rows(|row| {
         let task = layout.task(&row);
+        if task.1.contains('.') && row.number(layout.problem).is_ok() {
+            return Err(row.error("expected the task's name, found what looks like a time"));
+        }
         let costs = costs.get(&task);
         for &column in &layout.planners {
             let planner = &sheet.columns[column].title;
@@ -81,7 +87,7 @@ impl Layout {
         let columns = sheet.columns.iter().enumerate();
         let planners = columns
             .filter(|&(index, column)| index != problem && column.attribute.is_none())
-            .filter(|(_, column)| !column.title.is_empty())
+            .filter(|(_, column)| !is_any_of(&column.title, &REMARKS))
             .collect_vec();
         if let Some(title) = planners.iter().map(|(_, column)| &column.title).duplicates().next() {
             return Err(sheet.header_error(format!("two columns are named `{title}`"), HINT));

@@ -6,7 +6,7 @@ use std::iter::once;
 
 use bdl_runs::Results;
 use bdl_stats::{
-    Comparison, Estimate, Finding, SIGNIFICANCE, Verdict,
+    Comparison, Finding, SIGNIFICANCE, Verdict,
     scaling::{Growth, Obstacle},
 };
 use itertools::Itertools;
@@ -62,7 +62,7 @@ fn short_names(comparison: &Comparison) -> ([&str; 2], String) {
     if a.chars().count().max(b.chars().count()) <= LONGEST {
         return ([a, b], String::new());
     }
-    (["first", "second"], format!("First is {a}, second is {b}. "))
+    (["A", "B"], format!("A is {a}, B is {b}. "))
 }
 
 fn verdicts(comparison: &Comparison) -> Option<Item> {
@@ -71,10 +71,6 @@ fn verdicts(comparison: &Comparison) -> Option<Item> {
         Verdict::A => Cell::label(a).tone(Tone::Strong),
         Verdict::B => Cell::label(b).tone(Tone::Strong),
         Verdict::CannotTell => Cell::label("cannot tell").tone(Tone::Faint),
-    };
-    let effect = |verdict, estimate: Option<Estimate>| {
-        let interval = Cell::figure(estimate.map(words::interval).unwrap_or_default());
-        [winner(verdict), Cell::number(estimate.map(|estimate| estimate.value)), interval]
     };
     let scaling = &comparison.overall.scaling;
     let has_sizes = scaling.obstacle != Some(Obstacle::NoSizes);
@@ -88,7 +84,7 @@ fn verdicts(comparison: &Comparison) -> Option<Item> {
         "Factor",
         "95% interval",
         "Scales better",
-        "Factor",
+        "Lead (%)",
         "95% interval",
     ]);
     table.has_total = comparison.domains.len() > 1;
@@ -102,21 +98,23 @@ fn verdicts(comparison: &Comparison) -> Option<Item> {
             Cell::figure(words::balance(duel.coverage.only_a, duel.coverage.only_b)),
             Cell::figure(words::interval(net)),
         ];
-        let speed = effect(duel.speed.verdict, duel.speed.ratio.map(|ratio| ratio.b_over_a));
-        let growth =
-            scaling.model.as_ref().filter(|_| domain.is_some()).map(|fit| fit.extra_growth_of_b);
-        let growth = if has_sizes { effect(scaling.verdict, growth) } else { Default::default() };
+        let speed = once(winner(duel.speed.verdict)).chain(Cell::ratio(duel.speed.ratio));
+        let lead = scaling.relative_lead.map(|lead| lead.map(|share| (100.0 * share).round()));
+        let growth = [
+            if has_sizes { winner(scaling.verdict) } else { Cell::default() },
+            Cell::number(lead.map(|lead| lead.value)),
+            Cell::figure(lead.map(words::interval).unwrap_or_default()),
+        ];
         table.push(about.into_iter().chain(speed).chain(growth));
     }
     let mut note = format!(
         "{key}Won/lost: tasks solved only by {a} and only by {b}, with an interval for the net gain. \
-         Factors above 1 favour {a}: how many times longer {b} takes"
+         Factor: how many times as long {b} takes."
     );
-    note += if has_sizes {
-        ", and how many times more its time grows over the sizes that were solved."
-    } else {
-        "."
-    };
+    if has_sizes {
+        note +=
+            &format!(" Lead: the growth rate of {b} less that of {a}, in percent of their mean.");
+    }
     if table.has_total {
         note += " Verdicts allow for the number of domains (Holm); intervals do not.";
     }
@@ -124,12 +122,16 @@ fn verdicts(comparison: &Comparison) -> Option<Item> {
 }
 
 fn p_value(p_value: Option<f64>) -> Cell {
-    let tone = if p_value.is_some_and(|p| p <= SIGNIFICANCE) { Tone::Strong } else { Tone::Plain };
-    chance(p_value).tone(tone)
+    let Some(p) = p_value else { return Cell::default() };
+    Cell::shown_as(p, words::p_value(p)).tone(if p <= SIGNIFICANCE {
+        Tone::Strong
+    } else {
+        Tone::Plain
+    })
 }
 
-fn chance(value: Option<f64>) -> Cell {
-    value.map(|value| Cell::shown_as(value, words::chance(value))).unwrap_or_default()
+fn probability(value: Option<f64>) -> Cell {
+    value.map(|value| Cell::shown_as(value, words::probability(value))).unwrap_or_default()
 }
 
 fn tests(finding: &Finding) -> Option<Item> {
@@ -181,10 +183,10 @@ fn models(comparison: &Comparison) -> Option<Item> {
             growth,
             k(0),
             k(1),
-            chance(scaling.probability_a_scales_better),
+            probability(scaling.probability_a_scales_better),
             k_by_bee(0),
             k_by_bee(1),
-            chance(scaling.bee.map(|bee| bee.probability_a_scales_better)),
+            probability(scaling.bee.map(|bee| bee.probability_a_scales_better)),
         ]);
     }
     let note = format!(

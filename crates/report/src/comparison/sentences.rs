@@ -1,6 +1,9 @@
 //! The verdicts in plain words.
 
-use bdl_stats::{Advantage, Comparison, Estimate, Finding, Verdict, scaling::Obstacle};
+use bdl_stats::{
+    Advantage, Comparison, Estimate, Finding, Verdict,
+    scaling::{Growth, Obstacle},
+};
 use itertools::Itertools;
 
 use crate::{
@@ -71,7 +74,7 @@ fn by_domain(comparison: &Comparison, (_, verdict): Aspect) -> String {
         return String::new();
     }
     let (a, name_a, name_b) = (count(a, "domain"), &comparison.a, &comparison.b);
-    format!(" {name_a} wins {a}, {name_b} {b}; cannot tell in {open}.")
+    format!(" {name_a} wins in {a} and {name_b} in {b}; cannot tell in {open}.")
 }
 
 /// `cannot tell. ` where that is the verdict.
@@ -107,17 +110,23 @@ fn coverage(comparison: &Comparison) -> String {
 
 fn speed(comparison: &Comparison) -> String {
     let Advantage { verdict, ratio: Some(ratio) } = comparison.overall.duel.speed else {
-        return "cannot tell. Fewer than two tasks have a time for both.".to_owned();
+        return "cannot tell. Fewer than two tasks have a time.".to_owned();
     };
     let (faster, slower, factor) = favoured(comparison, ratio.b_over_a);
+    let value = if factor.value.is_finite() {
+        number(factor.value)
+    } else {
+        "an unknown number of".to_owned()
+    };
     let bounded = match ratio.bounded {
         0 => String::new(),
         tasks => format!(" and {tasks} where a limit bounds the ratio"),
     };
     format!(
-        "{}{slower} typically takes {} as long as {faster}, going by {} that both solve{bounded}.",
+        "{}{slower} typically takes {value} times as long as {faster} (95% interval {}), going by {} \
+         that both solve{bounded}.",
         caveat(verdict),
-        with_interval(factor, " times"),
+        words::ratio_interval(factor),
         count(ratio.measured, "task"),
     )
 }
@@ -144,8 +153,8 @@ fn scaling(comparison: &Comparison) -> String {
         return match scaling.obstacle {
             Some(Obstacle::NotConverged) => "no verdict, as the model's sampler has not converged.",
             Some(Obstacle::TooFewRuns) => {
-                "cannot tell. Each planner needs five solved tasks, of three sizes, that take at least \
-                 twice as long as its fastest."
+                "cannot tell. Each planner needs five solved tasks, of three sizes, that take clearly \
+                 longer than its fastest."
             }
             _ => {
                 "cannot tell without the tasks' sizes. Give a size column, --sizes FILE, or \
@@ -155,27 +164,21 @@ fn scaling(comparison: &Comparison) -> String {
         .to_owned();
     };
     let fitted = domains.iter().filter(|finding| finding.scaling.model.is_some()).collect_vec();
-    let effect = match (&scaling.model, &fitted[0].domain) {
+    let (better, sign) = if lead.value >= 0.0 { (a, 1.0) } else { (b, -1.0) };
+    let lead = with_interval(lead.map(|lead| 100.0 * sign * lead), "%");
+    let basis = match (&scaling.model, &fitted[0].domain) {
         (Some(fit), Some(domain)) => {
-            let (better, worse, factor) = favoured(comparison, fit.extra_growth_of_b);
-            let (from, to) = (number(fit.sizes.0), number(fit.sizes.1));
-            let factor = with_interval(factor, " times");
-            format!(
-                "{worse}'s time grows {factor} as much as {better}'s from size {from} to {to} in {domain}"
-            )
+            let [of_a, of_b] = fit.curves.map(|curve| match fit.growth {
+                Growth::Exponential => format!("2^({} size)", number(curve.k.value)),
+                Growth::Polynomial => format!("size^{}", number(curve.k.value)),
+            });
+            format!("In {domain}, time grows as {of_a} for {a} and as {of_b} for {b}")
         }
-        _ => {
-            let (better, worse, sign) = if lead.value >= 0.0 { (a, b, 1.0) } else { (b, a, -1.0) };
-            let percent = with_interval(lead.map(|lead| 100.0 * sign * lead), "%");
-            format!(
-                "{worse}'s growth rate is {percent} above {better}'s, on average over the {} domains with a model",
-                fitted.len()
-            )
-        }
+        _ => format!("That is the mean over the {} domains with a model", fitted.len()),
     };
-    let probability = words::chance(probability.clamp(1e-9, 1.0 - 1e-9));
     format!(
-        "{}{effect}. The probability that {a} scales better is {probability}.",
-        caveat(scaling.verdict)
+        "{}{better} leads in growth rate by {lead}. {basis}. The probability that {a} scales better is {}.",
+        caveat(scaling.verdict),
+        words::probability(probability),
     )
 }

@@ -8,6 +8,9 @@ use crate::{Body, Document, Table, Tone};
 /// A longer table starts out folded, which also spares the browser its layout.
 const MOST_OPEN_ROWS: usize = 100;
 
+/// The page may neither run a script nor fetch anything.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
 pub(super) struct Page<'a>(pub(super) &'a Document);
 
 /// Text that is safe in an element or a quoted attribute, in HTML and in SVG.
@@ -22,6 +25,7 @@ impl Display for Page<'_> {
             out,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
              <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{style}</style>\n<nav>"
         )?;
         for item in items {
@@ -53,7 +57,8 @@ impl Display for Page<'_> {
 fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
     let labels = table.label_columns();
     let slanted_from = table.crowded_from().unwrap_or(usize::MAX);
-    write!(out, "<div class=\"scroll\"><table>\n<thead><tr>")?;
+    let class = if table.crowded_from().is_some() { " class=\"crowded\"" } else { "" };
+    write!(out, "<div class=\"scroll\"><table{class}>\n<thead><tr>")?;
     for (column, title) in table.columns.iter().enumerate() {
         let class = match labels[column] {
             _ if column >= slanted_from => " class=\"upright\"",

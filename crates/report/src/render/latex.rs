@@ -108,8 +108,9 @@ impl Display for Escaped<'_> {
             (_, '~' | '^') => write!(out, "\\{character}{{}}"),
             (_, '×') => out.write_str(r"$\times$"),
             // At the start of a row these would be arguments to the line break or rule before it.
-            // The others would join the character before them.
-            (None, '[' | '*' | '(') | (Some('-'), '-') | (_, '`') => write!(out, "{{{character}}}"),
+            (None, '[' | '*' | '(') => write!(out, "{{{character}}}"),
+            // These would join the character before them.
+            (Some('-'), '-') | (Some('!' | '?'), '`') => write!(out, "\\/{character}"),
             (_, 'Ð' | 'Þ' | 'ð' | 'þ' | '÷' | '\u{7f}'..'À' | '\u{100}'..) => {
                 write!(out, "{{[U+{:04X}]}}", u32::from(character))
             }

@@ -16,7 +16,10 @@ pub(super) struct Text<'a>(pub(super) &'a Document);
 
 impl Display for Text<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        for lead in &self.0.lead {
+        for (index, lead) in self.0.lead.iter().enumerate() {
+            if index > 0 {
+                writeln!(out)?;
+            }
             paragraph(out, lead)?;
         }
         for (index, item) in self.0.items.iter().enumerate() {
@@ -33,7 +36,12 @@ impl Display for Text<'_> {
         if !self.0.others.is_empty() {
             writeln!(out)?;
             let others = self.0.others.join(", ");
-            paragraph(out, &format!("More with --out FILE.html, or with --only NAME: {others}."))?;
+            paragraph(
+                out,
+                &format!(
+                    "More with --out FILE.html, or by --only NAME where they apply: {others}."
+                ),
+            )?;
         }
         Ok(())
     }

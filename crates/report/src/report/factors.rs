@@ -42,14 +42,14 @@ pub(super) fn effects(view: &View<'_>) -> Option<Item> {
             let verdicts = domains.iter().map(|duel| [duel.coverage.verdict, duel.speed.verdict]);
             verdicts.filter(|both| both.contains(&verdict) && !both.contains(&other)).count()
         };
-        let speed_up = overall.speed.ratio.map(|ratio| ratio.b_over_a);
+        let [speed_up, interval] = Cell::ratio(overall.speed.ratio);
         table.push([
             Cell::label(change.factor),
             Cell::label(format!("{} to {}", change.from, change.to)),
             Cell::label(&change.context),
             Cell::figure(words::balance(overall.coverage.only_a, overall.coverage.only_b)),
-            Cell::number(speed_up.map(|ratio| ratio.value)),
-            Cell::figure(speed_up.map(words::interval).unwrap_or_default()),
+            speed_up,
+            interval,
             Cell::figure(words::balance(
                 only(Verdict::A, Verdict::B),
                 only(Verdict::B, Verdict::A),

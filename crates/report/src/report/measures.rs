@@ -224,14 +224,15 @@ pub(super) fn summary(view: &View<'_>) -> Option<Item> {
         "Normalised coverage and the speed and guidance scores are out of 100 and weigh all \
                     domains equally; the IPC's quality and agile scores are sums over tasks."
             .to_owned();
-    for (measure, row) in &totals {
-        let what = match measure {
-            Time => "Time is the geometric mean",
-            Expansions => "Expansions are the geometric mean",
-            Cost => "Cost is the sum",
-            _ => continue,
-        };
-        note += &format!(" {what} over the {} that all solve.", words::count(row.tasks, "task"));
+    let over_common = totals.iter().filter_map(|(measure, row)| match measure {
+        Time => Some((row.tasks, "time (geometric mean)")),
+        Expansions => Some((row.tasks, "expansions (geometric mean)")),
+        Cost => Some((row.tasks, "cost (sum)")),
+        _ => None,
+    });
+    for (tasks, measures) in &over_common.chunk_by(|(tasks, _)| *tasks) {
+        let measures = words::list(&measures.map(|(_, name)| name).collect_vec());
+        note += &format!(" Over the {} that all solve: {measures}.", words::count(tasks, "task"));
     }
     Some(Item::new("Summary", note, table.without_empty_columns()))
 }

@@ -53,18 +53,17 @@ pub(super) fn quantiles(view: &View<'_>) -> Option<Item> {
         "Median",
         "75%",
         "90%",
-        "99%",
-        "Mean of solved",
-        "Slowest solved",
+        "Solved: median",
+        "mean",
+        "slowest",
     ]);
     for &planner in &view.ranking {
         let runs = view.results.column(view.results.all_tasks(), planner);
         let times = sorted(runs.filter_map(|run| view.clock.recorded(run).order()));
         let solved = &times[..times.partition_point(|time| time.is_finite())];
-        let quantiles =
-            [0.1, 0.25, 0.5, 0.75, 0.9, 0.99].map(|share| quantile_cell(view, &times, share));
-        let rest =
-            [bdl_stats::mean(solved.iter().copied()), solved.last().copied()].map(Cell::number);
+        let quantiles = [0.1, 0.25, 0.5, 0.75, 0.9].map(|share| quantile_cell(view, &times, share));
+        let mean = Cell::number(bdl_stats::mean(solved.iter().copied()));
+        let rest = [quantile_cell(view, solved, 0.5), mean, quantile_cell(view, solved, 1.0)];
         table.push(once(view.heading(planner)).chain(quantiles).chain(rest));
     }
     let note = "The seconds within which a share of a planner's runs found a plan. Runs that hit a limit \

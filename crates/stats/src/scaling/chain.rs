@@ -2,8 +2,8 @@
 //!
 //! With the censored times filled in, the model is a bivariate regression, whose parameters can be
 //! drawn exactly. That alone mixes slowly where most runs time out, as the filled-in times hold the
-//! lines in place. So each step also moves the lines with those times riding along, which is the
-//! interweaving of Yu and Meng (2011).
+//! lines in place. So each step also moves the lines with those times riding along, a scheme known
+//! as interweaving.
 
 use std::f64::consts::{LN_2, PI};
 

@@ -3,7 +3,7 @@
 //! Planner `p` takes `start_up[p] + m[p] * 2^(k[p] * size + difficulty + noise)` seconds. The
 //! difficulty belongs to the task and is shared; the noise belongs to the run. Both are normal.
 //! A time-out says that the time is above the limit, and a run near the planner's fastest only
-//! that it is below twice that. Where the runs fit it clearly better, `log2(size)` takes the place
+//! that it is near it. Where the runs fit it clearly better, `log2(size)` takes the place
 //! of `size`, which makes growth polynomial and `k` its degree.
 
 mod bee;
@@ -26,8 +26,9 @@ use crate::{Estimate, Time, Verdict, estimate::moments, mean};
 
 type Random = rand_chacha::ChaCha8Rng;
 
-/// Times below this multiple of a planner's fastest are mostly start-up and its jitter.
-const START_UP_MARGIN: f64 = 2.0;
+/// Times below such a multiple of a planner's fastest are mostly start-up and its jitter. The first
+/// that leaves enough runs counts, so that a planner whose time hardly grows can be fitted too.
+const START_UP_MARGINS: [f64; 2] = [2.0, 1.2];
 /// With fewer measured runs or sizes than these, a line and its noise cannot be told apart.
 const FEWEST_RUNS: usize = 5;
 const FEWEST_SIZES: usize = 3;
@@ -78,8 +79,8 @@ pub struct Fit {
     pub curves: [Curve; 2],
     /// The smallest and largest size with a measured run.
     pub sizes: (f64, f64),
-    /// How many times more B's time grows than A's between those sizes, start-up aside.
-    pub extra_growth_of_b: Estimate,
+    /// B's `k` less A's.
+    pub k_difference: Estimate,
     /// That A's `k` is the smaller.
     pub probability_a_scales_better: f64,
     /// Of the difference between the `k`.
@@ -109,7 +110,8 @@ impl Fit {
     fn within(tasks: &[Observation], seed: u64, most_steps: usize) -> Result<Self, Obstacle> {
         let mut seeds = Random::seed_from_u64(seed);
         let mut data = Data::new(tasks, Growth::Exponential)?;
-        if tasks.iter().all(|task| task.size > 0.0) {
+        // Over less than a doubling of size, the two shapes are all but the same.
+        if tasks.iter().all(|task| task.size > 0.0) && data.sizes.1 >= 2.0 * data.sizes.0 {
             let other = Data::new(tasks, Growth::Polynomial)?;
             if other.goodness(&mut seeds) > data.goodness(&mut seeds) + POLYNOMIAL_EVIDENCE {
                 data = other;
@@ -181,6 +183,29 @@ struct Data {
     sizes: (f64, f64),
 }
 
+/// The runs of one planner that are clear of its start-up time.
+struct Measured {
+    fastest: f64,
+    /// They take at least this long.
+    floor: f64,
+    /// Their smallest and largest size.
+    sizes: (f64, f64),
+}
+
+impl Measured {
+    fn of(tasks: &[Observation], planner: usize) -> Option<Self> {
+        let solved =
+            || tasks.iter().filter_map(|task| Some((task.size, task.times[planner].measured()?)));
+        let fastest = solved().map(|(_, seconds)| seconds).reduce(f64::min)?;
+        START_UP_MARGINS.into_iter().find_map(|margin| {
+            let floor = margin * fastest;
+            let sizes = crate::sorted(solved().filter(|run| run.1 >= floor).map(|run| run.0));
+            let enough = sizes.len() >= FEWEST_RUNS && sizes.iter().dedup().count() >= FEWEST_SIZES;
+            enough.then(|| Self { fastest, floor, sizes: (sizes[0], sizes[sizes.len() - 1]) })
+        })
+    }
+}
+
 struct Draw {
     lines: [Line; 2],
     start_ups: [f64; 2],
@@ -204,11 +229,13 @@ impl Draw {
 
 impl Data {
     fn new(tasks: &[Observation], growth: Growth) -> Result<Self, Obstacle> {
-        let fastest = [0, 1].map(|p| {
-            tasks.iter().filter_map(|task| task.times[p].measured()).fold(f64::INFINITY, f64::min)
-        });
+        let [of_a, of_b] = [0, 1].map(|planner| Measured::of(tasks, planner));
+        let (a, b) = of_a.zip(of_b).ok_or(Obstacle::TooFewRuns)?;
+        let (fastest, floors) = ([a.fastest, b.fastest], [a.floor, b.floor]);
+        let sizes = (a.sizes.0.min(b.sizes.0), a.sizes.1.max(b.sizes.1));
+
         let point = |task: &Observation| {
-            let runs = [0, 1].map(|p| match (task.times[p], START_UP_MARGIN * fastest[p]) {
+            let runs = [0, 1].map(|p| match (task.times[p], floors[p]) {
                 (Time::Exactly(seconds), floor) if seconds < floor => (Known::Below, floor),
                 (Time::Exactly(seconds), _) => (Known::Exactly, seconds),
                 (Time::MoreThan(limit), _) if limit > fastest[p] => (Known::Above, limit),
@@ -217,18 +244,6 @@ impl Data {
             Point { x: task.size, known: runs.map(|run| run.0), seconds: runs.map(|run| run.1) }
         };
         let mut points = tasks.iter().map(point).collect_vec();
-
-        let [of_a, of_b] = [0, 1].map(|p| {
-            let measured = points.iter().filter(|point| point.known[p] == Known::Exactly);
-            crate::sorted(measured.map(|point| point.x))
-        });
-        let too_few = |sizes: &[f64]| {
-            sizes.len() < FEWEST_RUNS || sizes.iter().dedup().count() < FEWEST_SIZES
-        };
-        if too_few(&of_a) || too_few(&of_b) {
-            return Err(Obstacle::TooFewRuns);
-        }
-        let sizes = (of_a[0].min(of_b[0]), of_a[of_a.len() - 1].max(of_b[of_b.len() - 1]));
 
         let n = points.len() as f64;
         let (centre, variance) =
@@ -274,7 +289,6 @@ impl Data {
             let start_up = over_draws(&|draw| draw.start_ups[p]).value;
             Curve { start_up, log2_m: level - k.value * middle, k }
         });
-        let span = self.scale.at(last) - self.scale.at(first);
         let relative_lead = |draw: &&Draw| {
             2.0 * draw.lead() / (draw.lines[0].slope.abs() + draw.lines[1].slope.abs())
         };
@@ -283,7 +297,7 @@ impl Data {
             growth: self.growth,
             curves,
             sizes: self.sizes,
-            extra_growth_of_b: over_draws(&Draw::lead).map(|lead| (lead * span).exp2()),
+            k_difference: over_draws(&Draw::lead).map(|lead| lead * self.scale.slope),
             probability_a_scales_better: mean(draws.iter().map(|draw| draw.chance)).unwrap_or(0.5),
             convergence,
             relative_leads: draws.iter().step_by(stride).map(relative_lead).collect(),

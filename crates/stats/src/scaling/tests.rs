@@ -57,6 +57,13 @@ fn times_without_noise_are_judged_too() {
 }
 
 #[test]
+fn a_planner_whose_time_never_doubles_scales_better() {
+    let tasks =
+        domain(|p, n, luck| if p == 0 { 1.0 + n / 40.0 } else { (0.5 * n).exp2() * luck / 100.0 });
+    assert_eq!(Fit::new(&tasks, 0).unwrap().verdict(), Verdict::A);
+}
+
+#[test]
 fn there_is_no_fit_without_enough_runs_or_draws() {
     let flat = domain(|p, n, luck| if p == 0 { 1.0 } else { n * luck });
     assert_eq!(Fit::new(&flat, 0), Err(Obstacle::TooFewRuns));

@@ -1,6 +1,9 @@
 //! Benchmarks of reports and statistics.
 
 mod calibration;
+mod speed;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -14,12 +17,19 @@ pub(crate) enum Benchmark {
         #[arg(long, default_value_t = 0)]
         seed: u64,
     },
+    /// The CPU time and memory of reports and comparisons, beside Lab (`pip install lab`).
+    Reports {
+        /// The reference data, whose `autoscale` folder has the recorded runs.
+        #[arg(long, env = "BDL_DATA")]
+        data: PathBuf,
+    },
 }
 
 impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Self::Calibration { repetitions, seed } => calibration::run(repetitions, seed),
+            Self::Reports { data } => speed::run(&data),
         }
     }
 }

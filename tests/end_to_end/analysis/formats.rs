@@ -1,0 +1,145 @@
+//! Every format, on awkward names and on results with next to nothing in them.
+
+use itertools::Itertools;
+
+use super::{SMALL, simulated, with_runs};
+use crate::sandbox::Sandbox;
+
+const MARKUP: &str = "<b>a_&{$}^~%#\\";
+const FORMULA: &str = "=1+1";
+
+fn awkward() -> Sandbox {
+    let planners = [(MARKUP, 0.1, -5.0, 0.5), (FORMULA, 0.1, -4.0, 0.6), ("[α]*é", 1.0, 0.0, 0.9)];
+    with_runs(&simulated(&["[x]", "</svg>"], &planners))
+}
+
+/// Writes a document of each kind, and gives their names.
+fn write_documents(sandbox: &Sandbox, extension: &str) -> [String; 3] {
+    let commands =
+        ["report runs.csv", &format!("compare runs.csv '{MARKUP}' '{FORMULA}'"), "assess runs.csv"];
+    commands.map(|command| {
+        let file = format!("{}.{extension}", command.split(' ').next().unwrap());
+        sandbox.bdl(&format!("{command} --out {file}")).success();
+        file
+    })
+}
+
+#[test]
+fn names_stay_text() {
+    let sandbox = awkward();
+    for file in write_documents(&sandbox, "html") {
+        let page = sandbox.read(file);
+        assert!(!page.contains("<b>a_") && page.contains("&lt;/svg&gt;"));
+    }
+    sandbox.bdl("report runs.csv --format csv --out tables").success();
+    for file in fs_err::read_dir(sandbox.path("tables")).unwrap() {
+        let table = fs_err::read_to_string(file.unwrap().path()).unwrap();
+        let is_formula = |cell: &&str| cell.starts_with(['=', '+', '@']);
+        assert_eq!(
+            table.split([',', '\n']).map(|cell| cell.trim_matches('"')).find(is_formula),
+            None
+        );
+    }
+    assert!(
+        sandbox
+            .read("tables/coverage.csv")
+            .starts_with(&format!("Domain,Tasks,{MARKUP},'{FORMULA},"))
+    );
+}
+
+#[test]
+fn next_to_no_results_give_every_format_without_a_bad_number() {
+    let header = "domain,problem,algorithm,coverage,time,cost,size\n";
+    for (rows, solved) in [
+        ("d,p1,a,1,0,0,1\nd,p1,b,1,0,0,1\nd,p2,a,1,0,0,2\nd,p2,b,1,0,3,2\n", "Total,2,2,2"),
+        ("d,p1,a,0,,,1\nd,p1,b,0,,,1\nd,p2,a,0,,,2\nd,p2,b,0,,,2\n", "Total,2,0,0"),
+        ("d,p1,a,1,2,3,1\nd,p1,b,0,,,1\n", "Total,1,1,0"),
+        ("d,p1,a,1,,,\nd,p1,b,1,,,\n", "Total,1,1,1"),
+        ("d,p1,a,1,2,3,1\n", "Total,1,1"),
+        ("d,p1,a,1,2,3,1\nd,p1,b,1,2,3,1\ne,p1,a,1,2,3,1\nf,p1,b,,,,1\n", "Total,3,2 of 2,1 of 1"),
+    ] {
+        let sandbox = with_runs(&format!("{header}{rows}"));
+        assert_eq!(
+            sandbox.bdl("report runs.csv --format csv").success().lines().last(),
+            Some(solved)
+        );
+        let commands = ["report runs.csv", "assess runs.csv", "compare runs.csv a b"];
+        let commands = &commands[..if rows.contains(",b,") { 3 } else { 2 }];
+        for (command, format) in
+            commands.iter().cartesian_product(["text", "html", "latex", "json"])
+        {
+            let output = sandbox.bdl(&format!("{command} --format {format}")).success();
+            let mut words = output.split(|character: char| !character.is_alphabetic());
+            assert_eq!(
+                words.find(|word| ["NaN", "inf"].contains(word)),
+                None,
+                "{command}\n{rows}\n{output}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_format_that_does_not_fit_is_refused() {
+    let sandbox = with_runs(SMALL);
+    for (flags, cause) in [
+        ("--out report.pdf", "cannot tell the format"),
+        ("--only coverage --format svg", "SVG is for figures"),
+        ("--only coverage,time --format csv", "give --out FOLDER"),
+        ("--only factors", "there are summary, cactus, coverage"),
+    ] {
+        assert!(
+            sandbox.bdl(&format!("report runs.csv {flags}")).refusal().contains(cause),
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn pdflatex_compiles_the_documents() {
+    let sandbox = awkward();
+    for file in write_documents(&sandbox, "tex") {
+        sandbox
+            .run(sandbox.command("pdflatex").args([
+                "-interaction=nonstopmode",
+                "-halt-on-error",
+                &file,
+            ]))
+            .success();
+        let log = fs_err::read(sandbox.path(file).with_extension("log")).unwrap();
+        let log = String::from_utf8_lossy(&log);
+        assert!(!log.contains("Overfull") && !log.contains("Missing character"), "{log}");
+    }
+}
+
+/// The pages forbid themselves any request, so that an attempt at one is a console error too.
+#[test]
+#[ignore = "needs Chromium"]
+fn chromium_shows_the_pages_without_an_error_or_a_request() {
+    let sandbox = awkward();
+    let open = |file: &str| {
+        let mut chromium = sandbox.command("chromium");
+        chromium.args([
+            "--headless",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--enable-logging=stderr",
+            "--dump-dom",
+        ]);
+        chromium.args(["--user-data-dir=profile", "--host-resolver-rules=MAP * ~NOTFOUND"]);
+        let output = sandbox.run(chromium.arg(sandbox.path(file)));
+        let errors = output.stderr.lines().filter(|line| line.contains(":CONSOLE")).join("\n");
+        (output.success(), errors)
+    };
+    for file in write_documents(&sandbox, "html") {
+        let (page, errors) = open(&file);
+        assert_eq!(errors, "");
+        assert!(
+            page.contains("&lt;/svg&gt;</td>") && page.contains("&lt;/svg&gt;</text>"),
+            "{page}"
+        );
+    }
+    sandbox.write("faulty.html", sandbox.read("assess.html") + "<img src=\"absent.png\">");
+    assert!(open("faulty.html").1.contains("absent.png"));
+}

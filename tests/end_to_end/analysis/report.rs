@@ -1,0 +1,94 @@
+//! The report's figures, and the flags that select what goes into them.
+
+use insta::assert_snapshot;
+
+use super::{SMALL, with_runs};
+
+#[test]
+fn the_default_report_keeps_missing_runs_apart() {
+    assert_snapshot!(with_runs(SMALL).bdl("report runs.csv --time-limit 1000").success());
+}
+
+#[test]
+fn scores_and_means_follow_their_definitions() {
+    let only = "quality,agile,speed,guidance,time,cost,wins,cut-off,tails,runs";
+    assert_snapshot!(
+        with_runs(SMALL).bdl(&format!("report runs.csv --time-limit 1000 --only {only}")).success()
+    );
+}
+
+#[test]
+fn planners_and_domains_can_be_filtered_renamed_and_grouped() {
+    let sandbox = with_runs(SMALL);
+    let coverage = |flags: &str| sandbox.bdl(&format!("report --format csv {flags}")).success();
+    assert_eq!(
+        coverage("runs.csv --planner slow --planner 'f*' --domain grid --rename slow=old"),
+        "Domain,Tasks,old,fast\ngrid,3,2,3\nTotal,3,2,3\n"
+    );
+    assert_eq!(
+        coverage("runs.csv --exclude slow --group 'all=*id,tpp'"),
+        "Domain,Tasks,fast\nall,5,3\nTotal,5,3\n"
+    );
+    assert_eq!(
+        coverage("old=runs.csv new=runs.csv --planner '*/fast' --exclude tpp --cut-off 10s"),
+        "Domain,Tasks,old/fast,new/fast\ngrid,3,2,2\nTotal,3,2,2\n"
+    );
+    assert_snapshot!(sandbox.bdl("report runs.csv --planner fats").refusal(), @"
+    error: the results have no planner `fats`
+    help: there are fast, slow
+    ");
+}
+
+#[test]
+fn a_planner_gains_nothing_from_a_longer_limit() {
+    let runs =
+        "problem,algorithm,coverage,time,time_limit\np,patient,1,500,1800\np,hurried,0,,300\n";
+    let output = with_runs(runs).bdl("report runs.csv --format csv");
+    assert!(output.stderr.contains("all are cut off at 300 s"));
+    assert!(output.success().ends_with("Total,1,0,0\n"));
+}
+
+#[test]
+fn each_factor_is_judged_at_every_setting_of_the_others() {
+    let mut runs = "problem,algorithm,coverage,time,factor:heuristic,factor:helpful\n".to_owned();
+    for (task, heuristic, helpful) in itertools::iproduct!(1..=8, ["add", "ff"], ["no", "yes"]) {
+        // Helpful actions help only together with FF.
+        let time = task * if (heuristic, helpful) == ("ff", "yes") { 1 } else { 4 };
+        runs += &format!("p{task},{heuristic}-{helpful},1,{time},{heuristic},{helpful}\n");
+    }
+    assert_snapshot!(with_runs(&runs).bdl("report runs.csv --only factors").success());
+}
+
+#[test]
+fn a_sweep_is_ordered_by_value_and_its_median_may_be_a_time_out() {
+    let runs = "problem,algorithm,time,sweep:fuel\n\
+                a,ff,1,10\nb,ff,3,10\nc,ff,2,10\nd,ff,-,1.5\ne,ff,7,1.5\nf,ff,-,1.5\n";
+    let output =
+        with_runs(runs).bdl("report runs.csv --time-limit 60 --only sweep,sweep-time,sweep-plot");
+    assert_snapshot!(output.success());
+}
+
+#[test]
+fn a_run_far_slower_than_larger_tasks_is_pointed_out() {
+    let time = |size| if size == 3 { 900 } else { size };
+    let rows: String = (1..=12).map(|size| format!("p{size},a,{},{size}\n", time(size))).collect();
+    let sandbox = with_runs(&format!("problem,algorithm,time,size\n{rows}"));
+    let table = sandbox.bdl("report runs.csv --only outliers --format csv").success();
+    assert_eq!(table.lines().skip(1).collect::<Vec<_>>(), ["a,tasks,p3,3,900,6"]);
+}
+
+#[test]
+fn no_input_is_written_over() {
+    let sandbox = with_runs(SMALL);
+    assert!(
+        sandbox.bdl("report runs.csv --out ./runs.csv").refusal().contains("overwrite the input")
+    );
+    sandbox.write("coverage.csv", SMALL);
+    assert!(
+        sandbox
+            .bdl("report coverage.csv --format csv --out .")
+            .refusal()
+            .contains("overwrite the input")
+    );
+    assert_eq!([sandbox.read("runs.csv"), sandbox.read("coverage.csv")], [SMALL; 2]);
+}
