@@ -7,7 +7,10 @@
 // Nothing of it is named, but linking fails without it.
 extern crate cbc_src;
 
-use std::ops::{Bound, RangeBounds};
+use std::{
+    collections::BTreeMap,
+    ops::{Bound, RangeBounds},
+};
 
 use coin_cbc::{Col, Model, Sense};
 
@@ -86,8 +89,14 @@ impl Program {
             self.model.set_continuous(column);
         }
         let solution = self.model.solve();
+        let cost = solution.raw().obj_value();
         match solution.raw() {
-            report if report.is_proven_optimal() => Ok(Relaxation(solution)),
+            report if report.is_proven_optimal() => {
+                // Each look at them makes CBC count its variables, so they are copied at once.
+                let reduced_costs = self.model.cols().zip(report.reduced_cost());
+                let bound = |reduced: f64| cost + reduced.max(0.0);
+                Ok(Relaxation(reduced_costs.map(|(column, &it)| (column, bound(it))).collect()))
+            }
             report if report.is_proven_infeasible() => Err(Failure::Infeasible),
             _ => Err(Failure::Stopped),
         }
@@ -122,12 +131,12 @@ impl Solution {
 }
 
 /// The optimum of a program with fractions allowed.
-pub struct Relaxation(coin_cbc::Solution);
+pub struct Relaxation(BTreeMap<Col, f64>);
 
 impl Relaxation {
     /// The least that a solution can cost if it sets this binary variable.
     pub fn bound_with(&self, variable: Variable) -> f64 {
-        self.0.raw().obj_value() + self.0.reduced_cost(variable.0).max(0.0)
+        self.0[&variable.0]
     }
 }
 
