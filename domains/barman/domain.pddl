@@ -66,22 +66,22 @@
 
   (:action pour-shot-to-clean-shaker
     :parameters (?shot - shot ?ingredient - ingredient ?shaker - shaker ?hand - hand
-                 ?before ?after - level)
-    :precondition (and (next ?before ?after) (holding ?hand ?shot) (contains ?shot ?ingredient)
-                       (clean ?shaker) (empty ?shaker) (shaker-level ?shaker ?before))
+                 ?old ?new - level)
+    :precondition (and (next ?old ?new) (holding ?hand ?shot) (contains ?shot ?ingredient)
+                       (clean ?shaker) (empty ?shaker) (shaker-level ?shaker ?old))
     :effect (and (not (contains ?shot ?ingredient)) (empty ?shot)
                  (not (clean ?shaker)) (not (empty ?shaker))
                  (contains ?shaker ?ingredient) (unshaked ?shaker)
-                 (not (shaker-level ?shaker ?before)) (shaker-level ?shaker ?after)
+                 (not (shaker-level ?shaker ?old)) (shaker-level ?shaker ?new)
                  (increase (total-cost) 1)))
 
   (:action pour-shot-to-used-shaker
     :parameters (?shot - shot ?ingredient - ingredient ?shaker - shaker ?hand - hand
-                 ?before ?after - level)
-    :precondition (and (next ?before ?after) (holding ?hand ?shot) (contains ?shot ?ingredient)
-                       (unshaked ?shaker) (shaker-level ?shaker ?before))
+                 ?old ?new - level)
+    :precondition (and (next ?old ?new) (holding ?hand ?shot) (contains ?shot ?ingredient)
+                       (unshaked ?shaker) (shaker-level ?shaker ?old))
     :effect (and (not (contains ?shot ?ingredient)) (empty ?shot) (contains ?shaker ?ingredient)
-                 (not (shaker-level ?shaker ?before)) (shaker-level ?shaker ?after)
+                 (not (shaker-level ?shaker ?old)) (shaker-level ?shaker ?new)
                  (increase (total-cost) 1)))
 
   (:action shake
@@ -96,22 +96,22 @@
 
   (:action pour-shaker-to-shot
     :parameters (?drink - beverage ?shot - shot ?hand - hand ?shaker - shaker
-                 ?before ?after - level)
-    :precondition (and (next ?after ?before) (holding ?hand ?shaker) (shaked ?shaker)
-                       (contains ?shaker ?drink) (shaker-level ?shaker ?before)
+                 ?old ?new - level)
+    :precondition (and (next ?new ?old) (holding ?hand ?shaker) (shaked ?shaker)
+                       (contains ?shaker ?drink) (shaker-level ?shaker ?old)
                        (clean ?shot) (empty ?shot))
-    :effect (and (not (shaker-level ?shaker ?before)) (shaker-level ?shaker ?after)
+    :effect (and (not (shaker-level ?shaker ?old)) (shaker-level ?shaker ?new)
                  (not (clean ?shot)) (not (empty ?shot))
                  (contains ?shot ?drink) (used ?shot ?drink)
                  (increase (total-cost) 1)))
 
   (:action empty-shaker
-    :parameters (?hand - hand ?shaker - shaker ?cocktail - cocktail ?before ?bottom - level)
+    :parameters (?hand - hand ?shaker - shaker ?cocktail - cocktail ?old ?bottom - level)
     :precondition (and (shaker-empty-level ?shaker ?bottom) (holding ?hand ?shaker)
                        (shaked ?shaker) (contains ?shaker ?cocktail)
-                       (shaker-level ?shaker ?before))
+                       (shaker-level ?shaker ?old))
     :effect (and (not (shaked ?shaker)) (not (contains ?shaker ?cocktail)) (empty ?shaker)
-                 (not (shaker-level ?shaker ?before)) (shaker-level ?shaker ?bottom)
+                 (not (shaker-level ?shaker ?old)) (shaker-level ?shaker ?bottom)
                  (increase (total-cost) 1)))
 
   (:action clean-shaker

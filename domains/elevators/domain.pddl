@@ -6,7 +6,7 @@
     count elevator passenger - object
     fast-elevator slow-elevator - elevator)
   (:predicates
-    (next ?number ?successor - count)
+    (next ?count ?successor - count)
     (above ?lower ?higher - count)
     (reachable-floor ?lift - elevator ?floor - count)
     (can-hold ?lift - elevator ?load - count)

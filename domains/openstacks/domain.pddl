@@ -5,7 +5,7 @@
   (:types count order product)
   ; <the task's products and orders>
   (:predicates
-    (next-count ?number ?successor - count)
+    (next-count ?count ?successor - count)
     (includes ?order - order ?product - product)
     (stacks-avail ?free - count)
     (waiting ?order - order)

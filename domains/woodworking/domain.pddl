@@ -14,7 +14,7 @@
     untreated glazed varnished colourfragments - treatmentstatus)
   (:predicates
     (boardsize-successor ?shorter ?longer - aboardsize)
-    (grind-treatment-change ?before ?after - treatmentstatus)
+    (grind-treatment-change ?old ?new - treatmentstatus)
     (is-smooth ?surface - surface)
     (has-colour ?machine - machine ?colour - acolour)
     (goalsize ?part - part ?size - apartsize)

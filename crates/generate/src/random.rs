@@ -85,6 +85,21 @@ impl Random {
         numbers
     }
 
+    /// The numbers in `0..count`, each with a probability above 0. The time is that for the result,
+    /// as the gaps between them are drawn.
+    pub fn subset(&mut self, count: usize, probability: f64) -> Vec<usize> {
+        let log_miss = libm::log1p(-probability);
+        let (mut numbers, mut next) = (Vec::new(), 0_usize);
+        loop {
+            next = next.saturating_add((libm::log1p(-self.fraction()) / log_miss) as usize);
+            if next >= count {
+                return numbers;
+            }
+            numbers.push(next);
+            next += 1;
+        }
+    }
+
     /// `amount` numbers in `0..count`. The first `count` of them count up, so that each number
     /// occurs, and the others are random.
     pub fn covering(&mut self, amount: usize, count: usize) -> Vec<usize> {
@@ -139,6 +154,8 @@ mod tests {
         assert_shares(&[0.7, 0.3], |random| random.chance(0.3).into());
         assert_shares(&[0.0, 0.75, 0.0, 0.25], |random| random.weighted(&[0.0, 3.0, 0.0, 1.0]));
         assert_shares(&[0.841, 0.159], |random| (random.normal(10.0, 2.0) > 12.0).into());
+        assert_shares(&[0.49, 0.42, 0.09], |random| random.subset(2, 0.3).len());
+        assert_shares(&[0.0, 0.0, 1.0], |random| random.subset(2, 1.0).len());
         assert_shares(&[0.25; 4], |random| random.sample(2, 4)[1]);
         assert_shares(&[0.25; 4], |random| {
             let mut items = [0, 1, 2, 3];

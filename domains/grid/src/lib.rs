@@ -10,7 +10,7 @@ bdl_generate::generator!("grid.bdl", "domain.pddl", draw);
 
 fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     let grid = Grid { width: params.x, height: params.y };
-    check_size(8 * grid.cells() + 4 * params.keys * params.shapes * (params.x + params.y))?;
+    check_size(8 * grid.cells() + params.keys * params.shapes * (params.x + params.y))?;
     let cells = grid.declare(task, "pos", UNTYPED);
     let shapes = task.objects("shape", params.shapes, UNTYPED);
     let keys = task.objects("key", params.keys, UNTYPED);

@@ -47,15 +47,15 @@ fn draw_contents(params: &Params, random: &mut Random) -> Vec<Vec<usize>> {
     let chance = |distance: usize| {
         let peak = 1.982 * density as f64 / (products as f64).sqrt();
         let bell = libm::exp(-18.0 * (distance * distance) as f64 / (products * products) as f64);
-        ((peak * bell).floor() + 1.0) / 100.0
+        ((peak * bell).floor() + 1.0).min(100.0) / 100.0
     };
     let chances: Vec<_> = (0..products.max(orders)).map(chance).collect();
     let mut contents = Vec::new();
     let mut is_wanted = vec![false; products];
     for order in 0..orders {
-        let mut content: Vec<_> = (0..products)
-            .filter(|product| random.chance(chances[product.abs_diff(order)]))
-            .collect();
+        // Candidates come at the diagonal's rate and are then thinned, so most cells take no draw.
+        let mut content = random.subset(products, chances[0]);
+        content.retain(|product| random.chance(chances[product.abs_diff(order)] / chances[0]));
         if content.is_empty() {
             content.push(random.below(products));
         }

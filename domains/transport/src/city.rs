@@ -26,6 +26,10 @@ impl City {
     /// Draws whole cities until one is connected.
     pub(crate) fn draw(params: &Params, random: &mut Random) -> Self {
         let mut side = params.size as f64;
+        // Random places jam before they are as dense as a square lattice, so that is not tried.
+        while side < params.mindistance as f64 * (params.nodes as f64).sqrt() {
+            side *= GROWTH;
+        }
         let mut reach = (params.degree as f64 / (SHARE_INSIDE * PI * params.nodes as f64)).sqrt();
         loop {
             match Self::scatter(params, side, reach * side + 1.0, random) {
