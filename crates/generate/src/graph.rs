@@ -25,7 +25,7 @@ impl Graph {
         let mut successors = vec![Vec::new(); nodes];
         for _ in 0..draws_per_node * nodes {
             let (from, to) = (random.below(nodes), random.below(nodes));
-            if graph.link(from, to) {
+            if graph.try_link(from, to) {
                 successors[from].push(to);
             }
         }
@@ -34,7 +34,7 @@ impl Graph {
         let mut reached = Tree::breadth_first(nodes, current, successors);
         for node in 0..nodes {
             if !reached.contains(node) {
-                graph.link(current, node);
+                graph.try_link(current, node);
                 reached.attach(node, current);
                 reached.grow_from_last(successors);
                 current = node;
@@ -48,25 +48,25 @@ impl Graph {
         let mut graph = Self::new(nodes);
         let order = random.permutation(nodes);
         for joined in 1..nodes {
-            graph.link(order[joined], random.pick(&order[..joined]));
+            graph.try_link(order[joined], random.pick(&order[..joined]));
         }
         for _ in nodes - 1..edges.min(nodes * (nodes - 1) / 2) {
-            while !graph.link(random.below(nodes), random.below(nodes)) {}
+            while !graph.try_link(random.below(nodes), random.below(nodes)) {}
         }
         graph
     }
 
     /// Adds an edge, unless it would be a loop or is there already. Says whether it did.
-    pub fn link(&mut self, a: usize, b: usize) -> bool {
+    fn try_link(&mut self, a: usize, b: usize) -> bool {
         let is_new = a != b && !self.neighbours[a].contains(&b);
         if is_new {
-            self.link_new(a, b);
+            self.link(a, b);
         }
         is_new
     }
 
-    /// Adds an edge that is known to be new, in constant time.
-    pub fn link_new(&mut self, a: usize, b: usize) {
+    /// Adds an edge between two nodes that have none yet.
+    pub fn link(&mut self, a: usize, b: usize) {
         self.neighbours[a].push(b);
         self.neighbours[b].push(a);
     }

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
 
 /// A seeded source of draws, which are uniform unless they say otherwise.
 ///
@@ -77,12 +78,16 @@ impl Random {
 
     /// `amount` different numbers in `0..count`, in a random order.
     pub fn sample(&mut self, amount: usize, count: usize) -> Vec<usize> {
-        let mut numbers: Vec<_> = (0..count).collect();
-        for index in 0..amount {
-            numbers.swap(index, self.between(index, count - 1));
-        }
-        numbers.truncate(amount);
-        numbers
+        // The start of a shuffle of `0..count`, which stores only the numbers that it has moved.
+        let mut moved = FxHashMap::default();
+        let draw = |index| {
+            let displaced = moved.remove(&index).unwrap_or(index);
+            match self.between(index, count - 1) {
+                same if same == index => displaced,
+                other => moved.insert(other, displaced).unwrap_or(other),
+            }
+        };
+        (0..amount).map(draw).collect()
     }
 
     /// The numbers in `0..count`, each with a probability above 0. The time is that for the result,

@@ -57,8 +57,8 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
 fn with_midpoints(graph: &Graph) -> Graph {
     let mut divided = Graph::new(graph.nodes() + graph.edges().count());
     for (midpoint, (a, b)) in (graph.nodes()..).zip(graph.edges()) {
-        divided.link_new(a, midpoint);
-        divided.link_new(midpoint, b);
+        divided.link(a, midpoint);
+        divided.link(midpoint, b);
     }
     divided
 }

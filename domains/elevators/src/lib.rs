@@ -8,7 +8,7 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     let Params { num_areas, area_size, .. } = *params;
     let top = num_areas * area_size;
     let lifts = params.fast_elevators + 2 * params.slow_elevators;
-    check_size(top.saturating_mul(top + lifts) + 4 * num_areas * params.passengers)?;
+    check_size(top.saturating_mul(top + lifts).saturating_add(4 * num_areas * params.passengers))?;
     let floors = task.counter("n", top, "count");
     let passengers = task.objects("p", params.passengers, "passenger");
 

@@ -44,7 +44,7 @@ impl Rover {
         let lookout = sight.neighbours(*base).iter().copied().find(|&node| terrain.contains(node));
         let lookout = lookout.unwrap_or_else(|| {
             let node = random.pick(terrain.nodes());
-            sight.link_new(node, *base);
+            sight.link(node, *base);
             node
         });
         Self { name, store, terrain, tracks, position, lookout }

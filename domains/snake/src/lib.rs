@@ -11,12 +11,12 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     let (initial, later) = count_apples(params, grid.cells())?;
     // The witness takes about one lap of the board for as many apples as lie there at a time.
     check_size(grid.cells().saturating_mul(6 + later / initial))?;
+    let mut is_blocked = vec![false; grid.cells()];
+    let body = draw_body(grid, params.snake_size + 1, &mut is_blocked, random)?;
     let cells = grid.declare(task, "pos", UNTYPED);
     let dummy = task.constant("dummypoint");
 
     grid.connect(task, "isadjacent", &cells);
-    let mut is_blocked = vec![false; grid.cells()];
-    let body = draw_body(grid, params.snake_size + 1, &mut is_blocked, random)?;
     let objects = |list: &[usize]| list.iter().map(|&cell| cells[cell]).collect::<Vec<_>>();
     task.fact("headsnake", &[cells[body[0]]]);
     task.fact("tailsnake", &[cells[body[params.snake_size]]]);

@@ -90,10 +90,10 @@ fn draw_map(markets: usize, depots: usize, random: &mut Random) -> Graph {
     }
     let mut map = Graph::new(markets + depots);
     for (a, row) in linked.iter().enumerate() {
-        (0..a).filter(|&b| row[b]).for_each(|b| map.link_new(a, b));
+        (0..a).filter(|&b| row[b]).for_each(|b| map.link(a, b));
     }
     for depot in markets..markets + depots {
-        map.link_new(depot, random.below(markets));
+        map.link(depot, random.below(markets));
     }
     map
 }

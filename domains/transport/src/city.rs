@@ -10,6 +10,8 @@ use crate::Params;
 const SHARE_INSIDE: f64 = 0.694;
 /// After each city that falls apart, roads may be longer by this share of its side.
 const REACH_STEP: f64 = 0.002;
+/// In a city of thousands that would multiply the roads, so they lengthen by at most this share.
+const LARGEST_STEP: f64 = 0.05;
 /// If a place finds no room in this many tries, the city grows by the factor below.
 const TRIES_PER_PLACE: usize = 1000;
 const GROWTH: f64 = 1.5;
@@ -37,7 +39,7 @@ impl City {
                 Some(city) if city.roads.spanning_tree(0).nodes().len() == params.nodes => {
                     return city;
                 }
-                Some(_) => reach += REACH_STEP,
+                Some(_) => reach += REACH_STEP.min(LARGEST_STEP * reach),
             }
         }
     }
@@ -62,7 +64,7 @@ impl City {
                 .map(|_| [(); 2].map(|()| random.below(side as usize) as f64))
                 .find(|&point| near(point).all(|(_, distance)| distance >= shortest))?;
             for (other, _) in near(point).filter(|&(_, distance)| distance <= longest_road) {
-                city.roads.link_new(other, place);
+                city.roads.link(other, place);
             }
             let [x, y] = point.map(|coordinate| (coordinate / block_side) as usize + 1);
             blocks[grid.cell(x, y)].push(place);

@@ -32,7 +32,7 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     let cities: Vec<_> = (0..city_count).map(|_| City::draw(params, random)).collect();
     let mut map = Graph::new(places.len());
     for (a, b, length) in roads(&cities) {
-        map.link_new(a, b);
+        map.link(a, b);
         for ends in [[places[a], places[b]], [places[b], places[a]]] {
             task.fact("road", &ends);
             task.value("road-length", &ends, (length / DISTANCE_PER_COST).ceil() as usize);

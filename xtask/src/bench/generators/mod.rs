@@ -1,12 +1,51 @@
-//! Benchmarks of generators.
+//! Benchmarks of the generators, against the tasks and times of Autoscale's.
+
+mod difficulty;
+mod expansions;
+mod growth;
+mod released;
+mod speed;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Benchmark {}
+pub(crate) enum Benchmark {
+    /// Speed of `bdl generate` beside the upstream generators, and its growth with size.
+    Generators {
+        #[command(flatten)]
+        reference: Reference,
+    },
+    /// Size and difficulty of generated tasks beside the released ones. Needs Fast Downward.
+    Difficulty {
+        #[command(flatten)]
+        reference: Reference,
+        /// Keeps the planner's runs, so that only changed tasks are run again.
+        #[arg(long, default_value = "target/difficulty")]
+        store: PathBuf,
+        /// Generated tasks for each released one.
+        #[arg(long, default_value_t = 3)]
+        seeds: u64,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Reference {
+    /// The reference data, whose `generators` folder has the released tasks and their parameters.
+    #[arg(long, env = "BDL_DATA")]
+    data: PathBuf,
+    /// Measure only these domains.
+    domains: Vec<String>,
+}
 
 impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Generators { reference } => speed::run(&reference),
+            Self::Difficulty { reference, store, seeds } => {
+                difficulty::run(&reference, store, seeds)
+            }
+        }
     }
 }
