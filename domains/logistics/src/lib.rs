@@ -1,4 +1,4 @@
-//! Logistics: cities of one size, each with a truck and an airport. A package may start at its goal.
+//! Logistics: equal cities, each with a truck and an airport. A package may start at its goal.
 
 use bdl_generate::{Draft, Journey, Object, Random, Result, UNTYPED, check_size, hop};
 

@@ -1,4 +1,4 @@
-//! Parking: shuffled cars fill the first curbs. In the goal they stand in the order of their numbers.
+//! Parking: shuffled cars fill the first curbs. In the goal they stand in order.
 
 use bdl_generate::{Draft, Object, Random, Result, check_size};
 

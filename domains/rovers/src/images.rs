@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, iter};
 
 use bdl_generate::{Draft, Object, Random};
 
-use crate::{Params, Planet, Rover, some_of_three};
+use crate::{Params, Planet, Rover, Science, some_of_three};
 
 struct Camera {
     name: Object,
@@ -14,12 +14,11 @@ struct Camera {
     viewpoint: usize,
 }
 
-/// Draws `count` pictures and drops the repeats. The `able` rovers are sure to get a camera.
+/// A rover is equipped for imaging once it has a camera, and each able one is sure to get one.
 pub(crate) fn draw(
     task: &mut Draft,
     params: &Params,
-    count: usize,
-    able: &[usize],
+    science: Science,
     rovers: &mut [Rover],
     planet: &Planet,
     random: &mut Random,
@@ -27,7 +26,7 @@ pub(crate) fn draw(
     let Planet { waypoints, .. } = planet;
     let mut owners: Vec<_> = (0..params.cameras).map(|_| random.below(rovers.len())).collect();
     let has_camera: BTreeSet<_> = owners.iter().copied().collect();
-    owners.extend(able.iter().filter(|rover| !has_camera.contains(rover)));
+    owners.extend(science.able.iter().filter(|rover| !has_camera.contains(rover)));
     let modes = task.named(["colour", "high_res", "low_res"], "mode");
     let names = task.objects("camera", owners.len(), "camera");
     let objectives = task.objects("objective", params.objectives, "objective");
@@ -65,7 +64,7 @@ pub(crate) fn draw(
         }
     }
 
-    let count = count.min(2 * weights.iter().sum::<f64>() as usize);
+    let count = science.goals.min(2 * weights.iter().sum::<f64>() as usize);
     let mut wanted = BTreeSet::new();
     for job in random.weighted_draws(count, &weights) {
         let (objective, owner) = jobs[job];

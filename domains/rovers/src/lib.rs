@@ -28,16 +28,24 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     task.fact("at_lander", &[lander, planet.waypoints[planet.base]]);
     task.fact("channel_free", &[lander]);
 
-    // Which of soil, rock and images each rover can do. The witness does one goal at a time.
     let abilities: Vec<_> = rovers.iter().map(|_| some_of_three(random)).collect();
-    let able = |kind: usize| {
-        (0..params.rovers).filter(|&rover| abilities[rover][kind]).collect::<Vec<_>>()
-    };
-    let [soil, rock, pictures] = [(); 3].map(|()| random.between(1, goals) + goals / 3);
-    draw_samples(task, "soil", soil, &able(0), &mut rovers, &planet, random);
-    draw_samples(task, "rock", rock, &able(1), &mut rovers, &planet, random);
-    images::draw(task, params, pictures, &able(2), &mut rovers, &planet, random);
+    let [soil, rock, imaging] = [0, 1, 2].map(|kind| Science {
+        able: (0..rovers.len()).filter(|&rover| abilities[rover][kind]).collect(),
+        goals: random.between(1, goals) + goals / 3,
+    });
+    // The witness achieves each goal as it is drawn.
+    draw_samples(task, "soil", soil, &mut rovers, &planet, random);
+    draw_samples(task, "rock", rock, &mut rovers, &planet, random);
+    images::draw(task, params, imaging, &mut rovers, &planet, random);
     Ok(())
+}
+
+/// One kind of work: soil, rock or images.
+struct Science {
+    /// The rovers that are equipped for it.
+    able: Vec<usize>,
+    /// How many goals are drawn. Fewer may remain.
+    goals: usize,
 }
 
 struct Planet {
@@ -54,12 +62,11 @@ fn some_of_three(random: &mut Random) -> [bool; 3] {
     [0b001, 0b010, 0b100].map(|bit| bits & bit != 0)
 }
 
-/// Scatters soil or rock, and makes goals of up to `count` sites that an `able` rover reaches.
+/// Scatters soil or rock, and makes goals of sites that an equipped rover reaches.
 fn draw_samples(
     task: &mut Draft,
     kind: &str,
-    count: usize,
-    able: &[usize],
+    science: Science,
     rovers: &mut [Rover],
     planet: &Planet,
     random: &mut Random,
@@ -75,13 +82,13 @@ fn draw_samples(
     }
     // A site is listed for each rover that reaches it, and so is that much likelier to be a goal.
     let mut jobs = Vec::new();
-    for &rover in able {
+    for rover in science.able {
         task.fact(&format!("equipped_for_{kind}_analysis"), &[rovers[rover].name]);
         jobs.extend(rovers[rover].terrain.nodes().iter().map(|&site| (site, rover)));
     }
     random.shuffle(&mut jobs);
     jobs.retain(|&(site, _)| std::mem::take(&mut has_sample[site]));
-    for (site, rover) in jobs.into_iter().take(count) {
+    for (site, rover) in jobs.into_iter().take(science.goals) {
         let rover = &mut rovers[rover];
         task.goal(&format!("communicated_{kind}_data"), &[waypoints[site]]);
         rover.navigate(task, site, planet);

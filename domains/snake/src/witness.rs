@@ -9,10 +9,10 @@ use crate::Game;
 /// The cell that the path leaves out where the number of cells is odd.
 const CORNER: usize = 0;
 
-/// Once the whole snake is on the path it cannot hit itself. If it does so before, the draw is void.
+/// Once the whole snake is on the path it cannot hit itself. A crash before that voids the draw.
 pub(crate) fn write(task: &mut Draft, game: Game) -> Result {
     let Game { grid, cells, body, mut is_blocked, apples, initial, spawns } = game;
-    // The corner can stand in for this cell of the path, as both have the same two neighbours on it.
+    // The corner can stand in for this cell of the path, as both touch the cells on either side.
     let diagonal = (grid.cells() % 2 == 1).then(|| grid.cell(1, 1));
     let on_path = |cell| diagonal.filter(|_| cell == CORNER).unwrap_or(cell);
     let mut path = closed_path(grid);

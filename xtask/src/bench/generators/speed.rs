@@ -1,21 +1,20 @@
 //! The CPU time of the whole `bdl generate` process, witness included.
 
-use std::{path::PathBuf, time::Duration};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bdl::{
     domain::Domain,
     spec::Parameters,
     stats::{mean, quantile, sorted},
 };
-use bdl_process::{Capture, Command, Ending, Limits, Report, Stop, Supervisor};
+use bdl_process::Report;
+use itertools::Itertools;
 
 use super::{
     Reference,
     growth::Growth,
     released::{Released, Rows},
 };
-use crate::bench::command;
+use crate::bench::experiments::Desk;
 
 /// Each gets its own seed, and the median counts.
 const REPETITIONS: u64 = 9;
@@ -28,27 +27,24 @@ struct Upstream {
 }
 
 pub(super) fn run(reference: &Reference) -> Result<()> {
-    let mut bdl = Bdl::start()?;
-    let idle =
-        (0..REPETITIONS).map(|_| bdl.run(&["--version".into()])).collect::<Result<Vec<_>>>()?;
+    let desk = &mut Desk::new()?;
+    let idle = (0..REPETITIONS).map(|_| bdl(desk, "--version")).collect::<Result<Vec<_>>>()?;
     let start_up = quantile(&sorted(idle.iter().map(milliseconds)), 0.5);
 
-    println!(
-        "| domain | ms | upstream ms | 10×: output | 10×: time | 10×: output MB | 10×: memory MB |"
-    );
+    println!("| domain | ms | upstream ms | output × | time × | output MB | memory MB |");
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let mut log_speed_ups = Vec::new();
     let mut losses = Vec::new();
     for Rows { domain, rows } in reference.table::<Upstream>("upstream-times.csv")? {
         for (parameters, upstream) in rows {
-            let runs = (0..REPETITIONS).map(|seed| bdl.generate(&domain, &parameters, seed));
+            let runs = (0..REPETITIONS).map(|seed| generate(desk, &domain, &parameters, seed));
             let ms =
                 quantile(&sorted(runs.collect::<Result<Vec<_>>>()?.iter().map(milliseconds)), 0.5);
             losses.push((ms - upstream.cpu_ms, format!("{} {}", upstream.case, domain.name())));
             if upstream.case == "largest" {
                 log_speed_ups.push((upstream.cpu_ms / ms).ln());
                 let growth = Growth::measure(&domain, &parameters)?;
-                let peak = bdl.generate(&domain, &growth.parameters, 0)?.peak_memory;
+                let peak = generate(desk, &domain, &growth.parameters, 0)?.peak_memory;
                 println!(
                     "| {} | {ms:.1} | {:.1} | {:.1} | {:.1} | {:.1} | {:.1} |",
                     domain.name(),
@@ -70,7 +66,7 @@ pub(super) fn run(reference: &Reference) -> Result<()> {
     let mut times = Vec::new();
     for Rows { domain, rows } in reference.table::<Released>(Released::TABLE)? {
         for (seed, (parameters, Released { track, problem, .. })) in (0..).zip(rows) {
-            let ms = milliseconds(&bdl.generate(&domain, &parameters, seed)?);
+            let ms = milliseconds(&generate(desk, &domain, &parameters, seed)?);
             times.push((ms, format!("{track} {} {problem}", domain.name())));
         }
     }
@@ -89,34 +85,17 @@ fn milliseconds(report: &Report) -> f64 {
     report.cpu.as_secs_f64() * 1e3
 }
 
-struct Bdl {
-    program: PathBuf,
-    supervisor: Supervisor,
+fn generate(
+    desk: &mut Desk,
+    domain: &Domain,
+    parameters: &Parameters,
+    seed: u64,
+) -> Result<Report> {
+    let pairs = domain.spec().params().iter().zip(parameters.iter());
+    let pairs = pairs.map(|(param, value)| format!("{}={value}", param.name)).join(" ");
+    bdl(desk, &format!("generate {} {pairs} --seed {seed} --plan plan", domain.name()))
 }
 
-impl Bdl {
-    fn start() -> Result<Self> {
-        let program = command::bdl()?;
-        Ok(Self { supervisor: Supervisor::start(&program)?, program })
-    }
-
-    fn generate(&mut self, domain: &Domain, parameters: &Parameters, seed: u64) -> Result<Report> {
-        let pairs = domain.spec().params().iter().zip(parameters.iter());
-        let mut arguments = vec!["generate".to_owned(), domain.name().to_owned()];
-        arguments.extend(pairs.map(|(param, value)| format!("{}={value}", param.name)));
-        arguments.extend([format!("--seed={seed}"), "--plan=plan".to_owned()]);
-        self.run(&arguments)
-    }
-
-    fn run(&mut self, arguments: &[String]) -> Result<Report> {
-        let limits = Limits::new(Duration::from_secs(60), 4 << 30);
-        let command = Command {
-            arguments: arguments.iter().map(Into::into).collect(),
-            stdout: Some(Capture { path: "problem".into(), most_bytes: limits.memory }),
-            ..Command::new(&self.program, self.supervisor.fresh_folder()?, limits)
-        };
-        let report = self.supervisor.run(&command, &Stop::default())?;
-        ensure!(report.ending == Ending::Exited(0), "{arguments:?}: {}", report.log_tail());
-        Ok(report)
-    }
+fn bdl(desk: &mut Desk, arguments: &str) -> Result<Report> {
+    desk.measure(&desk.bdl.clone(), &arguments.split(' ').collect_vec())
 }
