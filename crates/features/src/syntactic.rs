@@ -77,21 +77,16 @@ pub(crate) fn compute(domain: &Domain, problem: &Problem) -> Sheet {
     sheet
 }
 
-/// Repeated literals count once, and a delete that an add beside it overrides does not count.
+/// A delete that an add beside it overrides does not count.
 fn literals_and_deletes(effects: &[Effect]) -> (usize, usize) {
-    let (mut adds, mut deletes) = (FxHashSet::default(), FxHashSet::default());
-    let mut nested = (0, 0);
-    for effect in effects {
-        match effect {
-            Effect::Add(atom) => _ = adds.insert(atom),
-            Effect::Delete(atom) => _ = deletes.insert(atom),
-            Effect::When(_, inner) | Effect::Forall(_, inner) => {
-                let inner = literals_and_deletes(inner);
-                nested = (nested.0 + inner.0, nested.1 + inner.1);
-            }
-            Effect::Cost(_) => {}
-        }
-    }
-    let deletes = deletes.difference(&adds).count();
-    (nested.0 + adds.len() + deletes, nested.1 + deletes)
+    let adds: FxHashSet<_> = (effects.iter())
+        .filter_map(|effect| if let Effect::Add(atom) = effect { Some(atom) } else { None })
+        .collect();
+    let counts = effects.iter().map(|effect| match effect {
+        Effect::Add(_) => (1, 0),
+        Effect::Delete(atom) if !adds.contains(atom) => (1, 1),
+        Effect::Delete(_) | Effect::Cost(_) => (0, 0),
+        Effect::When(_, inner) | Effect::Forall(_, inner) => literals_and_deletes(inner),
+    });
+    counts.fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1))
 }

@@ -1,0 +1,70 @@
+//! `bdl validate`, and reading real files.
+
+use bdl::{formats::suite, planning::Task};
+use serde_json::json;
+
+use super::{PROBLEM, TASK, ferry, ferry_with, unpacked};
+
+#[test]
+fn each_verdict_has_its_own_exit_code() {
+    let sandbox = ferry_with("(parked green west) (parked blue west)", "");
+    let validate = |plan: &str| {
+        let output = sandbox.write("out", plan).bdl(&format!("validate {TASK} out"));
+        (output.code.unwrap(), output.stdout.trim().to_owned())
+    };
+    let plan = "(drive-on red east)\n(sail east west)\n(drive-off red west)\n";
+    assert_eq!(validate(plan), (0, "valid: cost 3, length 3".into()));
+    assert_eq!(validate(&plan[..30]), (2, "could not check".into()));
+    let reason = "(drive-off red west) needs (aboard red), which does not hold";
+    assert_eq!(validate(&plan[20..]), (1, format!("invalid: step 2: {reason}")));
+    let verdict = sandbox.bdl(&format!("validate {TASK} out --json")).stdout;
+    let expected = json!({ "verdict": "invalid", "step": 2, "reason": reason });
+    assert_eq!(verdict.parse::<serde_json::Value>().unwrap(), expected);
+}
+
+#[test]
+fn a_plan_for_a_numeric_task_is_not_called_invalid() {
+    let sandbox = ferry_with(":precondition (moored ?from)", ":precondition (> (fuel) 0)");
+    let output = sandbox.write("out", "(sail east west)").bdl(&format!("validate {TASK} out"));
+    assert_eq!(output.stdout, "could not check\n");
+    assert!(output.refusal().starts_with("error: numeric conditions are not supported"));
+}
+
+#[test]
+fn a_problem_saved_on_windows_is_the_same_problem() {
+    let sandbox = ferry();
+    let expected = sandbox.bdl(&format!("plan {TASK}")).success();
+    let text = format!("\u{feff}; Fähre\n{PROBLEM}").replace('\n', "\r\n");
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.into_bytes(), utf16, [b"; F\xe4hre\r", PROBLEM.as_bytes()].concat()] {
+        assert_eq!(
+            sandbox.write("ferry/p1.pddl", bytes).bdl(&format!("plan {TASK}")).success(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused_unread() {
+    let sandbox = ferry();
+    fs_err::File::create(sandbox.path("out")).unwrap().set_len(1 << 40).unwrap();
+    let refusal = sandbox.bdl(&format!("validate {TASK} out")).refusal();
+    assert_eq!(refusal, "error: `out` is larger than the limit of 256 MiB\n");
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn every_competition_task_with_a_domain_file_is_read() {
+    let sandbox = unpacked("pddl/ipc-benchmarks.tar.xz");
+    let files = sandbox
+        .run(sandbox.command("find").args([".", "-name", "*.pddl", "!", "-name", "*domain*"]));
+    let mut read = 0;
+    for problem in files.success().lines().map(|file| sandbox.path(file)) {
+        if let Some(domain) = suite::domain_file(&problem) {
+            let task = Task::read(&domain, &problem).unwrap_or_else(|error| panic!("{error}"));
+            assert_eq!(task.warnings, [""; 0]);
+            read += 1;
+        }
+    }
+    assert_eq!(read, 3861);
+}
