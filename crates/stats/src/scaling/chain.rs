@@ -2,17 +2,17 @@
 //!
 //! With the censored times filled in, the model is a bivariate regression, whose parameters can be
 //! drawn exactly. That alone mixes slowly where most runs time out, as the filled-in times hold the
-//! lines in place. So each step also moves the lines with those times riding along, a scheme known
-//! as interweaving.
+//! lines in place. So each step also proposes other lines and start-up times, with the filled-in
+//! times riding along.
 
 use std::f64::consts::{LN_2, PI};
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rand::RngExt;
 use rand_distr::{ChiSquared, Exp1, StandardNormal};
 
 use super::{Random, line::Line};
-use crate::estimate::normal_cdf;
+use crate::estimate::{moments, normal_cdf};
 
 /// Added to each planner's sum of squared residuals, so that data without noise have a posterior.
 const PRIOR_SQUARES: f64 = 0.05;
@@ -40,8 +40,7 @@ pub(super) struct Chain<'a> {
     points: &'a [Point],
     /// Each planner's fastest run, which its start-up time cannot exceed.
     fastest: [f64; 2],
-    /// The mean `x` of each planner's measured runs.
-    centres: [f64; 2],
+    spreads: [Spread; 2],
     pub(super) lines: [Line; 2],
     /// Start-up is `fastest * sin²(angle)`. A flat prior on the angle favours both ends: the
     /// fastest run is usually either all start-up, or hardly any.
@@ -53,9 +52,30 @@ pub(super) struct Chain<'a> {
     levels: Vec<[f64; 2]>,
     /// Per point, how far the true or filled-in level is above the line.
     residuals: Vec<[f64; 2]>,
-    /// Room for proposed levels.
-    proposed: Vec<f64>,
+    /// Per point, room for one planner's next values.
+    proposals: Vec<Proposal>,
     random: Random,
+}
+
+/// Where a planner's measured runs lie along `x`.
+#[derive(Clone, Copy)]
+struct Spread {
+    runs: f64,
+    centre: f64,
+    squares: f64,
+}
+
+impl Spread {
+    fn of(places: &[f64]) -> Self {
+        let (runs, (centre, variance)) = (places.len() as f64, moments(places));
+        Self { runs, centre, squares: (runs - 1.0) * variance }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Proposal {
+    level: f64,
+    residual: f64,
 }
 
 impl<'a> Chain<'a> {
@@ -78,14 +98,14 @@ impl<'a> Chain<'a> {
         Self {
             points,
             fastest,
-            centres: [0, 1].map(|p| crate::mean(measured(p).map(|point| point.x)).unwrap_or(0.0)),
+            spreads: [0, 1].map(|p| Spread::of(&measured(p).map(|point| point.x).collect_vec())),
             lines,
             angles,
             variances: [1.0; 2],
             covariance: 0.0,
             levels: points.iter().map(|point| [0, 1].map(|p| level(point, p))).collect(),
             residuals: points.iter().map(|point| [0, 1].map(|p| residual(point, p))).collect(),
-            proposed: vec![0.0; points.len()],
+            proposals: vec![Proposal::default(); points.len()],
             random,
         }
     }
@@ -95,14 +115,8 @@ impl<'a> Chain<'a> {
     pub(super) fn step(&mut self) -> f64 {
         let planner = usize::from(self.random.random::<bool>());
         self.move_start_up(planner);
-        let both = (self.centres[0] + self.centres[1]) / 2.0;
-        let (weights, centre) = match self.random.random_range(0..3) {
-            0 => ([1.0, 0.0], self.centres[0]),
-            1 => ([0.0, 1.0], self.centres[1]),
-            _ => ([1.0, 1.0], both),
-        };
-        self.move_lines(weights, Line { intercept: 1.0, slope: 0.0 });
-        self.move_lines(weights, Line { intercept: -centre, slope: 1.0 });
+        self.move_line(0);
+        self.move_line(1);
         self.fill_in();
         self.regress()
     }
@@ -203,97 +217,90 @@ impl<'a> Chain<'a> {
         normal_cdf(lead / lead_variance.sqrt())
     }
 
-    /// Adds a multiple of `direction` to the lines, while the filled-in residuals stay as they are.
-    fn move_lines(&mut self, weights: [f64; 2], direction: Line) {
-        let [aa, bb] = self.variances;
-        let determinant = aa * bb - self.covariance * self.covariance;
-        let inner = |u: [f64; 2], v: [f64; 2]| {
-            bb * u[0] * v[0] + aa * u[1] * v[1] - self.covariance * (u[0] * v[1] + u[1] * v[0])
-        };
-        let (mut curvature, mut pull) = (0.0, 0.0);
-        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
-        for ((point, levels), residuals) in
-            self.points.iter().zip(&self.levels).zip(&self.residuals)
-        {
-            let mut measured_rise = [0.0; 2];
-            for p in 0..2 {
-                let rise = weights[p] * direction.at(point.x);
-                match point.known[p] {
-                    Known::Exactly => measured_rise[p] = rise,
-                    Known::Nothing => {}
-                    _ if rise == 0.0 => {}
-                    side => {
-                        let touches = (levels[p] - self.lines[p].at(point.x) - residuals[p]) / rise;
-                        if (side == Known::Above) == (rise > 0.0) {
-                            low = low.max(touches);
-                        } else {
-                            high = high.min(touches);
-                        }
-                    }
-                }
-            }
-            curvature += inner(measured_rise, measured_rise);
-            pull += inner(measured_rise, *residuals);
-        }
-        let (mean, deviation) = (pull / curvature, (determinant / curvature).sqrt());
-        let amount = truncated_normal(0.0, mean, deviation, (low, high), &mut self.random);
-        for p in (0..2).filter(|&p| weights[p] != 0.0) {
-            let scale = amount * weights[p];
-            let change =
-                Line { intercept: scale * direction.intercept, slope: scale * direction.slope };
-            self.lines[p] += change;
-            for (point, residuals) in self.points.iter().zip(&mut self.residuals) {
-                if point.known[p] == Known::Exactly {
-                    residuals[p] -= change.at(point.x);
-                }
-            }
-        }
-    }
-
     /// Proposes another start-up time, together with the change of the line that goes with it.
     fn move_start_up(&mut self, p: usize) {
         // Steps of many lengths, as precise times pin the start-up down and noisy ones do not.
-        let length = (-4.0 * self.random.random::<f64>()).exp2() * PI / 2.0;
+        let length = (-5.0 * self.random.random::<f64>()).exp2() * PI / 2.0;
         let angle = self.angles[p] + length * normal(&mut self.random);
         let start_up = self.fastest[p] * angle.sin().powi(2);
-        for (point, proposed) in self.points.iter().zip(&mut self.proposed) {
-            *proposed = (point.seconds[p] - start_up).log2();
+        for (point, proposal) in self.points.iter().zip(&mut self.proposals) {
+            proposal.level = (point.seconds[p] - start_up).log2();
         }
-        let rise = |i: usize| self.proposed[i] - self.levels[i][p];
-        let points = || self.points.iter().enumerate();
-        let measured = points().filter(|(_, point)| point.known[p] == Known::Exactly);
-        let change = Line::fit(measured.map(|(i, point)| (point.x, rise(i))));
-
-        let (factor, deviation) = self.given_other(p);
-        let mut gain = 0.0;
-        for (i, point) in points() {
-            let residuals = self.residuals[i];
-            if point.known[p] == Known::Exactly {
-                let before = residuals[p] - factor * residuals[1 - p];
-                let after = before + rise(i) - change.at(point.x);
-                // The last term is the Jacobian from levels to seconds.
-                gain += (before * before - after * after) / (2.0 * deviation * deviation)
-                    - rise(i) * LN_2;
-            } else {
-                let line = self.lines[p].at(point.x) + change.at(point.x);
-                let (low, high) = point.known[p].allows(self.proposed[i] - line);
-                if residuals[p] < low || residuals[p] > high {
-                    return;
-                }
-            }
-        }
-        if gain > -self.random.sample::<f64, _>(Exp1) {
-            for (i, point) in self.points.iter().enumerate() {
-                if point.known[p] == Known::Exactly {
-                    self.residuals[i][p] +=
-                        self.proposed[i] - self.levels[i][p] - change.at(point.x);
-                }
-                self.levels[i][p] = self.proposed[i];
-            }
+        let rises = izip!(self.points, &self.levels, &self.proposals)
+            .filter(|(point, ..)| point.known[p] == Known::Exactly)
+            .map(|(point, levels, proposal)| (point.x, proposal.level - levels[p]));
+        if self.try_change(p, Line::fit(rises)) {
             self.angles[p] = angle;
-            self.lines[p] += change;
         }
     }
+
+    /// Proposes another line, about as far away as the measured runs allow.
+    fn move_line(&mut self, p: usize) {
+        let Spread { runs, centre, squares } = self.spreads[p];
+        let reach = 1.4 * self.given_other(p).1;
+        let slope = reach / squares.sqrt() * normal(&mut self.random);
+        let height = reach / runs.sqrt() * normal(&mut self.random);
+        for (levels, proposal) in self.levels.iter().zip(&mut self.proposals) {
+            proposal.level = levels[p];
+        }
+        self.try_change(p, Line { intercept: height - slope * centre, slope });
+    }
+
+    /// A Metropolis step to the proposed levels and a changed line. Filled-in times ride along.
+    fn try_change(&mut self, p: usize, change: Line) -> bool {
+        let (factor, deviation) = self.given_other(p);
+        let (mut squares, mut log_stretch, mut stretch) = (0.0, 0.0, 1.0);
+        for (point, levels, residuals, proposal) in
+            izip!(self.points, &self.levels, &self.residuals, &mut self.proposals)
+        {
+            let rise = proposal.level - levels[p];
+            // How the run's level, or its bound, moves as seen from the line.
+            let shift = rise - change.at(point.x);
+            proposal.residual = match point.known[p] {
+                Known::Nothing => residuals[p],
+                Known::Exactly => {
+                    // The Jacobian from levels to seconds.
+                    log_stretch -= rise * LN_2;
+                    residuals[p] + shift
+                }
+                known => {
+                    let side = if known == Known::Above { 1.0 } else { -1.0 };
+                    let bound = levels[p] - self.lines[p].at(point.x);
+                    let (gap, jacobian) =
+                        give_way(side * (residuals[p] - bound), side * shift, deviation);
+                    stretch *= jacobian;
+                    bound + shift + side * gap
+                }
+            };
+            if !(1e-100..1e100).contains(&stretch) {
+                log_stretch += std::mem::replace(&mut stretch, 1.0f64).ln();
+            }
+            let expected = factor * residuals[1 - p];
+            squares += (proposal.residual - expected).powi(2) - (residuals[p] - expected).powi(2);
+        }
+        let gain = log_stretch + stretch.ln() - squares / (2.0 * deviation * deviation);
+        let accepted = gain > -self.random.sample::<f64, _>(Exp1);
+        if accepted {
+            self.lines[p] += change;
+            for (levels, residuals, proposal) in
+                izip!(&mut self.levels, &mut self.residuals, &self.proposals)
+            {
+                (levels[p], residuals[p]) = (proposal.level, proposal.residual);
+            }
+        }
+        accepted
+    }
+}
+
+/// The gap between a filled-in value and its bound once the bound has come closer, and the
+/// derivative of the new gap by the old. A value far from the bound stays where it is; one within
+/// about `softness` gives way. Moving the bound back undoes it.
+fn give_way(gap: f64, closer: f64, softness: f64) -> (f64, f64) {
+    let soft = softness * softness;
+    let free = gap - soft / gap - closer;
+    let root = (free * free + 4.0 * soft).sqrt();
+    let new = if free > 0.0 { (root + free) / 2.0 } else { 2.0 * soft / (root - free) };
+    (new, (new * new * (gap * gap + soft)) / (gap * gap * (new * new + soft)))
 }
 
 impl Known {

@@ -124,7 +124,9 @@ impl Fit {
             for (chain, draws) in &mut chains {
                 draws.resize_with(steps, || Draw::next(chain));
             }
-            let draws = chains.iter().flat_map(|(_, draws)| draws).collect_vec();
+            // Chains that need long to agree have also needed longer to settle.
+            let unsettled = steps.saturating_sub(STEPS.0) / 4;
+            let draws = chains.iter().flat_map(|(_, draws)| &draws[unsettled..]).collect_vec();
             let leads = draws.iter().map(|draw| draw.lead()).collect_vec();
             let convergence = Convergence::of(&leads, CHAINS);
             let precise =
@@ -292,7 +294,9 @@ impl Data {
         let relative_lead = |draw: &&Draw| {
             2.0 * draw.lead() / (draw.lines[0].slope.abs() + draw.lines[1].slope.abs())
         };
-        let stride = (draws.len() / (CHAINS * STEPS.0)).max(1);
+        // Equally many for every domain.
+        let kept =
+            (0..CHAINS * STEPS.0).map(|index| &draws[index * draws.len() / (CHAINS * STEPS.0)]);
         Fit {
             growth: self.growth,
             curves,
@@ -300,7 +304,7 @@ impl Data {
             k_difference: over_draws(&Draw::lead).map(|lead| lead * self.scale.slope),
             probability_a_scales_better: mean(draws.iter().map(|draw| draw.chance)).unwrap_or(0.5),
             convergence,
-            relative_leads: draws.iter().step_by(stride).map(relative_lead).collect(),
+            relative_leads: kept.map(relative_lead).collect(),
         }
     }
 }

@@ -8,17 +8,21 @@ use super::*;
 /// Two tasks of each size up to 30, under a limit of 1800 s. `seconds` gets the planner, the size
 /// and a factor of difficulty and noise.
 fn domain(seconds: impl Fn(usize, f64, f64) -> f64) -> Vec<Observation> {
+    domain_of(2, seconds)
+}
+
+fn domain_of(per_size: i32, seconds: impl Fn(usize, f64, f64) -> f64) -> Vec<Observation> {
     let mut random = Random::seed_from_u64(1);
     let mut normal = move || random.sample::<f64, _>(StandardNormal);
     let task = |index: i32| {
-        let (size, difficulty) = (f64::from(index / 2 + 1), normal());
+        let (size, difficulty) = (f64::from(index / per_size + 1), normal());
         let times = [0, 1].map(|p| match seconds(p, size, (difficulty + 0.5 * normal()).exp2()) {
             time if time < 1800.0 => Time::Exactly(time),
             _ => Time::MoreThan(1800.0),
         });
         Observation { size, times }
     };
-    (0..60).map(task).collect()
+    (0..30 * per_size).map(task).collect()
 }
 
 fn covers(estimate: Estimate, truth: f64) -> bool {
@@ -61,6 +65,13 @@ fn a_planner_whose_time_never_doubles_scales_better() {
     let tasks =
         domain(|p, n, luck| if p == 0 { 1.0 + n / 40.0 } else { (0.5 * n).exp2() * luck / 100.0 });
     assert_eq!(Fit::new(&tasks, 0).unwrap().verdict(), Verdict::A);
+}
+
+#[test]
+fn the_sampler_converges_on_many_tasks_of_which_most_time_out() {
+    let tasks = domain_of(40, |_, n, luck| 0.5 + (0.9 * n - 4.0).exp2() * luck);
+    let fit = Fit::new(&tasks, 0).unwrap();
+    assert!(fit.curves.iter().all(|curve| (curve.k.value - 0.9).abs() < 0.04), "{:?}", fit.curves);
 }
 
 #[test]
