@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::Path};
 
-use bdl_formats::results::{TaskName, split_task_name};
+use bdl_formats::results::{TaskName, read_task_column, split_task_name};
 use bdl_runs::Results;
 use bdl_source::Source;
 use itertools::Itertools;
@@ -78,9 +78,13 @@ pub(super) fn spell(name: &TaskName) -> String {
     name.domain.iter().chain([&name.problem]).join(":")
 }
 
-/// Reads a task on each line: one name, or a domain and a problem. `#` begins a comment.
+/// Reads a table of tasks, or a task on each line: one name, or a domain and a problem.
+/// `#` begins a comment.
 pub(super) fn read_list(path: &Path, index: &Index<'_>) -> Result<Vec<TaskName>> {
     let source = Source::read(path)?;
+    if let Some(tasks) = read_task_column(&source)? {
+        return Ok(tasks);
+    }
     let lines =
         source.text.split(['\n', '\r']).map(|line| line.split(" #").next().unwrap_or(line).trim());
     let task = |line: &str| {

@@ -139,15 +139,24 @@ impl Sources {
         let read = |path: PathBuf| {
             Ok::<_, Error>((read_features(&feature_file(&path), &self.options.files)?, path))
         };
-        let (TaskTable { columns, rows }, path) = match (&self.features, &self.options.benchmarks) {
-            (Some(path), _) => read(path.clone())?,
-            (None, Some(folder)) => (self.compute_features(folder, join, tasks)?, folder.clone()),
-            (None, None) => match self.scenario_file(SCENARIO_FEATURES) {
-                Some(path) => read(path)?,
-                None => return Ok(Features::default()),
-            },
-        };
-        let mut rows = join.by_task(&path, rows)?;
+        let (TaskTable { columns, rows, remarks }, path) =
+            match (&self.features, &self.options.benchmarks) {
+                (Some(path), _) => read(path.clone())?,
+                (None, Some(folder)) => {
+                    (self.compute_features(folder, join, tasks)?, folder.clone())
+                }
+                (None, None) => match self.scenario_file(SCENARIO_FEATURES) {
+                    Some(path) => read(path)?,
+                    None => return Ok(Features::default()),
+                },
+            };
+        if !remarks.is_empty() {
+            (join.notify)(&format!(
+                "note: columns of words are no features: {}",
+                remarks.join(", ")
+            ));
+        }
+        let rows = join.by_task(&path, rows)?;
         let absent = tasks.iter().filter(|&&task| rows[task].is_none()).collect_vec();
         if let Some(&&first) = absent.first() {
             let (tasks, first, path) =
@@ -156,11 +165,11 @@ impl Sources {
                 "warning: {path} has no features for {tasks}, such as `{first}`"
             ));
         }
-        let rows = tasks
-            .iter()
-            .map(|&task| rows[task].take().unwrap_or_else(|| vec![None; columns.len()]))
-            .collect();
-        Ok(Features { names: columns, rows })
+        // Forests draw features by number, and must not depend on the order of a table's columns.
+        let (names, order): (_, Vec<usize>) = columns.into_iter().zip(0..).sorted().unzip();
+        let row =
+            |&task: &usize| order.iter().map(|&column| rows[task].as_ref()?[column]).collect();
+        Ok(Features { names, rows: tasks.iter().map(row).collect() })
     }
 
     fn compute_features(
@@ -184,6 +193,7 @@ impl Sources {
         }
         let rows = table.rows.into_iter().filter(|row| row.error.is_none());
         Ok(TaskTable {
+            remarks: Vec::new(),
             columns: table.columns.into_iter().map(|(_, name)| name).collect(),
             rows: rows.map(|row| (name(&row.domain, &row.problem), row.values)).collect(),
         })
@@ -219,6 +229,9 @@ impl Join<'_> {
         entries: Vec<(TaskName, T)>,
     ) -> Result<Vec<Option<T>>> {
         let path = path.display();
+        if entries.is_empty() {
+            return Err(Error::input(format_args!("{path} names no task")));
+        }
         let mut by_task = self.results.all_tasks().map(|_| None).collect_vec();
         for (name, entry) in entries {
             let complaint = match self.index.find(&name) {

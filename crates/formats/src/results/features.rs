@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bdl_source::Source;
 use itertools::Itertools;
 
 use super::{
@@ -18,6 +19,8 @@ pub struct TaskTable {
     pub columns: Vec<String>,
     /// Each task, and its values. A blank one is `None`.
     pub rows: Vec<(TaskName, Vec<Option<f64>>)>,
+    /// The names of the columns that hold only words, and were left out.
+    pub remarks: Vec<String>,
 }
 
 /// A task as some file calls it.
@@ -42,11 +45,14 @@ pub fn read_features(path: &Path, options: &Options) -> Result<TaskTable, ReadEr
         let naming = Naming::of(&sheet, None);
         let is_feature =
             |&column: &usize| !naming.uses(column) && !sheet.columns[column].title.is_empty();
-        let columns = (0..sheet.columns.len()).filter(is_feature).collect_vec();
+        let mut columns = (0..sheet.columns.len()).filter(is_feature).collect_vec();
+        let is_remark = remark_columns(&sheet)?;
+        let remarks = columns.extract_if(.., |column| is_remark[*column]);
+        table.remarks = remarks.map(|column| sheet.columns[column].title.clone()).collect();
         table.columns = columns.iter().map(|&column| sheet.columns[column].title.clone()).collect();
         if table.columns.iter().all(|title| title.replace(',', ".").parse::<f64>().is_ok()) {
             let hint = "a table of features has a column of task names, then one for each feature";
-            return Err(sheet.header_error("expected the features' names", hint));
+            return Err(sheet.header_error("expected named columns of numbers", hint));
         }
         sheet.rows(|row| {
             let values = columns.iter().map(|&column| value(&row, column)).try_collect()?;
@@ -60,6 +66,21 @@ pub fn read_features(path: &Path, options: &Options) -> Result<TaskTable, ReadEr
         }
         None => Ok(table),
     }
+}
+
+/// The tasks in a CSV table, or `None` if the text is no table with a column such as `problem`.
+pub fn read_task_column(source: &Source) -> Result<Option<Vec<TaskName>>, ReadError> {
+    let sheet = Sheet::new(source, &Options::default()).ok();
+    let Some(sheet) = sheet.filter(|sheet| sheet.column(Attribute::Word(Word::Problem)).is_some())
+    else {
+        return Ok(None);
+    };
+    let (naming, mut tasks) = (Naming::of(&sheet, None), Vec::new());
+    sheet.rows(|row| {
+        tasks.push(naming.task(&row));
+        Ok(())
+    })?;
+    Ok(Some(tasks))
 }
 
 /// Reads each task's domain from a CSV table: from the first of these `columns` that it has.
@@ -115,12 +136,30 @@ fn add_arff_row(table: &mut TaskTable, names: &[&str], cells: &[&str]) -> Result
     Ok(())
 }
 
+/// For each column, whether it holds words and nothing that could be a value.
+fn remark_columns(sheet: &Sheet<'_>) -> Result<Vec<bool>, ReadError> {
+    let mut verdicts = vec![None; sheet.columns.len()];
+    sheet.rows(|row| {
+        for (column, verdict) in verdicts.iter_mut().enumerate() {
+            if *verdict != Some(false) && !row.is_blank(column) {
+                let cell = row.text(column);
+                *verdict = Some(cell.starts_with(char::is_alphabetic) && truth(cell).is_none());
+            }
+        }
+        Ok(())
+    })?;
+    Ok(verdicts.into_iter().map(Option::unwrap_or_default).collect())
+}
+
+fn truth(cell: &str) -> Option<bool> {
+    let is_true = is_any_of(cell, &["true", "yes"]);
+    (is_true || is_any_of(cell, &["false", "no"])).then_some(is_true)
+}
+
 fn value(row: &Row<'_>, column: usize) -> Result<Option<f64>, ReadError> {
     match row.text(column) {
         cell if row.is_blank(column) || is_any_of(cell, &["-", "inf", "-inf"]) => Ok(None),
-        cell if is_any_of(cell, &["true", "yes"]) => Ok(Some(1.0)),
-        cell if is_any_of(cell, &["false", "no"]) => Ok(Some(0.0)),
-        _ => row.number(column).map(finite),
+        cell => truth(cell).map_or_else(|| row.number(column), |it| Ok(it.into())).map(finite),
     }
 }
 

@@ -27,7 +27,7 @@ use itertools::Itertools;
 
 use self::sheet::Sheet;
 pub use self::{
-    features::{TaskName, TaskTable, read_domains, read_features, scenario_file},
+    features::{TaskName, TaskTable, read_domains, read_features, read_task_column, scenario_file},
     long::read_sizes,
     numbers::DecimalMark,
 };

@@ -108,8 +108,10 @@ fn learn(training: &Training<'_>, recipe: &Recipe) -> Policy {
 }
 
 fn radius(tasks: &[Neighbour]) -> u32 {
-    let to_nearest =
-        |at: usize| nearest(&tasks[at].place, tasks[..at].iter().chain(&tasks[at + 1..]));
+    let to_nearest = |at: usize| {
+        let others = tasks[..at].iter().chain(&tasks[at + 1..]);
+        others.map(|other| distance(&tasks[at].place, &other.place)).min().unwrap_or(0)
+    };
     let sample = (0..tasks.len()).step_by(tasks.len().div_ceil(RADIUS_SAMPLE));
     quantile(&sorted(sample.map(|at| to_nearest(at).into())), FAMILIAR_SHARE) as u32
 }
@@ -118,16 +120,20 @@ fn place(scaled: &[f64]) -> Vec<i8> {
     scaled.iter().map(|value| (value * PLACE_UNITS).round() as i8).collect()
 }
 
-fn nearest<'a>(place: &[i8], tasks: impl IntoIterator<Item = &'a Neighbour>) -> u32 {
-    let distance = |task: &Neighbour| {
-        place.iter().zip(&task.place).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
-    };
-    tasks.into_iter().map(distance).min().unwrap_or(0)
+fn distance(a: &[i8], b: &[i8]) -> u32 {
+    a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+}
+
+impl Neighbour {
+    fn offer(&self, planner: usize) -> Option<(u32, f64)> {
+        Some((self.steps[planner]?, self.worth.get(planner).map_or(1.0, |&worth| worth.into())))
+    }
 }
 
 impl Neighbours {
     pub(crate) fn is_familiar(&self, features: &[f64]) -> bool {
-        nearest(&place(&self.scaling.apply(features)), &self.tasks) <= self.radius
+        let place = place(&self.scaling.apply(features));
+        self.tasks.iter().any(|task| distance(&place, &task.place) <= self.radius)
     }
 
     /// The domain and weight of each similar task.
@@ -141,9 +147,8 @@ impl Neighbours {
             self.forest.similar(features).into_iter().cartesian_product(STRETCHES).collect_vec();
         Demands::new(copies.len(), self.presolver.len(), |copy, planner| {
             let ((task, weight), stretch) = copies[copy];
-            let task = &self.tasks[task];
-            let steps = (f64::from(task.steps[planner]?) * stretch).ceil() as u32;
-            let worth = task.worth.get(planner).map_or(1.0, |&worth| worth.into());
+            let (steps, worth) = self.tasks[task].offer(planner)?;
+            let steps = (f64::from(steps) * stretch).ceil() as u32;
             Some((steps.clamp(1, STEPS), weight * worth / STRETCHES.len() as f64))
         })
     }
@@ -162,10 +167,13 @@ impl Chooser for Neighbours {
     }
 
     fn ranking(&self, features: &[f64]) -> Ranking {
-        let demands = self.demands(features);
-        let alone =
-            |planner| demands.within(planner, STEPS).iter().map(|demand| demand.worth).sum();
-        Ranking::new("score alone on similar tasks", (0..demands.planners()).map(alone))
+        let similar = self.forest.similar(features);
+        let alone = |planner| {
+            let earned =
+                |&(task, weight): &(usize, f64)| Some(weight * self.tasks[task].offer(planner)?.1);
+            similar.iter().filter_map(earned).sum()
+        };
+        Ranking::new("score alone on similar tasks", (0..self.presolver.len()).map(alone))
     }
 
     fn model(&self) -> Option<&Model> {

@@ -47,7 +47,7 @@ const RIVALS: [&str; 8] = [
     "forest:trees=20,backups=2",
 ];
 /// The one that does best in [`pick`].
-const CHOSEN_PICK: &str = "lasso";
+const CHOSEN_PICK: &str = "forest:trees=20,label=log-time";
 
 impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
