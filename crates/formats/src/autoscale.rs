@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, io::Read, path::Path};
 
 use bdl_scaling::PerRole;
+use bdl_source::Source;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -32,9 +33,9 @@ pub fn is_database(path: &Path) -> bool {
     let mut opening = Vec::new();
     open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening)).is_ok() && {
         // The second word in quotes follows `{"domain": {`.
-        let text = String::from_utf8_lossy(&opening);
+        let text = Source::decode("", &opening).text;
         let first_key = text.split('"').nth(3);
-        text.trim_start_matches('\u{feff}').trim_start().starts_with('{')
+        text.trim_start().starts_with('{')
             && matches!(first_key, Some("baseline_runtimes" | "sart_runtimes" | "sequences"))
     }
 }
@@ -49,9 +50,9 @@ pub fn read(path: &Path) -> Result<Database, ReadError> {
     };
     let mut bytes = Vec::new();
     open(path)?.read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let json = Source::decode("", &bytes).text;
     let domains: BTreeMap<String, Domain> =
-        serde_json::from_slice(json).map_err(|error| damaged(&error))?;
+        serde_json::from_str(&json).map_err(|error| damaged(&error))?;
     let by_role = |Domain { baseline_runtimes, sart_runtimes }| PerRole {
         baseline: baseline_runtimes,
         state_of_the_art: sart_runtimes,

@@ -17,7 +17,7 @@ const ROUNDS: usize = 16;
 const STEP: f64 = 0.7;
 
 /// The deviation that a family's prior states weighs as much as so many well-measured weights.
-const FAMILY_PRIOR_WEIGHT: f64 = 3.0;
+const FAMILY_PRIOR_WEIGHT: f64 = 10.0;
 
 /// Fits trend and noise to the points, which may be none.
 ///

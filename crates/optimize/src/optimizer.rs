@@ -28,7 +28,7 @@ pub struct Settings {
     pub scale: TimeScale,
     /// The memory limit in bytes.
     pub memory_limit: u64,
-    /// The number of tasks in a sequence.
+    /// The number of tasks in a sequence, at least 1.
     pub length: usize,
     /// Fixes every random choice.
     pub seed: u64,

@@ -13,8 +13,8 @@ pub struct Estimate {
     pub seconds: Forecast,
     /// The peak memory in bytes, were there no limits. `None` if no run reported its memory.
     pub memory: Option<Forecast>,
-    /// The difficulty in seconds, which passes the time limit where either limit is passed: the
-    /// median time, stretched by as much as memory runs out before time does.
+    /// The difficulty in seconds, which passes the time limit where either limit is passed. It is
+    /// the median time, stretched near and beyond the memory limit if that comes first.
     pub effort: f64,
     /// The chance of being solved within the time and memory limits of the build.
     pub chance_solved: f64,

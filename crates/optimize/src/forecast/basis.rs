@@ -23,12 +23,14 @@ const INTERACTING_AXES: usize = 10;
 // The prior deviations of the curved terms, as shares of the trend's steepness. The steepness is 2
 // or 3 where time grows as a power of the size, and 10 or more where it grows exponentially.
 const BEND: f64 = 0.3;
-const BEND_MEAN: f64 = 0.0;
-const PRODUCT: f64 = 0.06;
+const PRODUCT: f64 = 0.045;
 const WAVE: f64 = 0.04;
 
+/// Times tend to grow faster than any power, so a size's bend is expected at this share of its slope.
+const BEND_MEAN: f64 = 0.15;
+
 /// The prior change of the noise's logarithm over one deviation of the data.
-const NOISE_SLOPE: f64 = 0.3;
+const NOISE_SLOPE: f64 = 0.5;
 
 /// With `z` the coordinates less the data's centre, the trend's features are 1, each `z`, a bend
 /// for each, the products of two, and waves. The bend of a size is `exp(z) - 1 - z`: with `z` it

@@ -8,6 +8,12 @@ use crate::{Ending, information::Doubt};
 /// By how many levels the gap differs from task to task.
 const GAP_SCATTER: f64 = 0.2;
 
+/// A task's effort is its time up to so many levels below the memory limit. Then the gap fades in.
+const FADE: f64 = 1.4;
+
+/// About so many levels lie between the bulk of tuning's runs and the limit.
+const REACH: f64 = 3.0;
+
 /// How much the time of a task beyond the data matters, beside whether it is solved.
 const TIME_WEIGHT: f64 = 0.01;
 
@@ -30,7 +36,8 @@ pub(crate) struct Frontier {
 #[derive(Clone, Copy)]
 pub(crate) struct Outlook {
     pub time: Normal,
-    /// The time and the gap: above the time limit's level, one of the limits is passed.
+    /// The time, and near the memory limit the gap too. Above the time limit's level, one of the
+    /// limits is passed.
     pub effort: f64,
     /// By how many deviations the effort is expected to exceed that level.
     excess: f64,
@@ -109,12 +116,16 @@ impl Frontier {
         let [time, with_gap] = [0.0, spot.gap.deviation]
             .map(|gap| self.fit.trend.predict(&[&error, &[gap][..]].concat()));
         let level = spot.level + time.mean;
-        let effort = level + (spot.gap.mean + with_gap.mean - time.mean).max(0.0);
+        let gap = (spot.gap.mean + with_gap.mean - time.mean).max(0.0);
         let deviation = with_gap.deviation.hypot(unexplained).hypot(spot.blur()).hypot(GAP_SCATTER);
+        let over = level + gap - self.limit;
+        // An error in the growth is a factor, so a task far beyond the limit is more surely unsolved
+        // than an additive error would have it.
+        let stretched = over.min(0.0) + (REACH + over) * (over.max(0.0) / REACH).ln_1p();
         Outlook {
             time: Normal::new(level, time.deviation.hypot(unexplained).hypot(spot.noise)),
-            effort,
-            excess: (effort - self.limit) / deviation,
+            effort: level + gap * (1.0 + over / FADE).clamp(0.0, 1.0),
+            excess: stretched / deviation,
             deviation,
         }
     }

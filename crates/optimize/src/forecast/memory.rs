@@ -3,7 +3,7 @@
 use bdl_model::{Fit, Measurement, NoisePrior, Normal, Point, Weight};
 use bdl_scaling::Forecast;
 
-use super::{Runtime, Site};
+use super::{Clock, Runtime, Site};
 use crate::Ending;
 
 /// Blind search's memory grows as its time to about this power.
@@ -15,6 +15,9 @@ const LEAST_POWER: f64 = 0.3;
 /// Tables grow by doubling, so a run may hit the limit when its last known peak is well below it.
 const LAST_LEAP: Weight = Weight::new(0.15, 0.2);
 
+/// Memory above the base is only measured from this share of the base on.
+const RESOLUTION: f64 = 0.1;
+
 /// Where records do not say why runs failed, memory is taken to run out so many levels before time
 /// does. It ended three quarters of the best planners' failures on Autoscale's tasks.
 const SUSPECTED_GAP: Normal = Normal::new(0.85, 0.7);
@@ -22,19 +25,28 @@ const SUSPECTED_GAP: Normal = Normal::new(0.85, 0.7);
 /// What is known of one role's memory.
 pub(crate) enum MemoryUse {
     Modelled(Box<Memory>),
-    /// Nothing was measured, but some unsolved runs may have run out of memory.
-    Suspected,
+    /// Nothing was measured, but some unsolved runs may have run out of memory. With the gap.
+    Suspected(Normal),
     Unknown,
 }
 
 impl MemoryUse {
-    pub(crate) fn fit(sites: &[Site], runtime: &Runtime, limit: u64) -> Self {
-        let mut endings = sites.iter().flat_map(|site| &site.endings);
-        match Memory::fit(sites, runtime, limit) {
-            Some(memory) => Self::Modelled(Box::new(memory)),
-            None if endings.any(|run| matches!(run, Ending::Unsolved { .. })) => Self::Suspected,
-            None => Self::Unknown,
+    /// `None` if no run says anything about memory.
+    pub(crate) fn measured(sites: &[Site], runtime: &Runtime, limit: u64) -> Option<Self> {
+        Memory::fit(sites, runtime, limit).map(Box::new).map(Self::Modelled)
+    }
+
+    /// What can be said without any figure for memory.
+    pub(crate) fn guessed(sites: &[Site], clock: Clock) -> Self {
+        let endings = sites.iter().flat_map(|site| &site.endings);
+        if !endings.clone().any(|run| matches!(run, Ending::Unsolved { .. })) {
+            return Self::Unknown;
         }
+        // Memory lasted for the longest run that was solved.
+        let longest = endings.filter_map(|run| run.solved_in()).fold(0.0, f64::max);
+        let Normal { mean, deviation } = SUSPECTED_GAP;
+        let share = ((clock.limit() - clock.level(longest)) / (mean + deviation)).clamp(0.01, 1.0);
+        Self::Suspected(Normal::new(share * mean, share * deviation))
     }
 
     pub(crate) fn model(&self) -> Option<&Memory> {
@@ -48,7 +60,7 @@ impl MemoryUse {
                 let wall = memory.wall(coordinates);
                 Normal::new(time_limit - wall.mean, wall.deviation).positive_part()
             }
-            Self::Suspected => SUSPECTED_GAP,
+            Self::Suspected(gap) => *gap,
             Self::Unknown => Normal::new(0.0, f64::MIN_POSITIVE),
         }
     }
@@ -69,28 +81,26 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    /// `None` if no run says anything about memory.
     fn fit(sites: &[Site], runtime: &Runtime, limit: u64) -> Option<Self> {
-        let runs = sites.iter().flat_map(|site| site.endings.iter().map(move |&run| (site, run)));
-        let runs: Vec<_> = runs
-            .filter(|(_, run)| run.memory().is_some() || matches!(run, Ending::OutOfMemory { .. }))
-            .filter_map(|(site, run)| {
-                Some((site, runtime.clock.level(run.seconds()?), run.memory()))
-            })
-            .collect();
-        let quick = runs.iter().filter(|&&(_, level, _)| level < runtime.resolution);
-        let base = quick.filter_map(|&(_, _, peak)| peak).min().unwrap_or(0).min(limit / 2) as f64;
+        let mut runs = Vec::new();
+        for site in sites {
+            for &run in &site.endings {
+                if run.memory().is_some() || matches!(run, Ending::OutOfMemory { .. }) {
+                    runs.push((site, runtime.clock.level(run.seconds()?), run.memory()));
+                }
+            }
+        }
+        let quick = runs
+            .extract_if(.., |&mut (_, level, peak)| level < runtime.resolution && peak.is_some());
+        let base = quick.filter_map(|(_, _, peak)| peak).min().unwrap_or(0).min(limit / 2) as f64;
         let room = (limit as f64 - base).max(1.0).ln();
         let centre = runtime.basis.centre().to_vec();
 
         let point = |&(site, level, peak): &(&Site, f64, Option<u64>)| {
-            let finest = (0.1 * base).max(1.0);
+            let finest = (RESOLUTION * base).max(1.0);
             let measurement = match peak.map(|peak| peak as f64 - base) {
                 None => Measurement::Exactly(0.0),
                 Some(used) if used < finest => Measurement::Below(finest.ln() - room),
-                Some(used) if level < runtime.resolution => {
-                    Measurement::Below(used.ln() - room + 1.0)
-                }
                 Some(used) => Measurement::Exactly(used.ln() - room),
             };
             let level = level.max(runtime.resolution);

@@ -172,8 +172,12 @@ impl Forecaster {
     }
 
     fn memory(&self, role: Role) -> &MemoryUse {
-        let fit = || MemoryUse::fit(&self.all_sites(role), self.runtime(role), self.memory_limit);
-        self.roles[role].memory.get_or_init(fit)
+        let Knowledge { clock, record, memory, .. } = &self.roles[role];
+        memory.get_or_init(|| {
+            let runtime = self.runtime(role);
+            MemoryUse::measured(&self.all_sites(role), runtime, self.memory_limit)
+                .unwrap_or_else(|| MemoryUse::guessed(&record.sites(&self.axes, *clock), *clock))
+        })
     }
 
     /// The runs of tuning and those at the frontier.

@@ -16,6 +16,9 @@ const NOISE: Normal = Normal::new(-1.2, 1.5);
 const NOISE_BY_LEVEL: f64 = 0.15;
 const NOISE_BY_LEVEL_DOUBT: f64 = 0.2;
 
+/// A run above this level is nearer to the time limit than to the cut-off.
+const LONG_RUN: f64 = 1.2;
+
 /// A censored regression of the level on the features of a [`Basis`].
 pub(crate) struct Runtime {
     pub clock: Clock,
@@ -29,6 +32,8 @@ pub(crate) struct Runtime {
     pub top: f64,
     /// The coordinates of the tasks that were solved.
     solved: Vec<Vec<f64>>,
+    /// Those of the tasks with a run far longer than tuning's, as recorded results may have.
+    long: Vec<Vec<f64>>,
 }
 
 /// What a [`Runtime`] says of one task.
@@ -85,16 +90,24 @@ impl Runtime {
             scale: 0.02..=3.0,
             skewed: true,
         };
-        let solved =
-            sites.iter().filter(|site| site.endings.iter().any(|it| it.solved_in().is_some()));
-        let solved = solved.map(|site| site.coordinates.clone()).collect();
+        let with_run = |is_such: &dyn Fn(&Ending) -> bool| {
+            let such = sites.iter().filter(|site| site.endings.iter().any(is_such));
+            such.map(|site| site.coordinates.clone()).collect()
+        };
+        let solved = with_run(&|run| run.solved_in().is_some());
+        let long = with_run(&|run| run.seconds().is_some_and(|time| clock.level(time) > LONG_RUN));
         let fit = bdl_model::fit(&points, |latest| basis.trend_prior(latest), &noise);
-        Self { clock, basis, shape: fit.shape.approximation(), fit, resolution, top, solved }
+        Self { clock, basis, shape: fit.shape.approximation(), fit, resolution, top, solved, long }
     }
 
-    /// The distance to the nearest task that was solved, up to 2.
-    pub(crate) fn remoteness(&self, coordinates: &[f64]) -> f64 {
-        self.solved.iter().map(|it| squared_distance(it, coordinates)).fold(4.0, f64::min).sqrt()
+    /// The distance to the nearest task that was solved.
+    pub(crate) fn distance_to_solved(&self, coordinates: &[f64]) -> f64 {
+        nearest(&self.solved, coordinates)
+    }
+
+    /// The distance to the nearest task with a run of about the full limit.
+    pub(crate) fn distance_to_long_run(&self, coordinates: &[f64]) -> f64 {
+        nearest(&self.long, coordinates)
     }
 
     pub(crate) fn predict(&self, features: &Features) -> Prediction {
@@ -105,6 +118,11 @@ impl Runtime {
             noise: scale * self.shape.deviation,
         }
     }
+}
+
+/// The distance to the nearest of the `points`, up to one at which tasks have nothing in common.
+fn nearest(points: &[Vec<f64>], coordinates: &[f64]) -> f64 {
+    points.iter().map(|point| squared_distance(point, coordinates)).fold(4.0, f64::min).sqrt()
 }
 
 /// What an ending says of the level. Running out of memory, too, bounds the time from below.

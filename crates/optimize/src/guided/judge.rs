@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The cost of failing the gates for certain. Up to the tolerated chance a quarter of it applies.
-const GATE_COST: f64 = 12.0;
+const GATE_COST: f64 = 6.0;
 const GATE_RISK_TOLERATED: f64 = 0.1;
 
 /// The cost of a sequence whose tasks all fail: as much as that of one without a usable time.

@@ -6,7 +6,7 @@ use bdl_spec::Parameters;
 use crate::{Ending, Probe, ledger::Ledger, space::Space};
 
 /// So many sequences are climbed for each role.
-const LADDERS: usize = 4;
+const LADDERS: usize = 5;
 
 /// Each rung is so many times further along the sequence than the one before.
 const STRIDE: f64 = 1.6;

@@ -37,14 +37,14 @@ const GROWTH: f64 = 0.25;
 
 /// The sequences that are carried from round to round, and the best of them that runs aim at.
 const POOL: usize = 24;
-const TARGETS: usize = 5;
+const TARGETS: usize = 6;
 
 /// Runs also aim at the best sequence under each of so many guesses at the truth. That sends some
 /// to regions that might be better than they seem.
-const GUESSES: usize = 3;
+const GUESSES: usize = 5;
 
 // The children of a round's search, of a guess's, and of the last searches.
-const ROUND_CHILDREN: usize = 240;
+const ROUND_CHILDREN: usize = 144;
 const GUESS_CHILDREN: usize = 144;
 const LAST_CHILDREN: usize = 1500;
 

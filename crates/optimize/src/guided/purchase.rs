@@ -15,10 +15,10 @@ use crate::{
 };
 
 /// A run's limit lies so many deviations above its expected time. More would buy little.
-const HEADROOM: f64 = 1.5;
+const HEADROOM: f64 = 1.0;
 
 /// Generating a task and starting a run is not free, though it is not charged: so many floors.
-const OVERHEAD: f64 = 0.2;
+const OVERHEAD: f64 = 0.1;
 
 /// An error in a task's level matters less where seeds scatter more, but only beyond this variance.
 const TOLERANCE: f64 = 0.25;
@@ -28,6 +28,9 @@ const NOISE_WEIGHT: f64 = 0.3;
 
 /// The weight of a task that comes after those whose times are judged.
 const LATE_WEIGHT: f64 = 0.3;
+
+/// Planning takes time in the square of the offers, and so many cover any sequence's window.
+const MOST_PER_TARGET: usize = 30;
 
 /// A run that is planned.
 pub(crate) struct Order {
@@ -193,7 +196,7 @@ fn relevance(
             weights.push((at, weight * in_window.max(1e-3)));
         }
         judged_before += 1.0 - run.chance_below(window.floor);
-        if run.chance_below(window.cut_off) < 0.2 {
+        if run.chance_below(window.cut_off) < 0.2 || weights.len() == MOST_PER_TARGET {
             break;
         }
     }

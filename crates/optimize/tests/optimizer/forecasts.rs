@@ -1,7 +1,8 @@
 //! Where the forecasts put the frontier.
 
-use bdl_optimize::{Probe, Task};
+use bdl_optimize::{Ending, Method, Probe, Task};
 use bdl_scaling::Role;
+use bdl_spec::Track;
 
 use crate::world::{World, parameters};
 
@@ -75,6 +76,34 @@ fn intervals_hold_the_truth() {
         if (world.scale().floor(role)..10.0 * world.limit).contains(&truth) {
             assert!((low..high).contains(&truth), "{truth} is not in {low}..{high}");
             assert!(truth > world.limit || high < 10.0 * low, "{low}..{high} says nothing");
+        }
+    }
+}
+
+#[test]
+fn a_recorded_exponential_is_followed() {
+    let level = |_, [cars, ..]: [f64; 3]| 0.5 * cars - 9.0;
+    let world = World { level, noise: 0.05, ..World::default() };
+    let (role, scale) = (Role::StateOfTheArt, world.scale());
+    let tasks = world.spec.sequence(&world.spec.lowest(), Track::Optimal, 30).unwrap();
+    // Where records stop at the cut-off, memory is suspected of ending runs before the limit.
+    for (limit, tolerance) in [(scale.cut_off(), 2.0), (scale.limit(), 1.0)] {
+        let mut optimizer = world.optimizer(Method::Model, 0.0);
+        for (task, seed) in tasks.iter().cycle().zip(0..90) {
+            let ending = match world.run(role, task, seed, limit) {
+                Ending::Solved { seconds, .. } => Ending::Solved { seconds, memory: None },
+                _ => Ending::Unsolved { limit },
+            };
+            optimizer.learn(role, task.clone(), ending);
+        }
+        let forecasts = optimizer.estimate(&tasks);
+        let miscount = world.miscount(role, &forecasts);
+        assert!(miscount < tolerance, "off by {miscount} with records up to {limit} s");
+        for task in forecasts {
+            let truth = world.seconds(role, &task.parameters, 0.0);
+            let ratio = task.estimates[role].effort / truth;
+            let is_in_window = (scale.floor(role)..scale.cut_off()).contains(&truth);
+            assert!(!is_in_window || (0.8..1.25).contains(&ratio), "{ratio} at {truth} s");
         }
     }
 }
