@@ -24,7 +24,7 @@ pub(super) fn read(sheet: &Sheet<'_>, reader: &mut Reader<'_>) -> Result<(), Rea
     let costs = read_costs(reader)?;
     sheet.rows(|row| {
         let task = layout.task(&row);
-        if task.1.contains('.') && row.number(layout.problem).is_ok() {
+        if task.1.contains('.') && task.1.parse::<f64>().is_ok() {
             return Err(row.error("expected the task's name, found what looks like a time"));
         }
         let costs = costs.get(&task);
