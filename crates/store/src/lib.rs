@@ -23,9 +23,10 @@ use rusqlite::{Connection, TransactionBehavior};
 const FORMAT: i32 = 1;
 const DATABASE: &str = "runs.sqlite";
 
+/// Keys are random, so their index holds no records: it stays small, and records lie in the order in
+/// which they were made and are usually read.
 const SCHEMA: &str = "
-    CREATE TABLE runs (key BLOB, id INTEGER, attempt TEXT, record TEXT NOT NULL, PRIMARY KEY (key, id))
-        WITHOUT ROWID;
+    CREATE TABLE runs (key BLOB, id INTEGER, attempt TEXT, record TEXT NOT NULL, UNIQUE (key, id));
     CREATE TABLE outputs (id INTEGER NOT NULL UNIQUE, plan TEXT, log BLOB NOT NULL);
     CREATE TABLE digests (path BLOB PRIMARY KEY, stamp TEXT NOT NULL, digest BLOB NOT NULL);
 ";
