@@ -1,7 +1,7 @@
 //! What a good set is: the published hard and soft constraints, on forecast times.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     ops::{self, RangeInclusive},
 };
 
@@ -72,7 +72,7 @@ pub struct Wishes {
 /// The set that comes closest to the wishes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// Its stretches, in the order of their sequences.
+    /// Its stretches, the cheapest first.
     pub parts: Vec<Part>,
     /// The soft wishes that it misses.
     pub misses: Vec<Miss>,
@@ -134,7 +134,7 @@ pub enum Unmet {
 
 /// Chooses stretches of the sequences that together run smoothly from trivial to out of reach.
 pub fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unmet> {
-    let ranges = wishes.ranges(sequences)?;
+    let ranges = without_needless_copies(wishes.ranges(sequences)?, sequences);
     let tasks = |range: &Range| &sequences[range.sequence].tasks[range.steps.clone()];
     let (counted, mut rules): (Vec<Wish>, Vec<Rule>) = wishes
         .counts()
@@ -241,6 +241,21 @@ impl Wishes {
     fn share(&self, count: usize) -> usize {
         ((count * self.tasks + USUAL_TASKS / 2) / USUAL_TASKS).max(1)
     }
+}
+
+/// Many sequences of a small space have the same tasks. A set can use a stretch twice at most, and
+/// further copies of it would make the solver try them all.
+fn without_needless_copies(mut ranges: Vec<Range>, sequences: &[Sequence]) -> Vec<Range> {
+    ranges.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let mut copies = HashMap::<Vec<_>, usize>::new();
+    ranges.retain(|range| {
+        let tasks = &sequences[range.sequence].tasks[range.steps.clone()];
+        let content = tasks.iter().map(|task| (task.identity, &task.quotas)).collect();
+        let copies = copies.entry(content).or_default();
+        *copies += 1;
+        *copies <= 2
+    });
+    ranges
 }
 
 /// For each task that several sequences have, the ranges that hold it.
