@@ -1,9 +1,6 @@
 //! Whether generated tasks are as large and as hard as the released ones with the same parameters.
 
-use std::{
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{path::Path, process::Command};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bdl::{
@@ -24,12 +21,11 @@ use super::{
 /// A domain and a problem.
 pub(super) type Texts = [String; 2];
 
-pub(super) fn run(reference: &Reference, store: PathBuf, seeds: u64) -> Result<()> {
+pub(super) fn run(reference: &Reference, mut search: Search, seeds: u64) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut tar = Command::new("tar");
     tar.arg("-xf").arg(reference.path("reference.tar.xz")).arg("-C").arg(folder.path());
     ensure!(tar.status()?.success(), "cannot unpack the released tasks");
-    let mut search = Search::open(store)?;
 
     println!("| domain | objects | facts | estimate | tried | solved | expansions | seed noise |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
@@ -44,7 +40,7 @@ pub(super) fn run(reference: &Reference, store: PathBuf, seeds: u64) -> Result<(
             sizes.push([0, 1].map(|kind| our_size[kind] as f64 / their_size[kind] as f64));
             if row.track == "optimal" {
                 estimates.push((estimate(&ours)? / estimate(&theirs)?).ln());
-                optimal.push((their_size[1], released, parameters));
+                optimal.push((typical_facts(&domain, &parameters)?, released, parameters));
             }
         }
         optimal.sort_by_key(|&(facts, ..)| facts);
@@ -73,6 +69,13 @@ pub(super) fn run(reference: &Reference, store: PathBuf, seeds: u64) -> Result<(
         );
     }
     Ok(())
+}
+
+/// What orders the tasks. Their own facts would not do: a released task with few goals or few
+/// instruments would come early and be easy, and its counterparts would not be.
+fn typical_facts(domain: &Domain, parameters: &Parameters) -> Result<usize> {
+    let unused_seeds = u64::MAX - 15..=u64::MAX;
+    unused_seeds.map(|seed| Ok(size(&parse(&generate(domain, parameters, seed)?)?.1)[1])).sum()
 }
 
 fn read(folder: &Path, problem: &str) -> Result<Texts> {

@@ -15,7 +15,6 @@ use rand_chacha::ChaCha8Rng;
 use super::difficulty::Texts;
 use crate::bench::command;
 
-const TIME_LIMIT: Duration = Duration::from_secs(2);
 /// So that a busy machine slows the benchmark down, but does not change it.
 const WALL_LIMIT: Duration = Duration::from_secs(600);
 /// A domain's parameters are tried from the smallest on, up to so many, or so many time-outs.
@@ -31,14 +30,14 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn open(store: PathBuf) -> Result<Self> {
+    pub(super) fn open(store: PathBuf, seconds: u64) -> Result<Self> {
         let defaults = Settings::new(command::bdl()?);
         let settings = Settings { store, wall_limit: Some(WALL_LIMIT), jobs: Some(1), ..defaults };
         let journal = settings.journal(&"difficulty", "cargo xtask bench difficulty", &[])?;
         Ok(Self {
             runner: settings.runner(&journal)?,
             planner: settings.planner("fd:lmcut")?,
-            limits: settings.limits_at(TIME_LIMIT),
+            limits: settings.limits_at(Duration::from_secs(seconds)),
             _journal: journal,
         })
     }

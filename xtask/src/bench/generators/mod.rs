@@ -25,8 +25,11 @@ pub(crate) enum Benchmark {
         #[arg(long, default_value = "target/difficulty")]
         store: PathBuf,
         /// Generated tasks for each released one.
-        #[arg(long, default_value_t = 3)]
+        #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(2..))]
         seeds: u64,
+        /// The planner's time limit.
+        #[arg(long, default_value_t = 2)]
+        seconds: u64,
     },
 }
 
@@ -43,8 +46,8 @@ impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Self::Generators { reference } => speed::run(&reference),
-            Self::Difficulty { reference, store, seeds } => {
-                difficulty::run(&reference, store, seeds)
+            Self::Difficulty { reference, store, seeds, seconds } => {
+                difficulty::run(&reference, expansions::Search::open(store, seconds)?, seeds)
             }
         }
     }
