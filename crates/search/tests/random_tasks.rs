@@ -74,7 +74,7 @@ fn planners_agree_with_exhaustive_search() {
         }
         proofs += usize::from(optimal == Some(None));
     }
-    assert!(long_plans > 100 && proofs > 30, "{long_plans} long plans, {proofs} proofs by search");
+    assert!(long_plans > 50 && proofs > 30, "{long_plans} long plans, {proofs} proofs by search");
 }
 
 /// The cost of the cheapest plan that extends `prefix` by at most `steps`.

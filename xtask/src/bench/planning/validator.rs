@@ -135,6 +135,11 @@ impl Trial {
         // VAL's exit code does not give its verdict, but it prints a value only for a valid plan.
         let (our_cost, their_cost) =
             (after(&ours.log, "valid: cost "), after(&theirs.log, "Final value: "));
+        let seconds = [&ours, &theirs].map(|report| report.cpu.as_secs_f64());
+        if String::from_utf8_lossy(&theirs.log).contains("Problem in domain definition") {
+            println!("{}: VAL cannot read the domain, so {label} is not compared", name(task));
+            return Ok(seconds);
+        }
         self.plans += 1;
         self.valid += usize::from(our_cost.is_some());
         // VAL prints six digits.
@@ -144,7 +149,7 @@ impl Trial {
             let (we, it) = (ours.log_tail(), theirs.log_tail());
             self.fault(task, format!("on {label}, we say\n{we}\nand VAL {}:\n{it}", theirs.ending));
         }
-        Ok([ours, theirs].map(|report| report.cpu.as_secs_f64()))
+        Ok(seconds)
     }
 
     fn fault(&mut self, task: &SuiteTask, what: String) {
