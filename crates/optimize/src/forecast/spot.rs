@@ -6,13 +6,12 @@ use bdl_model::{Normal, dot};
 
 use super::{Axes, Runtime, axes::squared_distance};
 
-/// A fitted curve may well turn down beyond the data, but a planner does not. There, time grows at
-/// least as a power of the task's bulk: this share of the power within the data, or the second figure.
-const POWER_KEPT: f64 = 0.5;
+/// Beyond the data, time grows at least as this power of the task's bulk. A fitted curve may well
+/// turn down out there, but a planner does not.
 const LEAST_POWER: f64 = 1.5;
 
 /// A fitted curve may also run away. Levels above the data are flattened over about this range.
-const FLATTENING: f64 = 16.0;
+const FLATTENING: f64 = 8.0;
 
 /// For the same reason, the model's own doubt is not taken to exceed this.
 const MOST_MODEL_DOUBT: f64 = 2.0;
@@ -32,7 +31,7 @@ const REGION: f64 = 0.5;
 
 /// The model's noise takes in its misfit and is itself extrapolated. Only this share of it is taken
 /// to blur a probe, and never less than the second figure.
-const NOISE_SHARE: f64 = 0.7;
+const NOISE_SHARE: f64 = 0.4;
 const LEAST_NOISE: f64 = 0.2;
 
 /// One task, before the probes at the frontier.
@@ -59,13 +58,18 @@ impl Spot {
         runtime: &Runtime,
         gap: impl Fn(&[f64]) -> Normal,
     ) -> Vec<Self> {
-        let mut growth = Growth::Below;
+        let mut before: Option<(f64, f64)> = None;
         let spot = |coordinates: Vec<f64>| {
             let features = runtime.basis.features(&coordinates);
             let prediction = runtime.predict(&features);
             let above = (prediction.median.mean - runtime.top).max(0.0);
-            let level = prediction.median.mean - above + FLATTENING * (above / FLATTENING).ln_1p();
-            let level = growth.next(Step { level, bulk: axes.bulk(&coordinates) }, runtime);
+            let mut level =
+                prediction.median.mean - above + FLATTENING * (above / FLATTENING).ln_1p();
+            let bulk = axes.bulk(&coordinates);
+            if let Some((last, last_bulk)) = before.filter(|&(last, _)| last > runtime.top) {
+                level = level.max(last + LEAST_POWER * (bulk - last_bulk).max(0.0));
+            }
+            before = Some((level, bulk));
 
             let exposure = (level - runtime.top + ONSET).max(0.0)
                 + EXPOSURE_BY_DISTANCE * runtime.distance_to_solved(&coordinates);
@@ -99,40 +103,5 @@ impl Spot {
     /// The deviation of a probe about the smooth level.
     pub(crate) fn blur(&self) -> f64 {
         (NOISE_SHARE * self.noise).hypot(LEAST_NOISE)
-    }
-}
-
-/// Where a walk along a sequence is, in relation to the levels that were measured.
-enum Growth {
-    Below,
-    Within { first: Step },
-    Beyond { power: f64, last: Step },
-}
-
-#[derive(Clone, Copy)]
-struct Step {
-    level: f64,
-    bulk: f64,
-}
-
-impl Growth {
-    /// Goes one step on, and returns the level that it must at least have.
-    fn next(&mut self, mut step: Step, runtime: &Runtime) -> f64 {
-        match *self {
-            Self::Beyond { power, last } => {
-                step.level = step.level.max(last.level + power * (step.bulk - last.bulk).max(0.0));
-                *self = Self::Beyond { power, last: step };
-            }
-            Self::Within { first } if step.level > runtime.top && step.bulk > first.bulk => {
-                let power = POWER_KEPT * (step.level - first.level) / (step.bulk - first.bulk);
-                *self = Self::Beyond { power: power.max(LEAST_POWER), last: step };
-            }
-            Self::Below if step.level > runtime.top => {
-                *self = Self::Beyond { power: LEAST_POWER, last: step };
-            }
-            Self::Below if step.level > runtime.resolution => *self = Self::Within { first: step },
-            Self::Below | Self::Within { .. } => {}
-        }
-        step.level
     }
 }
