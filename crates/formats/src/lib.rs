@@ -1,5 +1,6 @@
 //! The `set.json` format, and other tools' files.
 
+pub mod autoscale;
 mod compressed;
 pub mod results;
 pub mod set;
