@@ -4,6 +4,7 @@ import os
 
 from lab.environments import LocalEnvironment  # type: ignore[import-untyped]
 from lab.experiment import Experiment  # type: ignore[import-untyped]
+from lab.parser import Parser  # type: ignore[import-untyped]
 
 
 def main(runs: int, jobs: int) -> None:
@@ -19,6 +20,9 @@ def main(runs: int, jobs: int) -> None:
             memory_limit=3584,
         )
         run.set_property("id", ["nothing", "lamps", f"p{number}.pddl"])
+    parser = Parser()
+    parser.add_pattern("exit_code", r"solve exit code: (\d+)", file="driver.log")
+    experiment.add_parser(parser)
     experiment.add_step("build", experiment.build)
     experiment.add_step("start", experiment.start_runs)
     experiment.add_step("parse", experiment.parse)
