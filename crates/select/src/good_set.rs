@@ -192,9 +192,10 @@ impl Wishes {
         for (sequence, Sequence { penalty, tasks }) in sequences.iter().enumerate() {
             for start in (0..tasks.len()).take_while(|&start| tasks[start].effort <= easy) {
                 for end in start + shortest..=tasks.len().min(start + self.tasks) {
-                    let last = tasks[end - 1].effort;
-                    if last > hard {
-                        let cost = penalty + self.cost_of_ending_at(last);
+                    let Task { effort, baseline_effort, .. } = tasks[end - 1];
+                    if effort > hard {
+                        // In some domains the baseline is the faster one.
+                        let cost = penalty + self.cost_of_ending_at(effort.min(baseline_effort));
                         ranges.push(Range { sequence, steps: start..end, cost });
                     }
                 }
@@ -328,6 +329,13 @@ mod tests {
         for (sequence, steps) in parts {
             assert!(VERY_HARD_SECONDS.contains(&sequences[sequence].tasks[steps.end - 1].effort));
         }
+    }
+
+    #[test]
+    fn a_set_also_ends_out_of_reach_for_a_baseline_that_is_faster() {
+        let mut sequences = [sequence(0, 1.0, 1.5, 3.0), sequence(100, 1.0, 1.5, 5.0)];
+        sequences[0].tasks.iter_mut().for_each(|task| task.baseline_effort = task.effort / 100.0);
+        assert_eq!(chosen(&sequences, &wishes()), [(1, 0..30)]);
     }
 
     #[test]

@@ -9,6 +9,9 @@ use itertools::Itertools;
 
 use crate::Error;
 
+/// Forecasts of how many tasks are solved are no more exact than this.
+const CLOSE_ENOUGH: usize = 3;
+
 /// Tasks in order, of which the set may take a stretch. A `K` names a task.
 #[derive(Clone)]
 pub(super) struct Offer<K> {
@@ -108,11 +111,11 @@ impl<K> Choice<K> {
         for Miss { wish, count, wanted } in &self.misses {
             let (least, most) = (wanted.start(), wanted.end());
             match wish {
-                Wish::Quota(quota) => notes.push(format!(
-                    "{count} tasks satisfy `{}`, where the quota asks for {least}.",
-                    spec.quotas()[*quota].text
-                )),
-                Wish::Solved if count + 3 < *least || *count > most + 3 => notes.push(format!(
+                Wish::Quota(quota) => {
+                    let quota = &spec.quotas()[*quota].text;
+                    notes.push(format!("`{quota}` is not met: the set has {count}."));
+                }
+                Wish::Solved if count.abs_diff(*count.clamp(least, most)) > CLOSE_ENOUGH => notes.push(format!(
                     "The {} is expected to solve {count} tasks, where {least} to {most} would be \
                      ideal. No sequence that was found allows that.",
                     self.scaled_to
