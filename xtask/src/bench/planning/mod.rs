@@ -1,6 +1,7 @@
 //! Benchmarks of the embedded planners, the validator and features, beside Fast Downward and VAL.
 
 mod corpus;
+mod features;
 mod laboratory;
 mod planners;
 mod validator;
@@ -13,6 +14,8 @@ pub(crate) enum Benchmark {
     Planners(planners::Flags),
     /// Compare verdicts and speed with VAL's, and optimal costs with Fast Downward's. Resumes.
     Validator(validator::Flags),
+    /// Time `bdl features` on a suite.
+    Features(features::Flags),
 }
 
 impl Benchmark {
@@ -20,6 +23,7 @@ impl Benchmark {
         match self {
             Self::Planners(flags) => flags.run(),
             Self::Validator(flags) => flags.run(),
+            Self::Features(flags) => flags.run(),
         }
     }
 }

@@ -67,41 +67,41 @@ impl Flags {
         }
         if !self.peers_only {
             let runs = laboratory.run(PAIRS[0].1, &tasks, limit)?;
-            self.compare_grounding(&mut laboratory, &tasks, &runs)?;
+            compare_grounding(&mut laboratory, &tasks, &runs, self.details)?;
         }
         ensure!(faults == 0, "{faults} runs failed, or disagree with Fast Downward");
         Ok(())
     }
+}
 
-    /// The translator's time is the one in its log, without the start of Python. Ours is that of a
-    /// whole process, which also builds the causal graph.
-    fn compare_grounding(
-        &self,
-        laboratory: &mut Laboratory,
-        tasks: &[SuiteTask],
-        runs: &[Run],
-    ) -> Result<()> {
-        let mut ratios = Vec::new();
-        for (task, run) in tasks.iter().zip(runs) {
-            let log = laboratory.output(run)?.1;
-            let seconds = log.split_once("Done! [").and_then(|(_, rest)| rest.split_once("s CPU"));
-            let Some(theirs) = seconds.and_then(|(number, _)| number.parse::<f64>().ok()) else {
-                continue;
-            };
-            let [command, flag] = ["features", "--groups=grounded"].map(OsStr::new);
-            let arguments = [command, flag, task.domain_file.as_ref(), task.problem_file.as_ref()];
-            let report = laboratory.tool(&laboratory.bdl(), &arguments)?;
-            ensure!(report.ending == bdl_process::Ending::Exited(0), "{}", report.log_tail());
-            if self.details {
-                println!("  {}: {:.3} s against {theirs} s", name(task), report.cpu.as_secs_f64());
-            }
-            // The log counts in hundredths of a second.
-            ratios.extend((theirs >= 0.1).then(|| report.cpu.as_secs_f64() / theirs));
+/// The translator's time is the one in its log, without the start of Python. Ours is that of a
+/// whole process, which also builds the causal graph.
+fn compare_grounding(
+    laboratory: &mut Laboratory,
+    tasks: &[SuiteTask],
+    runs: &[Run],
+    details: bool,
+) -> Result<()> {
+    let mut ratios = Vec::new();
+    for (task, run) in tasks.iter().zip(runs) {
+        let log = laboratory.output(run)?.1;
+        let seconds = log.split_once("Done! [").and_then(|(_, rest)| rest.split_once("s CPU"));
+        let Some(theirs) = seconds.and_then(|(number, _)| number.parse::<f64>().ok()) else {
+            continue;
+        };
+        let [command, flag] = ["features", "--groups=grounded"].map(OsStr::new);
+        let arguments = [command, flag, task.domain_file.as_ref(), task.problem_file.as_ref()];
+        let report = laboratory.tool(&laboratory.bdl(), &arguments)?;
+        ensure!(report.ending == bdl_process::Ending::Exited(0), "{}", report.log_tail());
+        if details {
+            println!("  {}: {:.3} s against {theirs} s", name(task), report.cpu.as_secs_f64());
         }
-        println!("reading and grounding against the translator, where that takes 0.1 s or more");
-        println!("  CPU time ratio: {}", summary(&ratios));
-        Ok(())
+        // The log counts in hundredths of a second.
+        ratios.extend((theirs >= 0.1).then(|| report.cpu.as_secs_f64() / theirs));
     }
+    println!("reading and grounding against the translator, where that takes 0.1 s or more");
+    println!("  CPU time ratio: {}", summary(&ratios));
+    Ok(())
 }
 
 fn compare(ours: &[Run], theirs: &[Run], limit: f64) {
