@@ -66,6 +66,15 @@ impl Program {
         }
     }
 
+    /// Makes cuts only at the root, and no trial branches. Among many near-equal variables they
+    /// cost much and prune little.
+    #[must_use]
+    pub fn with_cheap_nodes(mut self) -> Self {
+        self.model.set_parameter("cuts", "root");
+        self.model.set_parameter("strongBranching", "0");
+        self
+    }
+
     /// The best solution found within so many nodes of branch and bound.
     pub fn solve(mut self, nodes: u32) -> Result<Solution, Failure> {
         self.model.set_parameter("maxNodes", &nodes.to_string());

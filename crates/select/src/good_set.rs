@@ -139,7 +139,10 @@ pub fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unme
     let (counted, mut rules): (Vec<Wish>, Vec<Rule>) = wishes
         .counts()
         .map(|(wish, wanted)| {
-            let amounts = ranges.iter().map(|range| wishes.count(wish, tasks(range))).collect();
+            // Beyond a quota nothing counts. Saying so keeps the relaxation from meeting it with a
+            // fraction of a long range.
+            let most = if let Wish::Quota(_) = wish { *wanted.start() } else { usize::MAX };
+            let amounts = ranges.iter().map(|r| wishes.count(wish, tasks(r)).min(most)).collect();
             (wish, Rule { amounts, wanted, strictness: MISSED_COUNT })
         })
         .unzip();
@@ -352,6 +355,19 @@ mod tests {
         assert_eq!(chosen(&sequences, &wishes), [(1, 0..30)]);
         let miss = Miss { wish: Wish::Quota(0), count: 0, wanted: 4..=30 };
         assert_eq!(select(&sequences[..1], &wishes).unwrap().misses, [miss]);
+    }
+
+    #[test]
+    fn quotas_are_met_even_if_that_takes_ranges_which_look_poor() {
+        let slow = |index: usize| {
+            let mut sequence = sequence(100 * index, 4.0, 1.45 + index as f64 / 2000.0, 5.0);
+            let kind = index.is_multiple_of(2);
+            sequence.tasks.iter_mut().for_each(|task| task.quotas = vec![kind, !kind]);
+            sequence
+        };
+        let sequences: Vec<_> = (0..100).map(slow).collect();
+        let selection = select(&sequences, &Wishes { quotas: vec![10, 10], ..wishes() }).unwrap();
+        assert!(selection.misses.iter().all(|miss| !matches!(miss.wish, Wish::Quota(_))));
     }
 
     #[test]

@@ -6,10 +6,12 @@ use bdl_mip::{Failure, Program, Variable};
 
 /// Most problems are decided among this many of their most promising ranges.
 const FIRST_SHORTLIST: usize = 250;
-/// Past this many ranges, CBC needs seconds to gain a fraction of a point.
-const LONGEST_SHORTLIST: usize = 1000;
-/// Nodes of branch and bound per shortlist.
-const NODES: u32 = 2000;
+/// After a shortlist this long, CBC would need seconds to gain a fraction of a point.
+const LONG_SHORTLIST: usize = 1000;
+/// Enough for a set to take several of a kind, from different sequences.
+const RANGES_OF_A_KIND: usize = 3;
+/// Nodes of branch and bound per shortlist. With some thousands, CBC can take minutes.
+const NODES: u32 = 400;
 /// Costs closer than this are equal.
 const TOLERANCE: f64 = 1e-6;
 
@@ -84,7 +86,7 @@ impl Problem {
     ///
     /// There may be tens of thousands of ranges, of which a handful are chosen. The relaxation
     /// gives each a bound on the cost of any choice that has it, and the integer program sees only
-    /// a shortlist of those with the lowest bounds. The first range left out bounds the rest.
+    /// a shortlist of those with the lowest bounds. The ranges left out bound the gap.
     pub fn solve(&self) -> Result<Choice, Failure> {
         if self.ranges.is_empty() {
             return Err(Failure::Infeasible);
@@ -95,22 +97,43 @@ impl Problem {
         let bounds: Vec<f64> = variables.iter().map(|&v| relaxation.bound_with(v)).collect();
         ranked.sort_by(|&a, &b| bounds[a].total_cmp(&bounds[b]));
 
+        let mut best: Option<Choice> = None;
         let mut length = FIRST_SHORTLIST;
         loop {
             let (shortlist, left_out) = ranked.split_at(length.min(ranked.len()));
-            let bound_on_rest = left_out.first().map_or(f64::INFINITY, |&range| bounds[range]);
+            let bound_on_rest = left_out.iter().map(|&it| bounds[it]).fold(f64::INFINITY, f64::min);
             match self.solve_among(shortlist) {
-                Ok(choice) if choice.cost <= bound_on_rest + TOLERANCE => return Ok(choice),
-                Ok(choice) if length >= LONGEST_SHORTLIST => {
-                    return Ok(Choice {
-                        gap: choice.gap.max(choice.cost - bound_on_rest),
-                        ..choice
-                    });
+                Ok(choice) => {
+                    let bound = bound_on_rest.min(choice.cost - choice.gap);
+                    let choice = best.filter(|best| best.cost < choice.cost).unwrap_or(choice);
+                    let gap = Some(choice.cost - bound).filter(|&gap| gap > TOLERANCE);
+                    best = Some(Choice { gap: gap.unwrap_or(0.0), ..choice });
                 }
-                Err(failure) if left_out.is_empty() => return Err(failure),
-                _ => length *= 4,
+                Err(failure) if left_out.is_empty() => return best.ok_or(failure),
+                Err(_) => {}
             }
+            let is_final = |choice: &mut Choice| choice.gap == 0.0 || length >= LONG_SHORTLIST;
+            if let Some(choice) = best.take_if(is_final) {
+                return Ok(choice);
+            }
+            length = self.put_variety_first(&mut ranked).max(4 * length);
         }
+    }
+
+    /// Moves back all but the first few of the ranges that the rules cannot tell apart. Where the
+    /// relaxation misleads, what the shortlist lacks is another kind of range, not more of the same.
+    /// Returns how many stay in front.
+    fn put_variety_first(&self, ranked: &mut Vec<usize>) -> usize {
+        let mut seen = BTreeMap::<_, usize>::new();
+        let (first, rest): (Vec<usize>, Vec<usize>) = ranked.iter().partition(|&&range| {
+            let amounts: Vec<_> = self.rules.iter().map(|rule| rule.amounts[range]).collect();
+            let count = seen.entry((self.ranges[range].steps.len(), amounts)).or_default();
+            *count += 1;
+            *count <= RANGES_OF_A_KIND
+        });
+        let varied = first.len();
+        *ranked = [first, rest].concat();
+        varied
     }
 
     /// What choosing these ranges costs, or `None` if that is not allowed.
@@ -143,13 +166,12 @@ impl Problem {
 
     fn solve_among(&self, shortlist: &[usize]) -> Result<Choice, Failure> {
         let (program, variables) = self.program(shortlist);
-        let solution = program.solve(NODES)?;
+        let solution = program.with_cheap_nodes().solve(NODES)?;
         let chosen = shortlist.iter().zip(variables).filter(|&(_, v)| solution.is_set(v));
         let mut ranges: Vec<usize> = chosen.map(|(&range, _)| range).collect();
         ranges.sort_unstable();
         let cost = self.cost(&ranges).ok_or(Failure::Stopped)?;
-        let gap = cost - solution.bound;
-        Ok(Choice { ranges, cost, gap: if gap > TOLERANCE { gap } else { 0.0 } })
+        Ok(Choice { ranges, cost, gap: cost - solution.bound })
     }
 
     /// The integer program over some of the ranges, and the variable of each.
