@@ -4,10 +4,12 @@
 //! all their errors are a [`Diagnostic`], so they look alike. Inner code knows only byte spans; the
 //! caller that holds the text renders them.
 
+mod command;
 mod diagnostic;
 
 use std::{io, path::Path};
 
+pub use command::{BadCommand, split_command};
 pub use diagnostic::{Diagnostic, SourceError, Span, closest};
 
 /// A text, and the name under which errors show it.

@@ -3,7 +3,7 @@
 
 use std::{ffi::OsString, path::Path};
 
-use bdl_source::closest;
+use bdl_source::{closest, split_command};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -96,25 +96,8 @@ fn unknown(name: &str) -> Error {
     Error::Setup(format!("unknown placeholder `{{{name}}}`\nhelp: {hint}"))
 }
 
-/// Splits a command as a shell would, without expanding anything.
 pub(super) fn split(command: &str) -> Result<Vec<String>> {
-    const OPERATORS: [&str; 8] = ["|", "||", "&&", "<", ">", ">>", "2>", "2>&1"];
-    // Text copied from a page often has them, and they would join two words unseen.
-    if command.contains('\u{a0}') {
-        return Err(Error::Setup(
-            "the command has a no-break space\nhelp: type its spaces again".into(),
-        ));
-    }
-    let words =
-        shlex::split(command).ok_or(Error::Setup("a quote in the command is not closed".into()))?;
-    let is_bare = |word: &str| command.split_whitespace().any(|bare| bare == word);
-    match words.iter().find(|word| OPERATORS.contains(&word.as_str()) && is_bare(word)) {
-        Some(operator) => Err(Error::Setup(format!(
-            "`{operator}` needs a shell, and commands are run without one\nhelp: put the command in \
-             a script"
-        ))),
-        None => Ok(words),
-    }
+    split_command(command).map_err(|it| Error::Setup(format!("{}\nhelp: {}", it.message, it.hint)))
 }
 
 /// Replaces the placeholders that `value` knows, and leaves all else as it is.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bdl_grammar::{Statement, StatementKind, Text};
-use bdl_source::{Diagnostic, Span};
+use bdl_source::{Diagnostic, Span, split_command};
 
 use super::{Checker, Result, whole};
 use crate::{
@@ -21,7 +21,6 @@ const PLACEHOLDERS: [(&str, Hole); 4] = [
 /// Ample for a script that writes a large task, and short enough to wait for when it hangs.
 const DEFAULT_SECONDS: i64 = 30;
 const MAX_SECONDS: i64 = 24 * 60 * 60;
-const SHELL_OPERATORS: [&str; 9] = [">", ">>", "<", "2>", "2>&1", "|", "&&", "||", ";"];
 
 pub(super) fn check(checker: &Checker<'_>, statements: &[Statement<'_>]) -> Result<Origin> {
     let (mut command, mut pddl) = (None, None);
@@ -87,16 +86,9 @@ fn words(checker: &Checker<'_>, text: &Text) -> Result<Vec<Vec<Piece<Hole>>>> {
         let message = format!("`{{{}}}` already has a meaning in a `command`", param.name);
         return Err(Diagnostic::new(param.span.clone(), message).hint("rename this param"));
     }
-    let words = shlex::split(&text.value)
-        .ok_or_else(|| error("this command has an unclosed quote or ends in a backslash"))?;
+    let words = split_command(&text.value).map_err(|it| error(&it.message).hint(it.hint))?;
     if words.is_empty() {
         return Err(error("this must name a program"));
-    }
-    let is_bare = |word: &str| text.value.split_whitespace().any(|bare| bare == word);
-    if let Some(operator) = words.iter().find(|it| SHELL_OPERATORS.contains(&&***it) && is_bare(it))
-    {
-        return Err(error(&format!("no shell runs a command, so `{operator}` would do nothing"))
-            .hint("what the program prints is taken as the problem; for more, call a script"));
     }
     let word = |word: &str| {
         let resolve = |name: &str, span| hole(checker, name, span);
