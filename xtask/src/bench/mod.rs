@@ -6,6 +6,7 @@ mod experiments;
 mod generators;
 mod optimizer;
 mod planning;
+mod portfolio;
 
 use anyhow::Result;
 
@@ -21,6 +22,8 @@ pub(crate) enum Benchmark {
     Experiments(experiments::Benchmark),
     #[command(flatten)]
     Analysis(analysis::Benchmark),
+    #[command(flatten)]
+    Portfolio(portfolio::Benchmark),
 }
 
 impl Benchmark {
@@ -31,6 +34,7 @@ impl Benchmark {
             Self::Planning(benchmark) => benchmark.run(),
             Self::Experiments(benchmark) => benchmark.run(),
             Self::Analysis(benchmark) => benchmark.run(),
+            Self::Portfolio(benchmark) => benchmark.run(),
         }
     }
 }
