@@ -17,7 +17,8 @@ const LIMIT: Duration = Duration::from_secs(10);
 /// Fast Downward is asked for an optimal cost only where ours comes this quickly.
 const QUICK: Duration = Duration::from_millis(500);
 
-const LONG_PLAN_STEPS: usize = 100_000;
+/// VAL calls a much longer plan a "bad plan description", whatever its steps.
+const MOST_STEPS_FOR_VAL: usize = 9000;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -44,7 +45,8 @@ impl Flags {
         println!("{} plans compared with VAL, {} of them valid", trial.plans, trial.valid);
         println!("{} optimal costs compared with Fast Downward", trial.costs);
         println!("CPU time ratio to VAL: {}", summary(&trial.ratios));
-        trial.check_long_plan()?;
+        trial.check_long_plan(MOST_STEPS_FOR_VAL)?;
+        trial.check_long_plan(100_000)?;
         ensure!(trial.faults == 0, "{} disagreements", trial.faults);
         Ok(())
     }
@@ -100,7 +102,7 @@ impl Trial {
         Ok(())
     }
 
-    fn check_long_plan(&mut self) -> Result<()> {
+    fn check_long_plan(&mut self, steps: usize) -> Result<()> {
         let folder = tempfile::tempdir()?;
         let [domain_file, problem_file] =
             ["domain", "problem"].map(|name| folder.path().join(name));
@@ -115,12 +117,11 @@ impl Trial {
         let sections = format!("(:objects{objects}) (:init (at p0){roads}) (:goal (at p0))");
         fs_err::write(&domain_file, domain)?;
         fs_err::write(&problem_file, format!("(define (problem laps) (:domain ring) {sections})"))?;
-        let plan: String =
-            (0..LONG_PLAN_STEPS).map(|step| format!("(move {})\n", next(step))).collect();
+        let plan: String = (0..steps).map(|step| format!("(move {})\n", next(step))).collect();
         let task =
             SuiteTask { domain: "ring".into(), problem: "laps".into(), domain_file, problem_file };
         let [ours, theirs] = self.compare(&task, "the long plan", &plan)?;
-        println!("a plan of {LONG_PLAN_STEPS} steps: {ours:.3} s against VAL's {theirs:.3} s");
+        println!("a plan of {steps} steps: {ours:.3} s against VAL's {theirs:.3} s");
         Ok(())
     }
 
@@ -136,8 +137,10 @@ impl Trial {
         let (our_cost, their_cost) =
             (after(&ours.log, "valid: cost "), after(&theirs.log, "Final value: "));
         let seconds = [&ours, &theirs].map(|report| report.cpu.as_secs_f64());
-        if String::from_utf8_lossy(&theirs.log).contains("Problem in domain definition") {
-            println!("{}: VAL cannot read the domain, so {label} is not compared", name(task));
+        let said = String::from_utf8_lossy(&theirs.log);
+        let is_too_long = plan.lines().count() > MOST_STEPS_FOR_VAL && said.contains("Bad plan");
+        if is_too_long || said.contains("Problem in domain definition") {
+            println!("{}: VAL gives up reading; on {label} we say {}", name(task), ours.log_tail());
             return Ok(seconds);
         }
         self.plans += 1;
