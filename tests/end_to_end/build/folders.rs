@@ -49,8 +49,11 @@ fn a_set_comes_out_again_byte_for_byte_or_on_new_seeds() {
     let mut changed = old;
     changed["tasks"][3]["seed"] = 5.into();
     sandbox.write("changed.json", changed.to_string());
-    let error = sandbox.bdl("generate --from changed.json --out other").refusal();
-    assert!(error.starts_with("error: `p04.pddl` no longer comes out as it did"), "{error}");
+    for flags in ["", "--seed 1"] {
+        let error =
+            sandbox.bdl(&format!("generate --from changed.json --out other {flags}")).refusal();
+        assert!(error.starts_with("error: `p04.pddl` no longer comes out as it did"), "{error}");
+    }
     assert!(!sandbox.path("other").exists());
 }
 

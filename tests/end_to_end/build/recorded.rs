@@ -82,6 +82,8 @@ fn a_sweep_can_be_learned_from() {
     sandbox.write("exp/properties", serde_json::Value::Object(runs.collect()).to_string());
     let build = "build blocksworld --runs exp --budget 0 --out bench";
     assert!(sandbox.bdl(build).refusal().contains("they have slow, fast; give these their roles"));
+    let error = sandbox.bdl(&format!("{build} --baseline slow")).refusal();
+    assert!(error.contains("have none of the state of the art on blocksworld"), "{error}");
     sandbox.bdl(&format!("{build} --baseline slow --planner fast")).success();
     let set = sound_set(&sandbox, "bench/blocksworld", 30);
     for (n, estimate) in

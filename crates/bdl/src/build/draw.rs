@@ -15,7 +15,7 @@ use crate::{
 /// Some published generators fail nine times in ten.
 const SEEDS_TRIED: usize = 40;
 /// A generator that takes this long to fail is more likely stuck than unlucky.
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(1);
 /// Five times the largest task that Autoscale released. Beyond it, a task tests only parsers.
 const LARGEST_TASK_MB: usize = 20;
 
@@ -38,7 +38,7 @@ pub(super) fn draw(
     is_welcome: impl Fn(&CheckedTask) -> bool,
 ) -> Result<Result<(u64, CheckedTask), Refusal>> {
     let described = || domain.spec().describe(parameters);
-    let (mut failure, mut time_failing) = (None, Duration::ZERO);
+    let mut failure = None;
     let mut has_worked = false;
     for seed in seeds.take(if domain.spec().is_deterministic() { 1 } else { SEEDS_TRIED }) {
         let started = Instant::now();
@@ -52,8 +52,7 @@ pub(super) fn draw(
             Ok(_) => has_worked = true,
             Err(Error::Input(cause)) => {
                 failure.get_or_insert(cause);
-                time_failing += started.elapsed();
-                if time_failing > PATIENCE {
+                if started.elapsed() >= PATIENCE {
                     break;
                 }
             }

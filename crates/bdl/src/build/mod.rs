@@ -42,7 +42,7 @@ pub use regenerate::regenerate;
 use self::{
     draw::{Refusal, draw},
     folder::Folder,
-    recorded::Records,
+    recorded::{RecordedRun, Records},
     session::Session,
     subject::Subject,
 };
@@ -120,7 +120,15 @@ impl Build {
     /// planner seconds that its set can cost.
     pub fn most_cost(&self, domain: &Domain) -> Result<f64> {
         self.folder(domain)?;
-        self.records.of(domain.spec())?;
+        self.recorded(domain)?;
+        let planners: usize = Role::ALL.map(|role| self.planners[role].len()).iter().sum();
+        let verified = if self.options.verify { self.options.tasks * planners } else { 0 };
+        let verifying = verified as f64 * self.request.time_limit;
+        Ok(self.request.budget + self.most_proving(domain)? + verifying)
+    }
+
+    /// The planner seconds for finding plans where there are no witnesses.
+    fn most_proving(&self, domain: &Domain) -> Result<f64> {
         let unproven = match domain.spec().origin() {
             _ if !self.may_run_planners() => 0,
             Origin::Command(command) if !command.writes(Output::Plan) => self.options.tasks,
@@ -129,19 +137,15 @@ impl Build {
             }
             _ => 0,
         };
-        let planners: usize = Role::ALL.map(|role| self.planners[role].len()).iter().sum();
-        let verified = if self.options.verify { self.options.tasks * planners } else { 0 };
         let scale = TimeScale::new(self.request.time_limit, PerRole::default());
-        Ok(self.request.budget
-            + unproven as f64 * scale.cut_off()
-            + verified as f64 * scale.limit())
+        Ok(unproven as f64 * scale.cut_off())
     }
 
     /// Builds a domain's set and writes its folder, or goes on with a build that was stopped.
     pub fn run(&self, domain: &Domain, progress: &dyn Fn(Progress)) -> Result<Set> {
         let folder = self.folder(domain)?;
         let spec = domain.spec();
-        let recorded = self.records.of(spec)?;
+        let recorded = self.recorded(domain)?;
         let (pool, smallest) = if let Origin::Pool(_) = spec.origin() {
             let pool = pool::Pool::read(domain, self)?;
             let smallest = pool.smallest();
@@ -158,12 +162,28 @@ impl Build {
                 member::describe(&mut session, &choice, members)
             }),
         };
+        // That there is no set is an answer too. A lost run or a full disk leaves work to resume.
+        let has_no_set =
+            matches!(content, Err(Error::Input(_))) && session.races.recorder.is_idle();
         // The journal is still held, so a second build of the same set writes after this one.
         let set = content.and_then(|content| folder.write(content));
-        if !matches!(set, Err(Error::Interrupted | Error::Detached)) {
+        if set.is_ok() || has_no_set {
             session.races.recorder.journal().finish()?;
         }
         set
+    }
+
+    fn recorded(&self, domain: &Domain) -> Result<Vec<RecordedRun>> {
+        let runs = self.records.of(domain.spec())?;
+        let is_unknown = |role: &Role| runs.iter().all(|run| run.role != *role);
+        match Role::ALL.into_iter().find(is_unknown) {
+            Some(role) if !self.may_run_planners() => Err(Error::input(format_args!(
+                "the recorded runs have none of the {role} on {}, and there is no budget\n\
+                 help: name a recorded planner for it with --baseline or --planner, or raise --budget",
+                domain.name()
+            ))),
+            _ => Ok(runs),
+        }
     }
 
     fn smallest_task(&self, domain: &Domain) -> Result<Subject<'_>> {

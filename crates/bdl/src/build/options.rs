@@ -72,10 +72,11 @@ impl Options {
         }
         let time_limit = settings.time_limit.as_secs_f64();
         let budget = self.budget.map_or(BUDGET_LIMITS * time_limit, |it| it.as_secs_f64());
-        if self.runs.is_empty() && budget < time_limit / 2.0 {
+        let rests_on_records = budget == 0.0 && !self.runs.is_empty();
+        if budget < time_limit / 2.0 && !rests_on_records {
             return Err(Error::input(
                 "a budget under half the time limit buys too few runs to rest a set on\n\
-                 help: raise --budget, or give recorded runs with --runs",
+                 help: raise --budget, or use recorded runs alone with --runs and --budget 0",
             ));
         }
         let defaults = default_planners(self.track);

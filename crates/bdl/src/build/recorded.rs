@@ -47,7 +47,7 @@ impl Records {
             let options = results::Options { time_limit, ..Default::default() };
             let table =
                 results::read(&tables, &options, &*settings.notify).map_err(Error::input)?;
-            records.add_table(&table, planners)?;
+            records.add_table(&table, planners, &*settings.notify)?;
         }
         Ok(records)
     }
@@ -97,10 +97,19 @@ impl Records {
         }
     }
 
-    fn add_table(&mut self, table: &Results, planners: PerRole<&[String]>) -> Result<()> {
+    fn add_table(
+        &mut self,
+        table: &Results,
+        planners: PerRole<&[String]>,
+        notify: &dyn Fn(&str),
+    ) -> Result<()> {
         let columns = PerRole::from_fn(|role| {
             planners[role].iter().filter_map(|it| table.planner(it)).collect_vec()
         });
+        let missing = Role::ALL
+            .iter()
+            .flat_map(|&role| planners[role])
+            .filter(|it| table.planner(it).is_none());
         if Role::ALL.iter().all(|&role| columns[role].is_empty()) {
             let names = table.planners().iter().map(|planner| &planner.name).join(", ");
             return Err(Error::input(format_args!(
@@ -108,6 +117,7 @@ impl Records {
                  help: they have {names}; give these their roles with --baseline and --planner"
             )));
         }
+        missing.for_each(|name| notify(&format!("the recorded results have no planner `{name}`")));
         for ((index, task), role) in table.tasks().iter().enumerate().cartesian_product(Role::ALL) {
             let runs = columns[role].iter().map(|&planner| table.run(index, planner));
             if let Some(ending) = best(runs) {

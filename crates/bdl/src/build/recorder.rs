@@ -79,11 +79,16 @@ impl<'a> Recorder<'a> {
         capacity.saturating_sub(self.waiting.len() + self.running.len())
     }
 
+    /// Whether every order has its result.
+    pub(super) fn is_idle(&self) -> bool {
+        self.waiting.is_empty() && self.running.is_empty()
+    }
+
     /// The id and result of the next run to end, or `None` if none is ordered.
     pub(super) fn next(&mut self) -> Result<Option<(u64, Attempt)>> {
         if self.settings.stop.is_requested() {
             return Err(Error::Interrupted);
-        } else if self.waiting.is_empty() && self.running.is_empty() {
+        } else if self.is_idle() {
             return Ok(None);
         }
         let order = match self.replay()? {
@@ -101,7 +106,9 @@ impl<'a> Recorder<'a> {
     /// The order that the next entry answers.
     fn replay(&mut self) -> Result<Option<Order<'a>>> {
         let Some(entry) = self.entries.get(self.replayed) else { return Ok(None) };
-        if let Some(position) = self.waiting.iter().position(|it| it.name() == entry.order) {
+        if let Some(position) = self.waiting.iter().position(|it| it.name() == entry.order)
+            && !self.waiting[position].subject.has_changed(entry.attempt.task)?
+        {
             return Ok(self.waiting.remove(position));
         }
         // This build has taken another turn, so the rest of the journal is not about it.
@@ -156,7 +163,7 @@ impl<'a> Recorder<'a> {
 
 impl Order<'_> {
     fn name(&self) -> String {
-        format!("{} on {} for {} s", self.planner.name, self.subject, self.limit)
+        format!("{}: {} on {} for {} s", self.id, self.planner.name, self.subject, self.limit)
     }
 }
 

@@ -81,10 +81,8 @@ fn originals(domain: &Domain, set: &Set) -> Result<Vec<CheckedTask>> {
 
 fn copies(domain: &Domain, set: &mut Set, seed: u64) -> Result<Vec<CheckedTask>> {
     let spec = domain.spec();
-    let fingerprint = |entry: &set::Task| {
-        Ok(domain.generate_checked(&spec.from_json(&entry.parameters)?, entry.seed)?.fingerprint)
-    };
-    let seen: BTreeSet<_> = set.tasks.iter().map(fingerprint).collect::<Result<_>>()?;
+    // If the generator has changed, the forecasts do not hold for its tasks.
+    let seen: BTreeSet<_> = originals(domain, set)?.iter().map(|task| task.fingerprint).collect();
     let (mut tasks, mut taken) = (Vec::new(), BTreeSet::new());
     let mut unchanged = 0;
     for entry in &mut set.tasks {

@@ -25,6 +25,8 @@ pub(super) struct Session<'a> {
     pub(super) races: Races<'a>,
     /// The planner time that the set rests on.
     pub(super) spent: f64,
+    /// What the satisficing planner may still spend, outside the budget.
+    proving_left: f64,
     pub(super) probes: Vec<set::Probe>,
     pub(super) notes: Vec<String>,
     /// How often each planner's probes ended in a way that says nothing of hardness.
@@ -45,7 +47,7 @@ impl<'a> Session<'a> {
         let limit = build.request.time_limit;
         let mut recorder = Recorder::new(&build.settings, build.journal(domain)?)?;
         let StartUp { seconds, planners, mut notes, charge } = if build.may_run_planners() {
-            start_up::measure(&mut recorder, &build.planners, smallest, limit)?
+            start_up::measure(&mut recorder, &build.planners, smallest, &build.request)?
         } else {
             let planners = build.planners.clone();
             StartUp { seconds: recorded, planners, notes: Vec::new(), charge: 0.0 }
@@ -60,7 +62,18 @@ impl<'a> Session<'a> {
         }
         let races = Races::new(recorder, scale, &planners);
         let (probes, mishaps) = Default::default();
-        Ok(Self { build, domain, races, spent: charge, probes, notes, mishaps, progress })
+        let proving_left = build.most_proving(domain)?;
+        Ok(Self {
+            build,
+            domain,
+            races,
+            spent: charge,
+            proving_left,
+            probes,
+            notes,
+            mishaps,
+            progress,
+        })
     }
 
     pub(super) fn scale(&self) -> TimeScale {
@@ -111,11 +124,9 @@ impl<'a> Session<'a> {
         tasks: &[Subject<'a>],
     ) -> Result<Vec<(Outcome, Option<f64>)>> {
         let mut results = vec![(Outcome::Missing, None); tasks.len()];
-        if !self.build.may_run_planners() {
-            return Ok(results);
-        }
         let limit = self.scale().cut_off();
-        for (id, subject) in (0..).zip(tasks) {
+        let affordable = (self.proving_left / limit).round() as u64;
+        for (id, subject) in (0..affordable).zip(tasks) {
             let (planner, subject) = (self.build.prover.clone(), subject.clone());
             self.races.recorder.order(Order { id, planner, subject, limit });
         }
@@ -123,6 +134,7 @@ impl<'a> Session<'a> {
         while let Some((id, attempt)) = self.races.recorder.next()? {
             results[id as usize] = (attempt.outcome, attempt.plan_cost);
             self.spent += attempt.charge;
+            self.proving_left -= attempt.charge;
             done += 1.0;
             self.report(Stage::Proving, done, tasks.len() as f64)?;
         }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bdl_exec::{Planner, Task};
+use bdl_formats::set::Request;
 use bdl_runs::Outcome;
 use bdl_scaling::{PerRole, Role, TimeScale};
 
 use super::{
     recorder::{Attempt, Order, Recorder},
-    subject::{Facts, Subject},
+    subject::Subject,
 };
 use crate::{Error, Result};
 
@@ -34,7 +35,7 @@ pub(super) fn measure<'a>(
     recorder: &mut Recorder<'a>,
     planners: &PerRole<Vec<Arc<Planner>>>,
     smallest: &Subject<'a>,
-    limit: f64,
+    request: &Request,
 ) -> Result<StartUp> {
     let all: Vec<_> = Role::ALL
         .into_iter()
@@ -52,9 +53,10 @@ pub(super) fn measure<'a>(
         ended.sort_by_key(|(id, _)| *id);
         Result::<Vec<Attempt>>::Ok(ended.into_iter().map(|(_, attempt)| attempt).collect())
     };
+    let limit = request.time_limit.min(request.budget / (2 * all.len()) as f64);
     let task = Task::from_text(TINY_DOMAIN, TINY_PROBLEM);
-    let on_tiny = run_all(&Subject::Ready { task, facts: Facts::default() }, &|_| limit)?;
-    let cut_off = TimeScale::new(limit, PerRole::default()).cut_off();
+    let on_tiny = run_all(&Subject::of(task, 0, 0.0), &|_| limit)?;
+    let cut_off = TimeScale::new(request.time_limit, PerRole::default()).cut_off();
     let patience = |index: usize| limit.min(cut_off + MOST_TINY_TASKS * on_tiny[index].seconds);
     let on_smallest = run_all(smallest, &patience)?;
 
@@ -96,7 +98,9 @@ fn start_up_time(tiny: &Attempt, smallest: &Attempt) -> Result<f64> {
             let help = match outcome {
                 Outcome::Unsupported => "\nhelp: name other planners with --baseline and --planner",
                 Outcome::GaveUp => "\nhelp: a planner must write its plan to `{plan}`",
-                _ if outcome.hit_a_limit() => "\nhelp: raise --time-limit or --memory-limit",
+                _ if outcome.hit_a_limit() => {
+                    "\nhelp: raise --time-limit, --budget or --memory-limit"
+                }
                 _ => "",
             };
             Err(Error::input(format_args!(

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use bdl_exec::Task;
+use bdl_exec::{Digest, Task};
 use bdl_optimize::TUNING_SEEDS;
-use bdl_spec::Parameters;
+use bdl_spec::{Origin, Parameters};
 use serde::{Deserialize, Serialize};
 
 use super::draw::draw;
@@ -18,7 +18,7 @@ const SEED_STRIDE: u64 = 7919;
 
 #[derive(Clone)]
 pub(super) enum Subject<'a> {
-    /// Generated only if a planner has to run, so that a replay costs nothing.
+    /// Generated only when it is needed, which it seldom is in a replay.
     Probe {
         domain: &'a Domain,
         parameters: Parameters,
@@ -35,18 +35,40 @@ pub(super) enum Subject<'a> {
 pub(super) struct Facts {
     pub(super) seed: u64,
     pub(super) size: f64,
+    /// `None` if there was no task.
+    pub(super) digest: Option<Digest>,
 }
 
 impl Subject<'_> {
     pub(super) fn ready(checked: &CheckedTask, seed: u64) -> Self {
         let task = Task::from_text(&checked.task.domain, &checked.task.problem);
-        Self::Ready { task, facts: Facts { seed, size: checked.size } }
+        Self::of(task, seed, checked.size)
     }
 
     /// A task that stays on disk until it is run.
     pub(super) fn of_files(files: &PoolTask, size: f64) -> Result<Self> {
         let task = Task::from_files(&files.domain_file, &files.problem_file)?;
-        Ok(Self::Ready { task, facts: Facts { seed: 0, size } })
+        Ok(Self::of(task, 0, size))
+    }
+
+    pub(super) fn of(task: Task, seed: u64, size: f64) -> Self {
+        Self::Ready { facts: Facts { seed, size, digest: Some(task.digest()) }, task }
+    }
+
+    /// Whether this is no longer the task that it was. We cannot see all that an outside generator
+    /// consists of, so it is asked again. One that never repeats itself cannot be judged so.
+    pub(super) fn has_changed(&self, before: Facts) -> Result<bool> {
+        let Self::Probe { domain, .. } = self else { return Ok(false) };
+        if !matches!(domain.spec().origin(), Origin::Command(_)) {
+            return Ok(false);
+        }
+        let digest = || match self.task() {
+            Ok((_, facts)) => Ok(facts.digest),
+            Err(Error::Input(_)) => Ok(None),
+            Err(error) => Err(error),
+        };
+        let now = digest()?;
+        Ok(now != before.digest && now == digest()?)
     }
 
     /// The task's files. [`Error::Input`] says that there are none.
