@@ -139,3 +139,18 @@ fn the_example_builds_with_fast_downward() {
     assert!(numbers(&set, "estimated_seconds")[29] > 20.0);
     assert_eq!(set["tasks"][0]["solvable"], "planner");
 }
+
+#[test]
+fn the_state_of_the_art_gets_a_full_run_before_a_set_is_scaled_to_the_baseline() {
+    let bench = Bench::new(0);
+    // Nothing in its short runs hints that it fails on large tasks.
+    let script = format!("grep -q ball100 problem.pddl && burn 9000\n{}", solve_with("bfws"));
+    bench.planner("brittle", &script, "files = []");
+    let flags = "--track agile --planner brittle --time-limit 0.5s --tasks 10 --out bench";
+    bench.bdl(&format!("build gripper {flags}")).success();
+    let set = sound_set(&bench, "bench/gripper", 10);
+    let is_full_run = |probe: &serde_json::Value| {
+        probe["planner"] == "brittle" && probe["seconds"].as_f64() > Some(0.45)
+    };
+    assert!(set["probes"].as_array().unwrap().iter().any(is_full_run), "{set:#}");
+}

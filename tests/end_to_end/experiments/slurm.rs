@@ -124,13 +124,14 @@ fn names_stay_text_in_scripts() {
 
 #[test]
 #[ignore = "needs Slurm"]
-fn a_build_survives_its_coordinator_and_gives_a_set() {
+fn a_build_survives_its_coordinator_and_a_cancelled_job() {
     let bench = Bench::new(0);
     let build = "build gripper --tasks 5 --time-limit 1s --memory-limit 500M --slurm --out bench";
     let mut killed = bench.start(build);
     wait_until(|| bench.read("stderr").contains("submitted Slurm job"));
     killed.kill().unwrap();
     killed.wait().unwrap();
+    slurm(&bench, "scancel", &format!("--name={}", job_name(&bench)));
     bench.bdl(build).success();
     let set = bench.read_json("bench/gripper/set.json");
     assert_eq!(set["tasks"].as_array().unwrap().len(), 5);

@@ -94,7 +94,7 @@ impl<K> Choice<K> {
         let mut notes = Vec::new();
         if self.scaled_to == Role::Baseline {
             notes.push(format!(
-                "The state of the art is not expected to find any task within the spec's ranges \
+                "No sequence was found that the state of the art is expected to find \
                  hard, so the set is scaled to the baseline. For harder tasks, {}.",
                 widen(spec, Toward::Harder)
             ));

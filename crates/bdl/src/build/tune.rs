@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use bdl_optimize::{Candidate, Method, Observation, Optimizer};
+use bdl_scaling::Role;
 use bdl_spec::{Parameters, Spec};
 
 use super::{
@@ -25,6 +26,8 @@ const LIMITS_PER_ROUND: f64 = 2.5;
 const MOST_ROUNDS: f64 = 3.0;
 /// Of all the sequences that were not probed, the one that looks best is likely to be overrated.
 const UNPROBED_HANDICAP: f64 = 6.0;
+/// How often a challenge may halve its way back along a sequence.
+const MOST_CHALLENGES: u64 = 3;
 /// A sequence ends before the first task that is more likely than this to be of no use.
 const LIKELY_FAILURE: f64 = 0.5;
 
@@ -63,13 +66,20 @@ pub(super) fn tune(
         };
         optimizer.candidates().into_iter().map(offer).collect()
     };
-    let rest = budget - tuning;
+    let mut rest = budget - tuning;
+    if rest >= limit
+        && let first_offers = offers(&mut optimizer, &probed)
+        && !choose(&first_offers, &session.wishes()).is_ok_and(|it| it.scaled_to != Role::Baseline)
+        && let Some(hardest) = hardest(first_offers)
+    {
+        rest -= challenge(session, &mut optimizer, &hardest, rest)?;
+    }
     let rounds = (rest / (LIMITS_PER_ROUND * limit)).floor().clamp(1.0, MOST_ROUNDS);
     for _ in 0..if rest > 0.0 { rounds as usize } else { 0 } {
         let offers = offers(&mut optimizer, &probed);
         // If no set seems possible, a forecast may be wrong: test it where it is most extreme.
         let parts = choose(&offers, &session.wishes())
-            .map_or_else(|_| Vec::from_iter(steepest(offers)), |choice| choice.parts);
+            .map_or_else(|_| Vec::from_iter(hardest(offers)), |choice| choice.parts);
         let tasks =
             |part: &Offer<Parameters>| part.steps.iter().map(|it| it.task.clone()).collect();
         optimizer.aim_at_frontier(&parts.iter().map(tasks).collect::<Vec<_>>(), rest / rounds);
@@ -77,6 +87,38 @@ pub(super) fn tune(
         probe(session, &mut optimizer, Stage::Frontier)?;
     }
     Ok(offers(&mut optimizer, &probed))
+}
+
+/// Tests the forecast that nothing is hard for the state of the art, which rests on short runs of
+/// far smaller tasks: on the last task of `offer` and, while that fails, on ever earlier ones.
+/// Returns the planner time spent.
+fn challenge(
+    session: &mut Session<'_>,
+    optimizer: &mut Optimizer,
+    offer: &Offer<Parameters>,
+    budget: f64,
+) -> Result<f64> {
+    let (role, limit, mut spent) = (Role::StateOfTheArt, session.scale().limit(), 0.0);
+    for halvings in 0..MOST_CHALLENGES {
+        let step = offer.steps[..offer.steps.len() >> halvings].last();
+        let mut free = budget - spent - limit;
+        let Some(step) = step.filter(|_| free >= 0.0) else { break };
+        let subject =
+            Subject::Probe { domain: session.domain, parameters: step.task.clone(), seed: 1 };
+        session.races.start(halvings, role, subject, limit, Field::Contenders);
+        let afford = |_, seconds| {
+            free -= seconds;
+            free >= 0.0
+        };
+        let race = session.races.next(afford)?.expect("a race is under way");
+        spent += race.charge();
+        optimizer.learn(role, step.task.clone(), race.ending());
+        session.book(&race, Stage::Frontier)?;
+        if race.decisive().is_solved() {
+            break;
+        }
+    }
+    Ok(spent)
 }
 
 /// Runs what the optimiser asks for, until it asks for no more.
@@ -111,7 +153,9 @@ fn offer(spec: &Spec, candidate: Candidate, set_size: usize) -> Offer<Parameters
     Offer { description, penalty, handicap: 0.0, steps: steps.collect() }
 }
 
-fn steepest(offers: Vec<Offer<Parameters>>) -> Option<Offer<Parameters>> {
-    let end = |offer: &Offer<_>| offer.steps.last().map_or(0.0, |it| it.estimates.baseline.effort);
+fn hardest(offers: Vec<Offer<Parameters>>) -> Option<Offer<Parameters>> {
+    let end = |offer: &Offer<_>| {
+        offer.steps.last().map_or(0.0, |it| it.estimates.state_of_the_art.effort)
+    };
     offers.into_iter().max_by(|a, b| end(a).total_cmp(&end(b)))
 }
