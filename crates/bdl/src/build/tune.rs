@@ -57,36 +57,40 @@ pub(super) fn tune(
     }
     probe(session, &mut optimizer, Stage::Tuning)?;
 
-    let mut probed = BTreeSet::new();
-    let offers = |optimizer: &mut Optimizer, probed: &BTreeSet<String>| -> Vec<_> {
-        let offer = |candidate| {
-            let offer = offer(spec, candidate, options.tasks);
-            let is_risky = !probed.is_empty() && !probed.contains(&offer.description);
-            Offer { handicap: if is_risky { UNPROBED_HANDICAP } else { 0.0 }, ..offer }
-        };
-        optimizer.candidates().into_iter().map(offer).collect()
-    };
-    let mut rest = budget - tuning;
-    if rest >= limit
-        && let first_offers = offers(&mut optimizer, &probed)
-        && !choose(&first_offers, &session.wishes()).is_ok_and(|it| it.scaled_to != Role::Baseline)
-        && let Some(hardest) = hardest(first_offers)
+    let probed = find_frontier(session, &mut optimizer, budget - tuning)?;
+    Ok(offers(session, &mut optimizer, &probed))
+}
+
+/// Spends `budget` on probes at the full limit. Returns the descriptions of the sequences probed.
+fn find_frontier(
+    session: &mut Session<'_>,
+    optimizer: &mut Optimizer,
+    mut budget: f64,
+) -> Result<BTreeSet<String>> {
+    let (limit, mut probed) = (session.scale().limit(), BTreeSet::new());
+    if budget >= limit
+        && let offers = offers(session, optimizer, &probed)
+        && !choose(&offers, &session.wishes()).is_ok_and(|it| it.scaled_to != Role::Baseline)
+        && let Some(hardest) = hardest(offers)
     {
-        rest -= challenge(session, &mut optimizer, &hardest, rest)?;
+        budget -= challenge(session, optimizer, &hardest, budget)?;
     }
-    let rounds = (rest / (LIMITS_PER_ROUND * limit)).floor().clamp(1.0, MOST_ROUNDS);
-    for _ in 0..if rest > 0.0 { rounds as usize } else { 0 } {
-        let offers = offers(&mut optimizer, &probed);
+    if budget <= 0.0 {
+        return Ok(probed);
+    }
+    let rounds = (budget / (LIMITS_PER_ROUND * limit)).floor().clamp(1.0, MOST_ROUNDS);
+    for _ in 0..rounds as usize {
+        let offers = offers(session, optimizer, &probed);
         // If no set seems possible, a forecast may be wrong: test it where it is most extreme.
         let parts = choose(&offers, &session.wishes())
             .map_or_else(|_| Vec::from_iter(hardest(offers)), |choice| choice.parts);
         let tasks =
             |part: &Offer<Parameters>| part.steps.iter().map(|it| it.task.clone()).collect();
-        optimizer.aim_at_frontier(&parts.iter().map(tasks).collect::<Vec<_>>(), rest / rounds);
+        optimizer.aim_at_frontier(&parts.iter().map(tasks).collect::<Vec<_>>(), budget / rounds);
         probed.extend(parts.into_iter().map(|part| part.description));
-        probe(session, &mut optimizer, Stage::Frontier)?;
+        probe(session, optimizer, Stage::Frontier)?;
     }
-    Ok(offers(&mut optimizer, &probed))
+    Ok(probed)
 }
 
 /// Tests the forecast that nothing is hard for the state of the art, which rests on short runs of
@@ -135,6 +139,20 @@ fn probe(session: &mut Session<'_>, optimizer: &mut Optimizer, stage: Stage) -> 
         optimizer.tell(race.id, Observation { charge: race.charge(), ending: race.ending() });
         session.book(&race, stage)?;
     }
+}
+
+/// The optimiser's candidates. Once some have been `probed`, the others have a handicap.
+fn offers(
+    session: &Session<'_>,
+    optimizer: &mut Optimizer,
+    probed: &BTreeSet<String>,
+) -> Vec<Offer<Parameters>> {
+    let with_handicap = |candidate| {
+        let offer = offer(session.domain.spec(), candidate, session.build.options.tasks);
+        let is_risky = !probed.is_empty() && !probed.contains(&offer.description);
+        Offer { handicap: if is_risky { UNPROBED_HANDICAP } else { 0.0 }, ..offer }
+    };
+    optimizer.candidates().into_iter().map(with_handicap).collect()
 }
 
 fn offer(spec: &Spec, candidate: Candidate, set_size: usize) -> Offer<Parameters> {
