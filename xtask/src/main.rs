@@ -1,7 +1,11 @@
 //! Benchmarks, reproduction and scaffolding: `cargo xtask --help`.
 
 mod bench;
+mod checkout;
+mod data;
+mod install;
 mod new_domain;
+mod reproduce;
 mod slurm;
 
 use clap::Parser;
@@ -9,7 +13,9 @@ use clap::Parser;
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(benchmark) => benchmark.run(),
+        Task::InstallCheck(flags) => flags.run(),
         Task::NewDomain(flags) => flags.run(),
+        Task::Reproduce(flags) => std::process::exit(flags.run() as i32),
         Task::Slurm(flags) => flags.run(),
     }
 }
@@ -21,8 +27,12 @@ enum Task {
     /// Measure speed or quality, beside the peers where there are any.
     #[command(subcommand)]
     Bench(bench::Benchmark),
+    /// Install the last commit from git and from its packaged crates, and build a set with each.
+    InstallCheck(install::Flags),
     /// Create a crate under `domains/` and add it to the built-in domains.
     NewDomain(new_domain::Flags),
+    /// Compute the results of the papers again, and report each beside its published value.
+    Reproduce(reproduce::Flags),
     /// Run a command beside a throw-away one-node Slurm (needs root).
     Slurm(slurm::Flags),
 }
