@@ -1,0 +1,82 @@
+//! What a part of the reproduction is, and what it gets to work with.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bdl::report::Item;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Check, check, downloads::Download, saved::Saved};
+
+/// One topic of the report. A new one is a module with such a constant, and a line in `PARTS`.
+pub(super) struct Part {
+    /// What `--only` calls it. The names of its tables begin with it.
+    pub(super) name: &'static str,
+    /// One line, for the help and the summary.
+    pub(super) about: &'static str,
+    /// The public files that it reads, by how their paths in `downloads.csv` begin.
+    pub(super) files: &'static [&'static str],
+    /// It is called only once all those files are there and have the right checksums.
+    pub(super) run: fn(&Context, &mut Findings) -> Result<()>,
+}
+
+/// The surroundings of a running part.
+pub(super) struct Context<'a> {
+    /// The folder in which the paths of `downloads.csv` begin.
+    pub(super) data: &'a Path,
+    pub(super) downloads: &'a [&'a Download],
+    pub(super) saved: &'a Saved,
+}
+
+/// What a part has to show, in order.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) items: Vec<Item>,
+    /// Each with the name of its table.
+    pub(super) checks: Vec<(&'static str, Check)>,
+}
+
+impl Context<'_> {
+    /// The part's files that have this in their path, in the order of their paths.
+    pub(super) fn files(&self, containing: &str) -> Vec<PathBuf> {
+        let found = self.downloads.iter().filter(|file| file.path.contains(containing));
+        found.map(|file| self.data.join(&file.path)).collect()
+    }
+
+    /// Announces a piece of work and does it, unless an earlier run of this very program has saved
+    /// its result. The description is the key, so it names every flag that bears on the result.
+    pub(super) fn step<T: Serialize + DeserializeOwned>(
+        &self,
+        description: &str,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(result) = self.saved.get(description) {
+            eprintln!("  {description} (from an earlier run)");
+            return Ok(result);
+        }
+        eprintln!("  {description}");
+        let result = work()?;
+        self.saved.put(description, &result)?;
+        Ok(result)
+    }
+}
+
+impl Findings {
+    /// Adds a table of figures that are held to their references. The name is that of its CSV file.
+    pub(super) fn check(
+        &mut self,
+        name: &'static str,
+        title: &str,
+        note: &str,
+        checks: impl IntoIterator<Item = Check>,
+    ) {
+        let checks = Vec::from_iter(checks);
+        self.show(name, Item::new(title, note, check::table(&checks)));
+        self.checks.extend(checks.into_iter().map(|check| (name, check)));
+    }
+
+    /// Adds a table or plot that is only there to be read.
+    pub(super) fn show(&mut self, name: &'static str, item: Item) {
+        self.items.push(Item { name, ..item });
+    }
+}
