@@ -80,7 +80,7 @@ impl Records {
 
     fn add_database(&mut self, database: autoscale::Database) {
         let unsolved = Ending::Unsolved { limit: autoscale::TIME_LIMIT };
-        for (domain, tasks) in database {
+        for (domain, autoscale::Domain { runs: tasks, .. }) in database {
             let records = self.0.entry(domain).or_default();
             for (role, task) in
                 Role::ALL.iter().flat_map(|&role| tasks[role].iter().map(move |it| (role, it)))

@@ -115,7 +115,7 @@ fn recorded_runs(folder: &Path, track: &str) -> Result<BTreeMap<String, Vec<auto
     };
     let mut runs: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for path in paths.iter().filter(of_track).sorted() {
-        for (domain, tasks) in autoscale::read(path)? {
+        for (domain, autoscale::Domain { runs: tasks, .. }) in autoscale::read(path)? {
             runs.entry(domain).or_default().extend(tasks.state_of_the_art);
         }
     }
