@@ -6,11 +6,13 @@
 
 mod command;
 mod diagnostic;
+mod stored;
 
 use std::{io, path::Path};
 
 pub use command::{BadCommand, split_command};
 pub use diagnostic::{Diagnostic, SourceError, Span, closest};
+pub use stored::StoredFormat;
 
 /// A text, and the name under which errors show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
