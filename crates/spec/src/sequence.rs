@@ -86,6 +86,24 @@ impl Spec {
         Ok(tasks.list)
     }
 
+    /// The task at which each `linear` and `grid` has advanced by its offset, whatever its slope.
+    /// It serves to follow sequences that another tool has rounded, so no rule is checked.
+    pub fn task_at(
+        &self,
+        configuration: &Configuration,
+        offsets: &[u16],
+    ) -> Result<Parameters, Excluded> {
+        if !self.allows(configuration) {
+            return Err(Excluded::OutOfRange);
+        }
+        let mut walk = Walk::new(self, configuration, Track::default())?;
+        for (line, &offset) in walk.lines.iter_mut().zip(offsets) {
+            line.advance_to(offset.into(), &mut walk.slots);
+        }
+        walk.compute(&self.program.each_step)?;
+        Ok(Parameters(walk.slots[..self.params.len()].into()))
+    }
+
     /// The reason for an exclusion, with the line of the spec that causes it.
     pub fn explain(&self, excluded: &Excluded) -> String {
         let diagnostic = match excluded.clone() {
@@ -240,6 +258,10 @@ impl Line {
             UNIT_SLOPE.. => Some(step + 1),
             gentle => Some(((offset + 1) * UNIT_SLOPE + gentle - 1) / gentle),
         };
+        self.advance_to(offset, slots);
+    }
+
+    fn advance_to(&mut self, offset: i64, slots: &mut [Value]) {
         if let Some(rectangles) = &mut self.rectangles {
             let (x, y) = rectangles.advance_to(offset);
             slots[self.slot] = Value::Int(x);

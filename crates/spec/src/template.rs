@@ -1,4 +1,7 @@
 //! Texts with holes: `"empty-{x}x{y}"`, and the words of a command.
+//!
+//! A spec is checked like a program, so a stray brace is an error. Planners' commands follow looser
+//! rules, as they are pasted from a shell with its `${HOME}` and with JSON.
 
 use bdl_source::{Diagnostic, Span};
 
