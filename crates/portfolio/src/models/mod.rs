@@ -2,6 +2,11 @@
 //!
 //! All learn from weighted tasks and for all planners at once, which shares most of the work, and
 //! all are plain numbers that the portfolio file can hold.
+//!
+//! That is why they are not smartcore's (0.7). Its trees and forests predict one number and keep
+//! their nodes private, so a leaf could neither list its tasks nor be shown as a rule. Its linear
+//! models take no weights and refuse fewer tasks than features, it has no perceptron, and its stored
+//! models have changed between releases.
 
 mod forest;
 mod linear;
