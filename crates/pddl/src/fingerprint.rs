@@ -8,18 +8,16 @@ impl Problem {
     /// A hash of this problem and its domain that ignores case, comments, spacing, the problem's
     /// name, and the order and repetition of its objects, facts and goals.
     pub fn fingerprint(&self, domain: &Domain) -> [u8; 32] {
-        let printer = Printer { domain, problem: self, arguments: &[] };
+        let printer = Printer::ground(domain, self, &[]);
         let objects = self.objects.iter().flat_map(|(id, object)| {
             object.types.iter().map(move |&each| self.show(domain.types.name(each), &[id]))
         });
         let facts =
             self.init.iter().map(|(id, objects)| self.show(domain.predicates.name(id), objects));
-        let values = (self.assigned.iter().zip(&self.values))
-            .filter(|&((function, _), _)| self.has_costs && function != Domain::TOTAL_COST)
-            .map(|((id, objects), value)| {
-                format!("{}={value}", self.show(domain.functions.name(id), objects))
-            });
-        let goals = self.goal.conjuncts().iter().map(|goal| printer.show(goal));
+        let values = self.cost_values().filter(|_| self.has_costs).map(|(id, objects, value)| {
+            format!("{}={value}", self.show(domain.functions.name(id), objects))
+        });
+        let goals = self.goal.conjuncts().iter().map(|goal| printer.condition(goal));
 
         let mut hasher = Sha256::new_with_prefix(domain.digest);
         hasher.update([u8::from(self.has_costs)]);

@@ -88,6 +88,12 @@ pub enum Amount {
     Function(Atom),
 }
 
+/// Costs are decimals. Rounding their sum to nine places removes the noise of binary fractions.
+pub fn round_cost(sum: f64) -> f64 {
+    const PRECISION: f64 = 1e9;
+    if sum.fract() == 0.0 { sum } else { (sum * PRECISION).round() / PRECISION }
+}
+
 /// A predicate or function with arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Atom {

@@ -1,4 +1,4 @@
-//! Classical PDDL: reading and type-checking tasks, and validating plans.
+//! Classical PDDL: reading, type-checking and writing tasks, and validating plans.
 //!
 //! Reading resolves every name to an index, so later stages never meet an undeclared name, a wrong
 //! number of arguments or a span. The validator works on this lifted form and shares no code with
@@ -12,10 +12,11 @@ mod show;
 mod table;
 mod task;
 mod validate;
+mod write;
 
 pub use facts::Facts;
-pub use formula::{Amount, Atom, Condition, Effect, Term, Variable};
-pub use read::{MAX_BYTES, MAX_DEPTH, ReadError};
+pub use formula::{Amount, Atom, Condition, Effect, Term, Variable, round_cost};
+pub use read::{MAX_BYTES, MAX_DEPTH, ReadError, Step, read_plan};
 pub use table::Table;
 pub use task::{Action, Axiom, Domain, Object, ObjectId, Predicate, Problem, Type, TypeId};
 pub use validate::{Flaw, Verdict, validate};

@@ -1,8 +1,11 @@
-//! Writing conditions as PDDL again.
+//! Writing formulas as PDDL again.
 
 use std::borrow::Cow;
 
-use crate::{Condition, Domain, ObjectId, Problem, Term, TypeId, Variable};
+use crate::{
+    Amount, Atom, Condition, Domain, Effect, Object, ObjectId, Problem, Table, Term, TypeId,
+    Variable,
+};
 
 impl Problem {
     /// A name applied to objects, as in a plan or an initial state: `(move a b)`.
@@ -18,51 +21,108 @@ impl Domain {
             _ => list("either", types.iter().map(|&each| self.types.name(each))).into(),
         }
     }
-}
 
-/// Writes conditions in which the first slots are bound to `arguments`.
-pub(crate) struct Printer<'a> {
-    pub(crate) domain: &'a Domain,
-    pub(crate) problem: &'a Problem,
-    pub(crate) arguments: &'a [ObjectId],
-}
-
-impl Printer<'_> {
-    pub(crate) fn show(&self, condition: &Condition) -> String {
-        self.within(&[], condition)
+    /// An item of a typed list. A domain without types may be meant for planners that read none.
+    pub(crate) fn show_typed(&self, name: &str, types: &[TypeId]) -> String {
+        match self.types.len() {
+            1 => name.to_owned(),
+            _ => format!("{name} - {}", self.show_types(types)),
+        }
     }
 
-    fn within(&self, scope: &[&Variable], condition: &Condition) -> String {
-        let term = |term: &Term| {
-            let quantified = scope.iter().find(|each| *term == Term::Variable(each.slot));
-            match quantified {
-                Some(variable) => &*variable.name,
-                None => self.problem.objects.name(term.object(self.arguments)),
-            }
-        };
-        let show = |part| self.within(scope, part);
-        let quantifier = |keyword, variables: &[Variable], body| {
-            let declare =
-                |v: &Variable| format!("{} - {}", v.name, self.domain.show_types(&v.types));
-            let declared: Vec<_> = variables.iter().map(declare).collect();
-            let scope: Vec<_> = scope.iter().copied().chain(variables).collect();
-            format!("({keyword} ({}) {})", declared.join(" "), self.within(&scope, body))
-        };
+    pub(crate) fn show_variables(&self, variables: &[Variable]) -> Vec<String> {
+        variables.iter().map(|each| self.show_typed(&each.name, &each.types)).collect()
+    }
+}
+
+/// Writes formulas. A variable that is not in `scope` is bound to its slot of `arguments`.
+#[derive(Clone, Copy)]
+pub(crate) struct Printer<'a> {
+    domain: &'a Domain,
+    objects: &'a Table<Object>,
+    arguments: &'a [ObjectId],
+    scope: &'a [Variable],
+}
+
+impl<'a> Printer<'a> {
+    pub(crate) fn ground(
+        domain: &'a Domain,
+        problem: &'a Problem,
+        arguments: &'a [ObjectId],
+    ) -> Self {
+        Self { domain, objects: &problem.objects, arguments, scope: &[] }
+    }
+
+    pub(crate) fn lifted(domain: &'a Domain, parameters: &'a [Variable]) -> Self {
+        Self { domain, objects: &domain.constants, arguments: &[], scope: parameters }
+    }
+
+    pub(crate) fn condition(self, condition: &Condition) -> String {
+        let show = |part| self.condition(part);
         match condition {
-            Condition::Atom(atom) => {
-                list(self.domain.predicates.name(atom.symbol), atom.terms.iter().map(term))
-            }
-            Condition::Equal(left, right) => list("=", [term(left), term(right)]),
+            Condition::Atom(atom) => self.atom(&self.domain.predicates, atom),
+            Condition::Equal(left, right) => list("=", [self.term(*left), self.term(*right)]),
             Condition::Not(inner) => list("not", [show(inner)]),
             Condition::And(parts) => list("and", parts.iter().map(show)),
             Condition::Or(parts) => list("or", parts.iter().map(show)),
-            Condition::Exists(variables, body) => quantifier("exists", variables, body),
-            Condition::Forall(variables, body) => quantifier("forall", variables, body),
+            Condition::Exists(variables, body) => {
+                self.quantified("exists", variables, |inner| inner.condition(body))
+            }
+            Condition::Forall(variables, body) => {
+                self.quantified("forall", variables, |inner| inner.condition(body))
+            }
+        }
+    }
+
+    pub(crate) fn effects(self, effects: &[Effect]) -> String {
+        match effects {
+            // Fast Downward takes a cost only as a part of a conjunction.
+            [only] if !matches!(only, Effect::Cost(_)) => self.effect(only),
+            _ => list("and", effects.iter().map(|effect| self.effect(effect))),
+        }
+    }
+
+    fn effect(self, effect: &Effect) -> String {
+        let Domain { predicates, functions, .. } = self.domain;
+        let increase = |amount: String| format!("(increase (total-cost) {amount})");
+        match effect {
+            Effect::Add(atom) => self.atom(predicates, atom),
+            Effect::Delete(atom) => list("not", [self.atom(predicates, atom)]),
+            Effect::Cost(Amount::Number(cost)) => increase(cost.to_string()),
+            Effect::Cost(Amount::Function(function)) => increase(self.atom(functions, function)),
+            Effect::When(condition, effects) => {
+                list("when", [self.condition(condition), self.effects(effects)])
+            }
+            Effect::Forall(variables, effects) => {
+                self.quantified("forall", variables, |inner| inner.effects(effects))
+            }
+        }
+    }
+
+    fn quantified(
+        self,
+        keyword: &str,
+        variables: &[Variable],
+        body: impl FnOnce(Printer<'_>) -> String,
+    ) -> String {
+        let declared = self.domain.show_variables(variables).join(" ");
+        let body = body(Printer { scope: &[self.scope, variables].concat(), ..self });
+        format!("({keyword} ({declared}) {body})")
+    }
+
+    fn atom<T>(self, symbols: &Table<T>, atom: &Atom) -> String {
+        list(symbols.name(atom.symbol), atom.terms.iter().map(|&term| self.term(term)))
+    }
+
+    fn term(self, term: Term) -> &'a str {
+        match self.scope.iter().find(|each| term == Term::Variable(each.slot)) {
+            Some(variable) => &variable.name,
+            None => self.objects.name(term.object(self.arguments)),
         }
     }
 }
 
-fn list(head: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn list(head: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut text = String::from("(") + head;
     for item in items {
         text.extend([" ", item.as_ref()]);

@@ -43,8 +43,8 @@ impl<T> Table<T> {
         self.entries.is_empty()
     }
 
-    /// The number of the item with this name, which is declared now if it was not before.
-    pub(crate) fn declare(&mut self, name: &str) -> u32
+    /// The number of the item with this lower-case name, which is declared now if it was not before.
+    pub fn declare(&mut self, name: &str) -> u32
     where
         T: Default,
     {

@@ -65,7 +65,8 @@ impl Domain {
         object.types.iter().any(|&declared| self.is_subtype(declared, types))
     }
 
-    pub(crate) fn is_subtype(&self, subtype: TypeId, types: &[TypeId]) -> bool {
+    /// Whether a type is one of the types, or lies below one.
+    pub fn is_subtype(&self, subtype: TypeId, types: &[TypeId]) -> bool {
         self.types[subtype].ancestors.iter().any(|ancestor| types.contains(ancestor))
     }
 }
@@ -77,6 +78,8 @@ pub struct Type {
     pub ancestors: Vec<TypeId>,
     /// How often `:types` lists it. A type that appears only as a parent is not listed.
     pub declarations: usize,
+    /// The types that it was declared to lie below.
+    pub(crate) parents: Vec<TypeId>,
 }
 
 /// An object or constant.
@@ -167,6 +170,22 @@ impl Problem {
     /// The value of a function, if the problem gives one.
     pub fn value(&self, function: u32, arguments: &[ObjectId]) -> Option<f64> {
         self.assigned.find(function, arguments).map(|id| self.values[id as usize])
+    }
+
+    /// Each function but `total-cost` that has a value, with its arguments and that value.
+    pub fn cost_values(&self) -> impl Iterator<Item = (u32, &[ObjectId], f64)> {
+        (self.assigned.iter().zip(&self.values))
+            .filter(|&((function, _), _)| function != Domain::TOTAL_COST)
+            .map(|((function, arguments), &value)| (function, arguments, value))
+    }
+
+    /// Gives a function a value unless it has one, and returns the value that it has now.
+    pub fn assign(&mut self, function: u32, arguments: &[ObjectId], value: f64) -> f64 {
+        let id = self.assigned.insert(function, arguments) as usize;
+        if id == self.values.len() {
+            self.values.push(value);
+        }
+        self.values[id]
     }
 
     /// The values that the problem gives to functions, `total-cost` included.

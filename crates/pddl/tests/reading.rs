@@ -1,6 +1,6 @@
 //! The reader and the validator, from text to verdict.
 
-use bdl_pddl::{Domain, MAX_DEPTH, Problem, ReadError, Verdict, validate};
+use bdl_pddl::{Domain, MAX_DEPTH, Problem, ReadError, Verdict, read_plan, validate};
 use bdl_source::Source;
 use proptest::{
     prelude::*,
@@ -63,8 +63,40 @@ fn a_plan_costs_its_actions_or_without_a_metric_its_length() {
     assert_eq!(verdict(DOMAIN, PROBLEM, PLAN), VALID);
     let [domain, problem] = edited("(:metric minimize (total-cost))", "");
     assert_eq!(verdict(&domain, &problem, PLAN), Verdict::Valid { cost: 3.0, length: 3 });
-    let timed = "0: (LOAD v depot) [1]\r\n1.5: (drive v depot ash )\r\n2: (stock v ash) ; done";
-    assert_eq!(verdict(DOMAIN, PROBLEM, timed), VALID);
+}
+
+#[test]
+fn steps_may_be_numbered_and_timed_as_planners_and_people_do_it() {
+    for plan in [
+        "0: (LOAD v depot) [1]\r\n1.5: (drive v depot ash )\r\n2: (stock v ash) ; done",
+        "0: (load v depot) [D:1.00; C:0.10]\n1:(drive v depot ash)[1]\n2 : (stock v ash) [ 1 ]",
+        "1. (load v depot)\n2. (drive v depot ash)\n3. (stock v ash)",
+    ] {
+        assert_eq!(verdict(DOMAIN, PROBLEM, plan), VALID, "{plan}");
+        assert_eq!(read_plan(plan), read_plan(PLAN));
+    }
+    for no_plan in ["42", "(load v depot)\n1:", "[error] no plan"] {
+        assert!(matches!(verdict(DOMAIN, PROBLEM, no_plan), Verdict::Unchecked(_)), "{no_plan}");
+    }
+}
+
+#[test]
+fn a_task_that_is_written_and_read_again_is_the_same() {
+    for (old, new) in [("post", "post"), ("(:objects", "(:objects depot - bike")] {
+        let [domain, problem] = edited(old, new);
+        let (domain, problem) = read(&domain, &problem).unwrap();
+        let texts = [domain.to_pddl(), problem.to_pddl(&domain)];
+        assert_eq!(verdict(&texts[0], &texts[1], PLAN), VALID);
+        let again = read(&texts[0], &texts[1]).unwrap();
+        assert_eq!(
+            Problem::parse(&domain, &texts[1]).unwrap().fingerprint(&domain),
+            problem.fingerprint(&domain)
+        );
+        assert_eq!(again.0.to_pddl().len(), texts[0].len());
+        if old == new {
+            insta::assert_snapshot!(texts.concat());
+        }
+    }
 }
 
 #[test]
@@ -96,6 +128,7 @@ fn the_oddities_of_competition_files_are_read() {
     let oddities = [
         ("(:init", "(:INIT ; café\r\n (AT V Depot) (not (stocked ash))"),
         ("(at ?v ?a)", "(at?v?a)"),
+        ("(define (domain", "(in-package \"PDDL\")\n(define (domain"),
         ("?p - parcel ?v", "?p -parcel ?v"),
         ("(:objects", "(:objects - bike town - town forks-0- - town depot - town"),
         (

@@ -51,7 +51,6 @@ pub(super) fn type_name(word: Expr<'_>) -> &str {
 /// Reads the `:types` sections. A type may have several parents, which need no declaration.
 pub(super) fn types<'a>(sections: impl Iterator<Item = List<'a>>) -> Result<Table<Type>> {
     let mut types = Table::<Type>::default();
-    let mut parents = vec![Vec::new()];
     let mut places = Vec::new();
     types.declare("object");
     for section in sections {
@@ -61,18 +60,16 @@ pub(super) fn types<'a>(sections: impl Iterator<Item = List<'a>>) -> Result<Tabl
             for item in group.items {
                 let id = types.declare(item.name("a type")?.text());
                 types[id].declarations += 1;
-                parents.resize(types.len(), Vec::new());
-                parents[id as usize].extend(above.iter().take(MAX_ANCESTORS));
+                types[id].parents.extend(above.iter().take(MAX_ANCESTORS));
                 places.push((id, item));
             }
         }
     }
-    parents.resize(types.len(), Vec::new());
     for id in 0..types.len() as TypeId {
         let mut ancestors = vec![id];
         let mut next = 0;
         while let Some(&lower) = ancestors.get(next) {
-            for &parent in parents[lower as usize].iter().chain(&[Domain::OBJECT]) {
+            for &parent in types[lower].parents.iter().chain(&[Domain::OBJECT]) {
                 if !ancestors.contains(&parent) && ancestors.len() <= MAX_ANCESTORS {
                     ancestors.push(parent);
                 }

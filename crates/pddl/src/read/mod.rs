@@ -3,6 +3,7 @@
 mod declaration;
 mod domain;
 mod formula;
+pub(crate) mod plan;
 mod problem;
 mod strata;
 pub(crate) mod syntax;
@@ -10,6 +11,7 @@ pub(crate) mod syntax;
 use std::fmt::Display;
 
 use bdl_source::{Diagnostic, Source, SourceError};
+pub use plan::{Step, read_plan};
 use syntax::{Expr, List, Tree};
 pub use syntax::{MAX_BYTES, MAX_DEPTH};
 
@@ -74,6 +76,10 @@ impl<'a> Definition<'a> {
         let expected = format!("`(define ({kind} NAME) ...)`");
         let mut file = tree.top_level();
         let mut define = file.list(&expected)?;
+        // Files of the first competition are Lisp programs, which begin by naming their package.
+        if define.next_if(|word| word == "in-package").is_some() {
+            define = file.list(&expected)?;
+        }
         define.keyword("define")?;
         let mut header = define.list(&format!("`({kind} NAME)`"))?;
         header.keyword(kind).map_err(|error| match error.label.as_deref() {
@@ -86,7 +92,12 @@ impl<'a> Definition<'a> {
         header.end()?;
         if let Some(extra) = file.next() {
             let error = extra.error("text after the end of the definition");
-            return Err(error.hint("is there a `)` too many before this?").into());
+            let is_definition = extra.list("").and_then(|mut list| list.keyword("define")).is_ok();
+            let hint = match is_definition {
+                true => "a file holds one domain or one problem",
+                false => "is there a `)` too many before this?",
+            };
+            return Err(error.hint(hint).into());
         }
 
         let mut sections = Vec::new();

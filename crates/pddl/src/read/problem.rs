@@ -87,13 +87,9 @@ impl Problem {
         if value < 0.0 && self.has_costs {
             return Err(ReadError::unsupported(number, "negative costs"));
         }
-        let id = self.assigned.insert(atom.symbol, atom.arguments(&[], &mut Vec::new()));
-        match self.values.get(id as usize) {
-            None => self.values.push(value),
-            Some(&earlier) if earlier == value => {}
-            Some(earlier) => {
-                return Err(function.error(format!("this already has the value {earlier}")).into());
-            }
+        let kept = self.assign(atom.symbol, atom.arguments(&[], &mut Vec::new()), value);
+        if kept != value {
+            return Err(function.error(format!("this already has the value {kept}")).into());
         }
         Ok(())
     }

@@ -210,6 +210,12 @@ impl<'a> List<'a> {
         self.next().map_or(Ok(()), |extra| Err(extra.mismatch("`)`")))
     }
 
+    /// The next item, if it is a word that passes the test.
+    pub(crate) fn next_if(&mut self, test: impl FnOnce(&str) -> bool) -> Option<Expr<'a>> {
+        self.peek().filter(|item| !item.is_list() && test(item.text()))?;
+        self.next()
+    }
+
     pub(crate) fn peek(mut self) -> Option<Expr<'a>> {
         self.next()
     }

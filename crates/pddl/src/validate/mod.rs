@@ -1,18 +1,21 @@
 //! Checking a plan by executing it on the lifted task.
 
-mod plan;
 mod state;
 
 use std::fmt;
 
 use bdl_source::{Diagnostic, Source, SourceError};
-use plan::Step;
 use state::{Changes, State};
 
-use crate::{Action, Condition, Domain, ObjectId, Problem, read::syntax::Tree, show::Printer};
-
-/// Costs are decimals. Rounding their sum to nine places removes the noise of binary fractions.
-const COST_PRECISION: f64 = 1e9;
+use crate::{
+    Action, Condition, Domain, ObjectId, Problem,
+    read::{
+        plan::{self, WrittenStep},
+        syntax::Tree,
+    },
+    round_cost,
+    show::Printer,
+};
 
 /// What the validator says of a plan.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +73,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn execute(&mut self, steps: &[Step<'_>]) -> Result<Verdict, Diagnostic> {
+    fn execute(&mut self, steps: &[WrittenStep<'_>]) -> Result<Verdict, Diagnostic> {
         let too_large = "a condition is too large to evaluate";
         let mut cost = 0.0;
         for (index, step) in steps.iter().enumerate() {
@@ -81,7 +84,7 @@ impl Run<'_> {
                     self.state.apply(&changes);
                 }
                 Err(why) => {
-                    let reason = format!("{step} {why}");
+                    let reason = format!("{} {why}", step.to_step());
                     return Ok(Verdict::Invalid(Flaw { step: Some(index + 1), reason }));
                 }
             }
@@ -93,15 +96,12 @@ impl Run<'_> {
                 let reason = format!("the goal {goal} does not hold at the end");
                 Ok(Verdict::Invalid(Flaw { step: None, reason }))
             }
-            None => {
-                let cost = cost.trunc() + (cost.fract() * COST_PRECISION).round() / COST_PRECISION;
-                Ok(Verdict::Valid { cost, length: steps.len() })
-            }
+            None => Ok(Verdict::Valid { cost: round_cost(cost), length: steps.len() }),
         }
     }
 
     /// What a step changes, or the rest of a sentence that says why it cannot be taken.
-    fn take(&mut self, step: &Step<'_>) -> Result<Changes, String> {
+    fn take(&mut self, step: &WrittenStep<'_>) -> Result<Changes, String> {
         let mut arguments = Vec::new();
         for name in step.arguments.map(|word| word.text()) {
             let object = self.problem.objects.find(name);
@@ -150,8 +150,6 @@ impl Run<'_> {
 
     fn first_false(&mut self, condition: &Condition, binding: &mut [ObjectId]) -> Option<String> {
         let failed = condition.conjuncts().iter().find(|part| !self.state.holds(part, binding))?;
-        Some(
-            Printer { domain: self.domain, problem: self.problem, arguments: binding }.show(failed),
-        )
+        Some(Printer::ground(self.domain, self.problem, binding).condition(failed))
     }
 }
