@@ -8,7 +8,7 @@ use std::{
 use bdl_mip::Failure;
 use bdl_scaling::{Role, TimeScale};
 
-use crate::program::{Conflicts, Problem, Range, Rule, Strictness};
+use crate::program::{Conflicts, Problem, Range, Rule, Stretch, Strictness};
 
 // Counts are for a set of this many tasks, and scale with its size.
 const USUAL_TASKS: usize = 30;
@@ -154,7 +154,7 @@ pub fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unme
     }
 
     let conflicts = Conflicts {
-        groups: sharing_a_task(sequences, &ranges),
+        groups: sharing_a_task(sequences),
         clash_cost: REPEATED_PARAMETERS,
         most_clashes: if wishes.may_repeat { wishes.tasks } else { 0 },
     };
@@ -262,18 +262,16 @@ fn without_needless_copies(mut ranges: Vec<Range>, sequences: &[Sequence]) -> Ve
     ranges
 }
 
-/// For each task that several sequences have, the ranges that hold it.
-fn sharing_a_task(sequences: &[Sequence], ranges: &[Range]) -> Vec<Vec<usize>> {
-    let mut holders = BTreeMap::<usize, Vec<usize>>::new();
-    for (position, range) in ranges.iter().enumerate() {
-        for task in &sequences[range.sequence].tasks[range.steps.clone()] {
-            holders.entry(task.identity).or_default().push(position);
+/// For each task that several sequences have, where they have it.
+fn sharing_a_task(sequences: &[Sequence]) -> Vec<Vec<Stretch>> {
+    let mut holders = BTreeMap::<usize, Vec<Stretch>>::new();
+    for (sequence, Sequence { tasks, .. }) in sequences.iter().enumerate() {
+        for (step, task) in tasks.iter().enumerate() {
+            let place = Stretch { sequence, steps: step..step + 1 };
+            holders.entry(task.identity).or_default().push(place);
         }
     }
-    let is_shared = |group: &Vec<usize>| {
-        group.iter().any(|&range| ranges[range].sequence != ranges[group[0]].sequence)
-    };
-    holders.into_values().filter(is_shared).collect()
+    holders.into_values().filter(|group| group.len() > 1).collect()
 }
 
 fn diagnose(problem: &Problem, failure: Failure) -> Unmet {
