@@ -52,10 +52,12 @@ impl Cache {
 
     /// All that decides a run, except for its limits.
     fn key(&self, job: &Job) -> Digest {
+        let domain = job.task.domain().filter(|_| job.planner.goes_by_domain());
         let parts = [
             job.planner.identity.as_ref(),
             job.task.digest().as_ref(),
             &job.repetition.to_le_bytes(),
+            domain.unwrap_or_default().as_bytes(),
         ]
         .concat();
         self.machine.and(parts)

@@ -19,6 +19,8 @@ use crate::{Error, Result, planner::Pattern};
 #[derive(Debug)]
 pub struct Config {
     source: Source,
+    /// Absolute. The file need not exist.
+    pub(crate) path: PathBuf,
     /// Where its relative paths start.
     pub(crate) folder: PathBuf,
     pub(crate) tables: Tables,
@@ -37,15 +39,14 @@ impl Config {
             }
             source => source?,
         };
-        let mut folder = path::absolute(file)?;
-        folder.pop();
-        Self::parse(source, folder)
+        Self::parse(source, path::absolute(file)?)
     }
 
-    pub(crate) fn parse(source: Source, folder: PathBuf) -> Result<Self> {
+    pub(crate) fn parse(source: Source, path: PathBuf) -> Result<Self> {
         let tables =
             toml::from_str(&source.text).map_err(|error| explain(&error).locate(&source))?;
-        Ok(Self { source, folder, tables })
+        let folder = path.parent().unwrap_or(&path).to_owned();
+        Ok(Self { source, path, folder, tables })
     }
 
     /// Shows an error at its place in the file. Lines that begin with `help: ` become hints.
@@ -129,15 +130,17 @@ pub(crate) enum Claim {
     GaveUp,
     Unsupported,
     OutOfMemory,
+    OutOfTime,
 }
 
-impl From<Claim> for Outcome {
-    fn from(claim: Claim) -> Self {
-        match claim {
-            Claim::Unsolvable => Self::Unsolvable,
-            Claim::GaveUp => Self::GaveUp,
-            Claim::Unsupported => Self::Unsupported,
-            Claim::OutOfMemory => Self::OutOfMemory,
+impl Claim {
+    pub(crate) fn outcome(self) -> Outcome {
+        match self {
+            Self::Unsolvable => Outcome::Unsolvable,
+            Self::GaveUp => Outcome::GaveUp,
+            Self::Unsupported => Outcome::Unsupported,
+            Self::OutOfMemory => Outcome::OutOfMemory,
+            Self::OutOfTime => Outcome::OutOfTime,
         }
     }
 }
@@ -149,6 +152,12 @@ pub(crate) struct PresetPaths {
     pub(crate) symk: Option<String>,
     pub(crate) lapkt: Option<String>,
     pub(crate) apptainer: Option<String>,
+}
+
+impl PresetPaths {
+    pub(crate) fn is_empty(&self) -> bool {
+        [&self.fd, &self.symk, &self.lapkt, &self.apptainer].iter().all(|path| path.is_none())
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

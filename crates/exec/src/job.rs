@@ -25,13 +25,6 @@ pub struct Job {
     pub repetition: u32,
 }
 
-impl Job {
-    /// What a command gets for `{seed}`. Some programs take 0 to mean "use the clock".
-    pub fn seed(&self) -> u64 {
-        u64::from(self.repetition) + 1
-    }
-}
-
 /// A job that has to be run, and where its run goes in the store.
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
@@ -72,6 +65,12 @@ impl Task {
     /// The hash of its bytes, wherever they come from.
     pub fn digest(&self) -> Digest {
         self.digest
+    }
+
+    /// The name of the folder that its problem is in.
+    pub(crate) fn domain(&self) -> Option<&str> {
+        let Content::Files([_, problem]) = &*self.content else { return None };
+        problem.parent()?.file_name()?.to_str()
     }
 
     /// The bytes of the domain and of the problem.

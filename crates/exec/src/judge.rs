@@ -3,14 +3,11 @@
 use std::{io::Read, path::Path, time::Duration};
 
 use bdl_pddl::{Domain, Problem, Verdict};
-use bdl_process::{Ending, Limit, MemoryKind, Report};
+use bdl_process::{Command, Ending, Limit, MemoryKind, Report};
 use bdl_runs::Outcome;
 use bdl_source::Source;
 
-use crate::{
-    Job, Plan, Result, TaskFacts,
-    planner::{DOMAIN_FILE, PROBLEM_FILE},
-};
+use crate::{Error, Plan, Planner, Result, config::Claim};
 
 /// What programs print when an allocation fails: C++, Python, Rust, C and Java.
 const FAILED_ALLOCATION: [&str; 5] = [
@@ -26,29 +23,29 @@ pub(crate) struct Judgement {
     pub(crate) limit_reached: Option<Limit>,
     pub(crate) exit_code: Option<i32>,
     pub(crate) plans: Vec<Plan>,
+    /// Whether the planner came to an end that makes its last plan its answer.
+    pub(crate) is_final: bool,
     /// The best plan, or else the one that was rejected.
     pub(crate) plan_text: Option<String>,
     pub(crate) cause: Option<String>,
-    pub(crate) task: Option<TaskFacts>,
 }
 
 /// A valid plan decides; then a wrong one; then a limit; then the planner's word; then its exit code.
 pub(crate) fn judge(
-    job: &Job,
-    task: &[Vec<u8>; 2],
-    folder: &Path,
+    planner: &Planner,
+    command: &Command,
+    task: Result<(&Domain, &Problem), &Error>,
     report: &Report,
 ) -> Result<Judgement> {
     let exit_code = if let Ending::Exited(code) = report.ending { Some(code) } else { None };
     let limit_reached = if let Ending::Limit(limit) = report.ending { Some(limit) } else { None };
     let log = String::from_utf8_lossy(&report.log);
-    let claim = job.planner.reading.claim(exit_code, &log).map(Outcome::from);
+    let claim = planner.reading.claim(exit_code, &log).map(Claim::outcome);
     let finished_writing = exit_code == Some(0) && claim.is_none();
-    let task = read_task(task);
-    let Plans { valid, best_text, rejected } =
-        check_plans(job, &task, folder, report, finished_writing)?;
+    let Plans { valid, best_text, rejected, is_one_shot } =
+        check_plans(planner, task, &command.folder, report, finished_writing)?;
 
-    let allocation_failed = job.limits.memory_kind == MemoryKind::AddressSpace
+    let allocation_failed = command.limits.memory_kind == MemoryKind::AddressSpace
         && FAILED_ALLOCATION.iter().any(|message| log.contains(message));
     let (outcome, cause) = match (&rejected, limit_reached, claim) {
         _ if !valid.is_empty() => (Outcome::Solved, rejected.as_ref().map(|it| it.cause.clone())),
@@ -66,14 +63,14 @@ pub(crate) fn judge(
         _ if allocation_failed => (Outcome::OutOfMemory, None),
         _ => (Outcome::Crashed, Some(with_log(&report.ending.to_string(), report))),
     };
-    let limit_reached =
-        limit_reached.or((outcome == Outcome::OutOfMemory).then_some(Limit::Memory));
-    let plan_text = best_text.or(rejected.map(|rejected| rejected.text));
-    let task = task.ok().map(|(domain, problem)| TaskFacts {
-        objects: problem.objects.len(),
-        fingerprint: problem.fingerprint(&domain).into(),
+    let limit_reached = limit_reached.or(match outcome {
+        Outcome::OutOfMemory => Some(Limit::Memory),
+        Outcome::OutOfTime => Some(Limit::Cpu),
+        _ => None,
     });
-    Ok(Judgement { outcome, limit_reached, exit_code, plans: valid, plan_text, cause, task })
+    let plan_text = best_text.or(rejected.map(|rejected| rejected.text));
+    let is_final = finished_writing || is_one_shot;
+    Ok(Judgement { outcome, limit_reached, exit_code, plans: valid, is_final, plan_text, cause })
 }
 
 fn with_log(headline: &str, report: &Report) -> String {
@@ -85,6 +82,8 @@ struct Plans {
     valid: Vec<Plan>,
     best_text: Option<String>,
     rejected: Option<Rejected>,
+    /// Whether the planner wrote one plan and exited.
+    is_one_shot: bool,
 }
 
 struct Rejected {
@@ -94,21 +93,20 @@ struct Rejected {
 }
 
 fn check_plans(
-    job: &Job,
-    task: &Result<(Domain, Problem)>,
+    planner: &Planner,
+    task: Result<(&Domain, &Problem), &Error>,
     folder: &Path,
     report: &Report,
     finished_writing: bool,
 ) -> Result<Plans> {
-    let files = plan_files(&job.planner.plan_file, report);
-    let mut plans = Plans::default();
+    let files = plan_files(&planner.plan_file, report);
     // A planner that writes one plan and exits is timed to its end, as everyone else times it.
-    let is_one_shot = matches!(files[..], [(name, _)] if name == job.planner.plan_file)
+    let is_one_shot = matches!(files[..], [(name, _)] if name == planner.plan_file)
         && matches!(report.ending, Ending::Exited(_));
+    let mut plans = Plans { is_one_shot, ..Plans::default() };
     for (index, &(name, written)) in files.iter().enumerate() {
         let plan = read_plan(folder, name)?;
         let (outcome, cause) = match task
-            .as_ref()
             .map(|(domain, problem)| bdl_pddl::validate(domain, problem, &plan))
         {
             Ok(Verdict::Valid { cost, length }) => {
@@ -160,8 +158,7 @@ fn read_plan(folder: &Path, name: &str) -> Result<Source> {
     Ok(Source::decode(name, &bytes))
 }
 
-fn read_task([domain, problem]: &[Vec<u8>; 2]) -> Result<(Domain, Problem)> {
-    let sources = [Source::decode(DOMAIN_FILE, domain), Source::decode(PROBLEM_FILE, problem)];
+pub(crate) fn read_task(sources: &[Source; 2]) -> Result<(Domain, Problem)> {
     let domain = Domain::parse(&sources[0].text).map_err(|error| error.locate(&sources[0]))?;
     let problem =
         Problem::parse(&domain, &sources[1].text).map_err(|error| error.locate(&sources[1]))?;

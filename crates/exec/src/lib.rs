@@ -3,7 +3,11 @@
 //! To this crate every planner is a command line. A [`Catalog`] turns what the user typed into a
 //! [`Planner`]; a [`Runner`] takes [`Job`]s and hands back validated [`Run`]s, from the store where
 //! it can. Both kinds of worker make a run with the same code, so results do not depend on the kind.
+//!
+//! A portfolio is a command line too. The worker that it calls reads an [`Assignment`], and runs each
+//! of its planners as a [`Member`].
 
+mod assignment;
 mod cache;
 mod config;
 mod execute;
@@ -11,6 +15,7 @@ mod job;
 mod judge;
 mod local;
 mod machine;
+mod member;
 mod planner;
 mod run;
 mod runner;
@@ -18,14 +23,17 @@ pub mod slurm;
 
 use std::{io, sync::Arc};
 
+pub use assignment::Assignment;
 pub use bdl_process::{Accounting, Limit, Limits, MemoryKind, Stop};
 pub use bdl_store::{Digest, Journal};
 pub use cache::Cache;
 pub use config::Config;
 pub use job::{Job, Task};
 pub use machine::{Place, default_jobs};
+pub use member::{End, Member, Spare, Stage, Standing};
 pub use planner::{
-    Availability, Catalog, Definition, Embedded, Factors, Planner, downward_arguments,
+    Availability, Catalog, Combination, Embedded, Encoding, Factors, Planner, PortfolioFile,
+    Provenance, Space, Worker, downward_arguments,
 };
 pub use run::{Plan, Run, Site, TaskFacts};
 pub use runner::{Context, Finished, Next, Runner, Ticket};

@@ -2,48 +2,23 @@
 
 use std::io::{self, Write};
 
-use bdl_source::{Diagnostic, Source};
-use serde::{Deserialize, Serialize};
+use bdl_source::{Source, StoredFormat};
+use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use crate::{Error, Portfolio, Schedule, portfolio::Policy};
+use crate::{Error, Portfolio, Schedule};
 
-/// Raised whenever a file would be read wrongly by a program that knows only the one before.
-pub(crate) const VERSION: u32 = 1;
+/// Its version is raised whenever a program that knows only the one before would misread a file.
+pub(crate) const FORMAT: StoredFormat =
+    StoredFormat { noun: "portfolio", writer: "bdl portfolio train", key: "version", version: 1 };
 
 impl Portfolio {
     /// Reads a portfolio file.
     pub fn parse(source: &Source) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-            #[expect(dead_code, reason = "it tells a portfolio from other files with a version")]
-            method: String,
-        }
-
-        let name = &source.name;
-        let parsed = serde_json::from_str::<Self>(&source.text);
-        let version = match &parsed {
-            Ok(portfolio) => Ok(portfolio.version),
-            Err(_) => serde_json::from_str::<Header>(&source.text).map(|header| header.version),
-        };
-        match (version, parsed) {
-            (Ok(VERSION), Ok(portfolio)) => match portfolio.flaw() {
-                None => Ok(portfolio),
-                Some(flaw) => Err(Error(format!("{name} is no valid portfolio: {flaw}"))),
-            },
-            (Ok(VERSION), Err(error)) | (Err(error), _) => {
-                let lines = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-                let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-                let diagnostic =
-                    Diagnostic::new(at..at + 1, format!("cannot read the portfolio: {error}"))
-                        .hint("`bdl portfolio train` writes portfolio files");
-                Err(Error(diagnostic.locate(source).to_string()))
-            }
-            (Ok(version), _) => Err(Error(format!(
-                "{name} has version {version} of the portfolio format, and this bdl reads {VERSION}\n\
-                 help: train it again, or use the bdl that wrote it"
-            ))),
+        let portfolio: Self = FORMAT.parse(source).map_err(|error| Error(error.to_string()))?;
+        match portfolio.flaw() {
+            None => Ok(portfolio),
+            Some(flaw) => Err(Error(format!("{} is no valid portfolio: {flaw}", source.name))),
         }
     }
 
@@ -56,17 +31,13 @@ impl Portfolio {
     }
 
     fn flaw(&self) -> Option<String> {
-        if self.time_limit <= 0.0 {
-            return Some("the time limit is not above zero".into());
+        /// Thirty years, which any clock can count.
+        const LONGEST: f64 = 1e9;
+        if self.time_limit <= 0.0 || self.time_limit > LONGEST {
+            return Some(format!("the time limit is not above zero and at most {LONGEST} s"));
         }
-        let special: Vec<&Schedule> = match &self.policy {
-            Policy::ByDomain(schedules) => schedules.values().collect(),
-            Policy::Pick(pick) => pick.schedules.iter().collect(),
-            _ => Vec::new(),
-        };
         let misfit = self.policy.chooser().is_some_and(|chooser| !chooser.fits(self));
-        let mut schedules = special.into_iter().chain([&self.schedule]);
-        schedules
+        self.written_schedules()
             .find_map(|schedule| self.flaw_of(schedule))
             .or(misfit.then(|| "its model does not fit its planners and features".into()))
     }
@@ -75,8 +46,8 @@ impl Portfolio {
         /// Room for slices that someone has rounded.
         const SLACK: f64 = 1.001;
         let (slices, seconds) = (&schedule.slices, schedule.seconds());
-        if let Some(stranger) = slices.iter().find(|slice| !self.planners.contains(&slice.planner))
-        {
+        let stranger = slices.iter().find(|slice| !self.planners.contains(&slice.planner));
+        if let Some(stranger) = stranger.filter(|_| self.policy.chooser().is_some()) {
             Some(format!("`{}` has a slice, but is not among its planners", stranger.planner))
         } else if slices.is_empty() || slices.iter().any(|slice| slice.seconds <= 0.0) {
             Some("a schedule or a slice is empty".into())

@@ -65,7 +65,7 @@ impl Target {
     }
 }
 
-/// Both are written and typed as they are stored.
+/// These are written and typed as they are stored.
 macro_rules! spelled_as_stored {
     ($($name:ty),*) => {$(
         impl fmt::Display for $name {
@@ -84,4 +84,4 @@ macro_rules! spelled_as_stored {
     )*};
 }
 
-spelled_as_stored!(Target, Scope);
+spelled_as_stored!(Target, Scope, crate::Mode);

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use bdl_exec::Provenance;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Schedule, Scope, Target,
+    file::FORMAT,
     methods::{Bus, Confident, Neighbours, Pick},
     models::Model,
     training::{Feature, complete},
@@ -19,7 +22,11 @@ pub struct Portfolio {
     /// The method that made it, with all its settings.
     pub method: String,
     /// What it is good at.
+    #[serde(default)]
     pub target: Target,
+    /// Whether it is for the optimal track, so that all its planners must be optimal.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub optimal: bool,
     /// The seconds that each schedule takes.
     pub time_limit: f64,
     /// The schedule for a task about which the portfolio knows nothing better.
@@ -27,11 +34,19 @@ pub struct Portfolio {
     /// How far from the best its schedules may be on the training tasks, if the method can tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    /// Those that its model has numbers for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) planners: Vec<String>,
+    /// Where the names of its members were given, as far as that is known. In a file, paths start
+    /// beside it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub definitions: BTreeMap<String, Provenance>,
     /// The number of training tasks in each domain.
+    #[serde(default)]
     pub(crate) trained_on: BTreeMap<String, usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) features: Vec<Feature>,
+    #[serde(default)]
     pub(crate) policy: Policy,
 }
 
@@ -55,9 +70,10 @@ pub struct Gap {
 }
 
 /// How a portfolio departs from its general schedule.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Policy {
+    #[default]
     Fixed,
     ByDomain(BTreeMap<String, Schedule>),
     Pick(Pick),
@@ -93,6 +109,29 @@ pub(crate) struct Ranking {
 }
 
 impl Portfolio {
+    /// One schedule for all tasks.
+    pub(crate) fn fixed(
+        method: String,
+        target: Target,
+        time_limit: f64,
+        schedule: Schedule,
+    ) -> Self {
+        Self {
+            version: FORMAT.version,
+            method,
+            target,
+            optimal: false,
+            time_limit,
+            schedule,
+            gap: None,
+            planners: Vec::new(),
+            definitions: BTreeMap::new(),
+            trained_on: BTreeMap::new(),
+            features: Vec::new(),
+            policy: Policy::Fixed,
+        }
+    }
+
     /// The schedule for a task.
     pub fn choose(&self, task: Task<'_>) -> Schedule {
         let special = match &self.policy {
@@ -117,9 +156,23 @@ impl Portfolio {
         self.features.iter().map(|feature| feature.name.as_str())
     }
 
-    /// The planners that it was chosen from. No schedule has any other.
-    pub fn planners(&self) -> &[String] {
-        &self.planners
+    /// The planners that it may run on some task.
+    pub fn members(&self) -> Vec<&String> {
+        let is_open =
+            matches!(self.policy, Policy::Confident(_) | Policy::Bus(_) | Policy::Neighbours(_));
+        let slices = self.written_schedules().flat_map(|schedule| &schedule.slices);
+        let any = self.planners.iter().filter(|_| is_open);
+        slices.map(|slice| &slice.planner).chain(any).unique().collect()
+    }
+
+    /// Those that are not made up anew for each task, the general one first.
+    pub(crate) fn written_schedules(&self) -> impl Iterator<Item = &Schedule> {
+        let special: Vec<&Schedule> = match &self.policy {
+            Policy::ByDomain(schedules) => schedules.values().collect(),
+            Policy::Pick(pick) => pick.schedules.iter().collect(),
+            _ => Vec::new(),
+        };
+        [&self.schedule].into_iter().chain(special)
     }
 
     /// Whether it was trained on tasks of a domain.

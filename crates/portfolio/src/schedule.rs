@@ -71,6 +71,12 @@ impl<Planner: PartialEq + Clone> Schedule<Planner> {
         Self { slices }
     }
 
+    /// The same proportions in so many seconds.
+    pub(crate) fn stretched(&self, seconds: f64) -> Self {
+        let factor = seconds / self.seconds();
+        Self::new(self.slices.iter().map(|slice| (slice.planner.clone(), slice.seconds * factor)))
+    }
+
     /// The time of all slices together.
     pub fn seconds(&self) -> f64 {
         self.slices.iter().map(|slice| slice.seconds).sum()
@@ -80,29 +86,28 @@ impl<Planner: PartialEq + Clone> Schedule<Planner> {
     pub fn simulate(&self, target: Target, recorded: impl Fn(&Planner) -> Run) -> Run {
         let limit = self.seconds();
         let mut best = Run::new(Outcome::OutOfTime);
-        let mut slices: Vec<_> = self.slices.iter().rev().map(|slice| (slice, 0.0)).collect();
-        let (mut clock, mut stretch) = (0.0, 1.0);
-        while let Some((slice, used)) = slices.pop() {
-            let run = recorded(&slice.planner);
-            let allowed = used + slice.seconds * stretch;
+        let mut turns = self.turns(limit);
+        let mut suspended: Vec<(&Planner, f64)> = Vec::new();
+        while let Some((planner, seconds)) = turns.take() {
+            let run = recorded(planner);
+            let earlier = suspended.iter().position(|&(other, _)| other == planner);
+            let used = earlier.map_or(0.0, |at| suspended.swap_remove(at).1);
+            let allowed = used + seconds;
             // A failure whose time is not recorded is taken to use all that it is given.
             let end =
                 run.time.or(run.failed_after).filter(|&end| end <= allowed * (1.0 + ROUNDING));
-            let Some(end) = end else {
-                clock += allowed - used;
-                let next_turn = slices.iter_mut().rfind(|(next, _)| next.planner == slice.planner);
-                next_turn.into_iter().for_each(|(_, used)| *used = allowed);
+            turns.spend(end.unwrap_or(allowed) - used);
+            if end.is_none() {
+                suspended.push((planner, allowed));
                 continue;
-            };
-            clock += end - used;
+            }
             if run.is_solved() && (!best.is_solved() || run.cost < best.cost) {
-                best = Run { cost: run.cost, ..Run::solved_in(clock) };
+                best = Run { cost: run.cost, ..Run::solved_in(limit - turns.left()) };
                 if target != Target::Quality {
                     break;
                 }
             }
-            slices.retain(|(next, _)| next.planner != slice.planner);
-            stretch = (limit - clock) / slices.iter().map(|(next, _)| next.seconds).sum::<f64>();
+            turns.retire(planner);
         }
         best
     }

@@ -62,6 +62,16 @@ impl Limits {
     }
 }
 
+/// A part of a run, after which its tree is suspended. That also happens as soon as it has written
+/// to a watched file.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Turn {
+    /// The sum of [`Report::cpu`] and [`Report::asleep`], from the start of the run, that ends it.
+    pub until: Duration,
+    /// Takes the place of [`Limits::memory`].
+    pub memory: u64,
+}
+
 /// What a memory limit limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -76,19 +86,24 @@ pub enum MemoryKind {
 /// How a command ended, and what its tree used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
-    /// Why it ended. No process of the tree is left in any case.
+    /// Why it ended. Unless it is suspended, no process of the tree is left.
     pub ending: Ending,
     /// CPU time of the tree, without that of the supervisor.
     pub cpu: Duration,
     /// How the CPU time was measured.
     pub accounting: Accounting,
-    /// Time on the clock.
+    /// Time on the clock, without that in suspension.
     pub wall: Duration,
-    /// Peak resident memory of the tree, in bytes.
+    /// The part of it in which the tree neither computed nor waited for a core or a disk. It is
+    /// counted only in [`Turn`]s.
+    pub asleep: Duration,
+    /// Peak resident memory of the tree, in bytes. Each suspension starts a new peak, so it is also
+    /// what a suspended tree holds.
     pub peak_memory: u64,
     /// The watched files that were complete within the limits, each with the CPU time used by then.
     pub written: Vec<(String, Duration)>,
     /// Standard output and standard error. A long log has lost its middle, and says so there.
+    /// It comes with the last report of a run.
     #[serde(skip)]
     pub log: Vec<u8>,
     /// Whether the log has lost its middle.
@@ -116,6 +131,8 @@ pub enum Ending {
     NotStarted(String),
     /// A [`Stop`](crate::Stop) was requested, or the supervisor was told to terminate.
     Stopped,
+    /// Its [`Turn`] is over, and it can be resumed.
+    Suspended,
 }
 
 /// Completes a sentence that begins with the program's name.
@@ -132,6 +149,7 @@ impl fmt::Display for Ending {
             Self::Limit(Limit::Output) => write!(formatter, "wrote too much output"),
             Self::NotStarted(reason) => write!(formatter, "could not be started: {reason}"),
             Self::Stopped => write!(formatter, "was stopped"),
+            Self::Suspended => write!(formatter, "was suspended"),
         }
     }
 }

@@ -10,8 +10,11 @@
 #[allow(unsafe_code)]
 mod allocator;
 mod cgroup;
+mod child;
 mod command;
+mod files;
 mod log;
+mod procfs;
 mod serve;
 mod stop;
 mod supervisor;
@@ -22,12 +25,18 @@ mod tree;
 mod watch;
 
 pub use allocator::{Allocator, exit_when_out_of_memory};
-pub use command::{Accounting, Capture, Command, Ending, Limit, Limits, MemoryKind, Report};
+pub use child::run_child;
+pub use command::{Accounting, Capture, Command, Ending, Limit, Limits, MemoryKind, Report, Turn};
 pub use log::log_tail;
 pub use serve::{SUPERVISE, supervise};
 pub use stop::Stop;
 pub use supervisor::Supervisor;
 pub use tool::ask_tool;
+
+/// The CPU time of the calling process, without that of its children.
+pub fn own_cpu_time() -> std::time::Duration {
+    sys::cpu_time(rustix::process::getpid()).unwrap_or_default()
+}
 
 /// Limits the address space of the calling process. It never raises a limit.
 pub fn limit_own_memory(bytes: u64) -> std::io::Result<()> {

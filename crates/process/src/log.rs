@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 /// Bytes kept at each end. Planners print their settings first and their statistics last.
 const KEPT: usize = 512 << 10;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Log {
     head: Vec<u8>,
     tail: VecDeque<u8>,

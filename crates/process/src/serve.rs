@@ -1,14 +1,14 @@
-//! The supervisor process: it reads commands, runs them and writes reports, a line of JSON each.
+//! The supervisor process: it reads requests, carries them out and replies, a line of JSON each.
 
 use std::{
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::{cgroup::Cgroup, sys::Signals, tree, watch};
+use crate::{Command, Ending, Report, Turn, cgroup::Cgroup, sys::Signals, tree, watch::Run};
 
 /// The argument with which a worker is asked to call [`supervise`].
 pub const SUPERVISE: &str = "supervise";
@@ -16,29 +16,81 @@ pub const SUPERVISE: &str = "supervise";
 /// Under a name of its own it survives `killall -9 bdl`, and so can end the tree.
 pub(crate) const PROCESS_NAME: &str = "run-supervisor";
 
+/// The first line that a supervisor reads. The reply is its scratch folder.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub(crate) scratch_in: PathBuf,
+    pub(crate) wants_cgroup: bool,
+}
+
+/// Any later line. The reply is a [`Report`].
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// Without a turn, the command runs to its end.
+    Start(Command, Option<Turn>),
+    Resume(Turn),
+    End,
+}
+
 pub(crate) type Reply<T> = Result<T, String>;
 
 /// Serves a [`Supervisor`](crate::Supervisor) until that goes away. The calling process must have
 /// one thread and no children.
 pub fn supervise() -> io::Result<()> {
-    let (signals, scratch) = match prepare() {
+    let mut lines = io::stdin().lines();
+    let Some(line) = lines.next() else { return Ok(()) };
+    let setup: Setup = serde_json::from_str(&line?)?;
+    let (signals, scratch) = match prepare(&setup) {
         Ok(prepared) => prepared,
         Err(error) => return reply::<&Path>(Err(error)),
     };
-    let cgroup = Cgroup::enter();
+    let cgroup = setup.wants_cgroup.then(Cgroup::enter).flatten();
     reply(Ok(scratch.path()))?;
-    for line in io::stdin().lines() {
-        let command = serde_json::from_str(&line?)?;
-        reply(watch::run(&command, &signals, cgroup.as_ref()))?;
+    let mut server = Server { signals: &signals, cgroup: cgroup.as_ref(), suspended: None };
+    for line in lines {
+        reply(server.answer(serde_json::from_str(&line?)?))?;
     }
-    Ok(())
+    server.suspended.map_or(Ok(()), |run| run.end(Ending::Stopped).map(drop))
 }
 
-fn prepare() -> io::Result<(Signals, TempDir)> {
+fn prepare(setup: &Setup) -> io::Result<(Signals, TempDir)> {
     let signals = Signals::catch()?;
     fs_err::write("/proc/self/comm", PROCESS_NAME)?;
     tree::adopt_orphans()?;
-    Ok((signals, TempDir::with_prefix("bdl-")?))
+    Ok((signals, TempDir::with_prefix_in("bdl-", &setup.scratch_in)?))
+}
+
+struct Server<'a> {
+    signals: &'a Signals,
+    cgroup: Option<&'a Cgroup>,
+    suspended: Option<Run<'a>>,
+}
+
+impl Server<'_> {
+    fn answer(&mut self, request: Request) -> io::Result<Report> {
+        let (mut run, ending) = match (request, self.suspended.take()) {
+            (Request::Start(command, turn), None) => {
+                let mut run = Run::new(command, self.signals, self.cgroup);
+                let ending = run.start(turn)?;
+                (run, ending)
+            }
+            (Request::Resume(turn), Some(mut run)) => {
+                let ending = run.resume(turn)?;
+                (run, ending)
+            }
+            (Request::End, Some(run)) => (run, Ending::Stopped),
+            (Request::Start(..), Some(_)) => {
+                return Err(io::Error::other("a command is suspended"));
+            }
+            (_, None) => return Err(io::Error::other("no command is suspended")),
+        };
+        if ending != Ending::Suspended {
+            return run.end(ending);
+        }
+        let report = run.suspend();
+        self.suspended = Some(run);
+        Ok(report)
+    }
 }
 
 fn reply<T: Serialize>(result: io::Result<T>) -> io::Result<()> {

@@ -1,18 +1,20 @@
 //! The caller's end of a supervisor process.
 
 use std::{
+    env,
     io::{self, BufRead, BufReader, ErrorKind, Read, Write},
-    os::unix::process::CommandExt,
+    mem,
+    os::{fd::AsFd, unix::process::CommandExt},
     path::{self, Path, PathBuf},
     process::{self, Child, ChildStderr, ChildStdout, Stdio},
 };
 
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    Command, Report, SUPERVISE, Stop,
+    Command, Ending, Report, SUPERVISE, Stop, Turn,
     log::Log,
-    serve::{PROCESS_NAME, Reply},
+    serve::{PROCESS_NAME, Reply, Request, Setup},
     stop, sys,
 };
 
@@ -27,6 +29,8 @@ pub struct Supervisor {
     process: Child,
     replies: BufReader<ChildStdout>,
     output: ChildStderr,
+    /// Of the present run, through all its turns.
+    log: Log,
     scratch: PathBuf,
     folders_made: u64,
 }
@@ -34,6 +38,16 @@ pub struct Supervisor {
 impl Supervisor {
     /// Starts `worker supervise`, which must call [`supervise`](crate::supervise).
     pub fn start(worker: &Path) -> io::Result<Self> {
+        Self::set_up(worker, &Setup { scratch_in: env::temp_dir(), wants_cgroup: true })
+    }
+
+    /// Starts one for a process that may itself be supervised, and so be killed along with it. It
+    /// makes no control group, and keeps its files in `folder`: the outer one leaves nothing behind.
+    pub fn start_inner(worker: &Path, folder: &Path) -> io::Result<Self> {
+        Self::set_up(worker, &Setup { scratch_in: folder.to_owned(), wants_cgroup: false })
+    }
+
+    fn set_up(worker: &Path, setup: &Setup) -> io::Result<Self> {
         let mut process = process::Command::new(worker)
             .arg0(PROCESS_NAME)
             .arg(SUPERVISE)
@@ -43,14 +57,13 @@ impl Supervisor {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
-            .map_err(|error| {
-                io::Error::other(format!("cannot start `{}`: {error}", worker.display()))
-            })?;
+            .map_err(|error| sys::not_started(worker, &error))?;
         let replies = BufReader::new(process.stdout.take().expect("it is piped"));
         let output = process.stderr.take().expect("it is piped");
-        let mut this = Self { process, replies, output, scratch: PathBuf::new(), folders_made: 0 };
+        let (log, scratch) = Default::default();
+        let mut this = Self { process, replies, output, log, scratch, folders_made: 0 };
         rustix::io::ioctl_fionbio(&this.output, true)?;
-        this.scratch = this.receive(&mut Log::default(), &Stop::default())?;
+        this.scratch = this.ask(setup, &Stop::default())?;
         Ok(this)
     }
 
@@ -68,58 +81,92 @@ impl Supervisor {
     /// Runs a command until its program exits, a limit is reached or a stop is requested, and then
     /// ends all that is left of its tree. After a stop, the supervisor is of no further use.
     pub fn run(&mut self, command: &Command, stop: &Stop) -> io::Result<Report> {
-        let command = Command { folder: path::absolute(&command.folder)?, ..command.clone() };
-        let line = serde_json::to_string(&command)? + "\n";
-        let requests = self.process.stdin.as_mut().ok_or(ErrorKind::Interrupted)?;
-        requests.write_all(line.as_bytes()).map_err(|_| lost(&[]))?;
+        self.request(&Request::Start(anchored(command)?, None), stop)
+    }
 
-        let mut log = Log::default();
-        let report: Report = self.receive(&mut log, stop)?;
+    /// The same, but for one turn. A command that is then [suspended](Ending::Suspended) must be
+    /// resumed or ended before the next one.
+    pub fn begin(&mut self, command: &Command, turn: Turn, stop: &Stop) -> io::Result<Report> {
+        self.request(&Request::Start(anchored(command)?, Some(turn)), stop)
+    }
+
+    /// Gives the suspended command another turn. Reports count from its start.
+    pub fn resume(&mut self, turn: Turn, stop: &Stop) -> io::Result<Report> {
+        self.request(&Request::Resume(turn), stop)
+    }
+
+    /// Ends the suspended command.
+    pub fn end(&mut self) -> io::Result<Report> {
+        self.request(&Request::End, &Stop::default())
+    }
+
+    /// Whether a stop has made it useless.
+    pub fn is_dismissed(&self) -> bool {
+        self.process.stdin.is_none()
+    }
+
+    fn request(&mut self, request: &Request, stop: &Stop) -> io::Result<Report> {
+        let report: Report = self.ask(request, stop)?;
+        if report.ending == Ending::Suspended {
+            return Ok(report);
+        }
+        let log = mem::take(&mut self.log);
         Ok(Report { log_is_cut: log.is_cut(), log: log.into_bytes(), ..report })
     }
 
-    /// Collects output until the next reply.
-    fn receive<T: DeserializeOwned>(&mut self, log: &mut Log, stop: &Stop) -> io::Result<T> {
+    /// Sends a line, and collects output until the reply.
+    fn ask<T: DeserializeOwned>(&mut self, what: &impl Serialize, stop: &Stop) -> io::Result<T> {
+        let requests = self.process.stdin.as_mut().ok_or(ErrorKind::Interrupted)?;
+        // If it has died, the missing reply shows that, and its output may say why.
+        let _ = requests.write_all((serde_json::to_string(what)? + "\n").as_bytes());
         loop {
             if stop.is_requested() {
                 self.process.stdin = None;
             }
-            let [replied, logged] =
-                sys::readable(self.replies.get_ref(), &self.output, stop::LATENCY)?;
+            let [replies, output] = [self.replies.get_ref().as_fd(), self.output.as_fd()];
+            // Once it has rung, the bell stays readable.
+            let bell = if self.is_dismissed() { replies } else { stop.bell()? };
+            let [replied, logged, _] = sys::readable([replies, output, bell], stop::LATENCY)?;
             if replied {
                 break;
             } else if logged {
-                self.read_output(log)?;
+                self.read_output()?;
             }
         }
         let mut line = String::new();
         self.replies.read_line(&mut line)?;
         let reply = serde_json::from_str::<Reply<T>>(&line);
-        // After a report the tree is gone, so the output has an end. Without one it may have none.
-        while self.read_output(log)? && reply.is_ok() {}
+        // After a report nothing runs, so the output has an end. Without one it may have none.
+        while self.read_output()? && reply.is_ok() {}
         match reply {
             Ok(reply) => reply.map_err(io::Error::other),
-            Err(_) => Err(lost(&std::mem::take(log).into_bytes())),
+            Err(_) => Err(lost(&mem::take(&mut self.log).into_bytes())),
         }
     }
 
     /// Whether there was any.
-    fn read_output(&mut self, log: &mut Log) -> io::Result<bool> {
+    fn read_output(&mut self) -> io::Result<bool> {
         let mut buffer = [0; 1 << 16];
         let length = match self.output.read(&mut buffer) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
             result => result?,
         };
-        log.push(&buffer[..length]);
+        self.log.push(&buffer[..length]);
         Ok(length > 0)
     }
 }
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        // This closes its input first.
-        let _ = self.process.wait();
+        // This closes its input first. One that was killed has not cleared its folder.
+        if self.process.wait().is_ok_and(|status| !status.success()) {
+            let _ = std::fs::remove_dir_all(&self.scratch);
+        }
     }
+}
+
+fn anchored(command: &Command) -> io::Result<Command> {
+    Ok(Command { folder: path::absolute(&command.folder)?, ..command.clone() })
 }
 
 fn lost(log: &[u8]) -> io::Error {

@@ -1,11 +1,12 @@
 //! Safe wrappers around the system calls that `rustix` does not offer.
 
 use std::{
+    ffi::OsStr,
     fs::File,
     io::{self, Read},
     mem,
     os::{
-        fd::{AsFd, BorrowedFd, FromRawFd},
+        fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd},
         unix::process::CommandExt,
     },
     process::Command,
@@ -30,8 +31,6 @@ pub(crate) fn confine(command: &mut Command, limits: Limits, file_size: Option<u
     /// The kernel's own CPU limit only matters if the supervisor is killed, so it comes well after.
     const SPARE_SECONDS: u64 = 10;
     let set_up = move || {
-        set_blocked_signals(&[])?;
-        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         let cpu = getrlimit(Resource::Cpu);
         let seconds = limits.cpu.as_secs().saturating_add(SPARE_SECONDS);
         setrlimit(Resource::Cpu, Rlimit { current: lower(cpu.current, seconds), ..cpu })?;
@@ -43,8 +42,50 @@ pub(crate) fn confine(command: &mut Command, limits: Limits, file_size: Option<u
     };
     // A group of its own, so that a script's `kill 0` does not hit the supervisor.
     command.process_group(0);
+    tie_to_parent(command);
     // SAFETY: the closure only makes system calls. It neither allocates nor takes a lock.
     unsafe { command.pre_exec(set_up) };
+}
+
+/// Gives the child back the signals that we catch, and has the kernel kill it when we die.
+pub(crate) fn tie_to_parent(command: &mut Command) {
+    let set_up = || {
+        set_blocked_signals(&[])?;
+        Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
+    };
+    // SAFETY: the closure only makes system calls. It neither allocates nor takes a lock.
+    unsafe { command.pre_exec(set_up) };
+}
+
+/// A pipe that has the kernel kill a process group when it closes, as it does even if we get
+/// `SIGKILL`. Whichever end closes first makes the other one ready, and that sends the signal.
+pub(crate) struct Tripwire([OwnedFd; 2]);
+
+impl Tripwire {
+    pub(crate) fn new() -> io::Result<Self> {
+        Ok(Self(rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?.into()))
+    }
+
+    pub(crate) fn arm(&self, group: Pid) -> io::Result<()> {
+        /// From `asm-generic/fcntl.h`. The `libc` crate lacks it.
+        const F_SETSIG: i32 = 10;
+        let settings = [
+            (libc::F_SETOWN, -group.as_raw_pid()),
+            (F_SETSIG, libc::SIGKILL),
+            (libc::F_SETFL, libc::O_ASYNC),
+        ];
+        for end in &self.0 {
+            for (setting, value) in settings {
+                // SAFETY: the descriptor is open, and each of these settings takes an integer.
+                checked(unsafe { libc::fcntl(end.as_raw_fd(), setting, value) })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn not_started(program: impl AsRef<OsStr>, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot start `{}`: {error}", program.as_ref().display()))
 }
 
 pub(crate) fn lower_limit(resource: Resource, most: u64) -> io::Result<()> {
@@ -115,12 +156,15 @@ pub(crate) fn setting(name: i32) -> u64 {
     unsafe { libc::sysconf(name) as u64 }
 }
 
-/// Waits until one of two files has data or is closed, and says which.
-pub(crate) fn readable(a: impl AsFd, b: impl AsFd, timeout: Duration) -> io::Result<[bool; 2]> {
-    let mut files = [PollFd::new(&a, PollFlags::IN), PollFd::new(&b, PollFlags::IN)];
+/// Waits until one of the files has data or is closed, and says which.
+pub(crate) fn readable<const N: usize>(
+    files: [BorrowedFd<'_>; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let mut files = files.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
     match rustix::event::poll(&mut files, timeout.try_into().ok().as_ref()) {
         Ok(_) => Ok(files.map(|file| !file.revents().is_empty())),
-        Err(Errno::INTR) => Ok([false; 2]),
+        Err(Errno::INTR) => Ok([false; N]),
         Err(error) => Err(error.into()),
     }
 }
@@ -152,11 +196,10 @@ impl Signals {
         told
     }
 
-    /// Waits for a signal and discards it.
-    pub(crate) fn wait(&self, timeout: Duration) -> io::Result<()> {
-        readable(self, self, timeout)?;
-        self.told_to_terminate();
-        Ok(())
+    /// Waits for a signal, and says whether it was a request to terminate.
+    pub(crate) fn wait(&self, timeout: Duration) -> io::Result<bool> {
+        readable([self.as_fd()], timeout)?;
+        Ok(self.told_to_terminate())
     }
 }
 

@@ -17,8 +17,7 @@ pub fn ask_tool(
 ) -> io::Result<String> {
     let name = program.as_ref().display();
     let output = Command::new(&program).args(arguments).stdin(stdin).process_group(0).output();
-    let output = output
-        .map_err(|error| io::Error::new(error.kind(), format!("cannot start `{name}`: {error}")))?;
+    let output = output.map_err(|error| crate::sys::not_started(&program, &error))?;
     if !output.status.success() {
         let message = crate::log_tail(&output.stderr);
         return Err(io::Error::other(format!("`{name}` failed ({})\n{message}", output.status)));

@@ -1,21 +1,22 @@
-//! The supervisor's descendants: what they have used, and how to end them.
+//! The supervisor's descendants: what they have used, and how to suspend and end them.
 //!
 //! The supervisor adopts orphans, so every descendant can be found by walking down from it, and
 //! each one's CPU time arrives in the end with a child that it collects.
 
 use std::{
     collections::{HashMap, HashSet},
-    fs, io,
+    io,
     process::Command,
     time::{Duration, Instant},
 };
 
-use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
 
 use crate::{
     Ending,
     cgroup::Cgroup,
-    sys::{self, Signals, Waited},
+    procfs::{Process, descendants},
+    sys::{self, Signals, Tripwire, Waited},
 };
 
 /// Makes this process the parent of every descendant whose own parent dies.
@@ -40,6 +41,10 @@ pub(crate) struct Tree<'a> {
     root: Option<Pid>,
     root_ending: Option<Ending>,
     has_children: bool,
+    /// Ends the program's process group if the supervisor is killed.
+    tripwire: Option<Tripwire>,
+    /// While it is suspended: the processes that were so before, and stay so when it resumes.
+    stopped_by_others: Option<HashSet<Pid>>,
     /// CPU time of the children that were collected, with all that they had collected.
     collected: Duration,
     /// Each process's own CPU time when it was last seen, by process id and start time.
@@ -56,6 +61,8 @@ impl<'a> Tree<'a> {
             root: None,
             root_ending: None,
             has_children: false,
+            tripwire: None,
+            stopped_by_others: None,
             collected: Duration::ZERO,
             last_seen: HashMap::new(),
             next_exact_count: Instant::now(),
@@ -64,9 +71,36 @@ impl<'a> Tree<'a> {
     }
 
     pub(crate) fn start(&mut self, command: &mut Command) -> io::Result<()> {
-        self.root = Some(Pid::from_child(&command.spawn()?));
-        self.has_children = true;
-        Ok(())
+        let tripwire = self.tripwire.insert(Tripwire::new()?);
+        let root = Pid::from_child(&command.spawn()?);
+        (self.root, self.has_children) = (Some(root), true);
+        tripwire.arm(root)
+    }
+
+    /// Stops all processes. The peak of memory starts again, from what they hold now.
+    pub(crate) fn suspend(&mut self) -> Usage {
+        let stopped = descendants().into_iter().filter(|process| process.is_stopped);
+        let mut done: HashSet<Pid> = stopped.map(|process| process.pid).collect();
+        self.stopped_by_others = Some(done.clone());
+        // A signal for the group also reaches a child that is being forked.
+        let _ = self.root.map(|root| kill_process_group(root, Signal::STOP));
+        while signal_those(Signal::STOP, |pid| done.insert(pid)) > 0 {}
+        (self.usage.peak_memory, self.next_exact_count) = (0, Instant::now());
+        self.sample()
+    }
+
+    pub(crate) fn resume(&mut self) {
+        if let Some(others) = self.stopped_by_others.take() {
+            signal_those(Signal::CONT, |pid| !others.contains(&pid));
+        }
+    }
+
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.stopped_by_others.is_some()
+    }
+
+    pub(crate) fn is_asleep(&self) -> bool {
+        descendants().iter().all(Process::is_asleep)
     }
 
     /// Collects the children that have ended. Returns the program's ending once it is among them.
@@ -146,11 +180,12 @@ impl<'a> Tree<'a> {
         if self.has_children {
             self.sample();
             signal_all(Signal::TERM);
+            self.resume();
         }
         let deadline = Instant::now() + grace;
         while self.has_children {
             match deadline.checked_duration_since(Instant::now()) {
-                Some(left) => signals.wait(left)?,
+                Some(left) => _ = signals.wait(left)?,
                 None => {
                     signal_all(Signal::KILL);
                     signals.wait(WALK_AGAIN)?;
@@ -174,84 +209,15 @@ impl Drop for Tree<'_> {
 }
 
 fn signal_all(signal: Signal) {
-    for process in descendants() {
+    signal_those(signal, |_| true);
+}
+
+/// Returns how many there were.
+fn signal_those(signal: Signal, mut is_meant: impl FnMut(Pid) -> bool) -> usize {
+    let meant: Vec<Process> = descendants().into_iter().filter(|it| is_meant(it.pid)).collect();
+    for process in &meant {
         // It may be gone already.
         let _ = kill_process(process.pid, signal);
     }
-}
-
-/// Parents are read before their children, so that a child which is collected meanwhile is not
-/// counted both by itself and in its parent.
-fn descendants() -> Vec<Process> {
-    let mut found = Vec::new();
-    let mut seen = HashSet::new();
-    let mut waiting = children(getpid());
-    while let Some(pid) = waiting.pop() {
-        if let Some(process) = seen.insert(pid).then(|| Process::read(pid)).flatten() {
-            waiting.extend(children(pid));
-            found.push(process);
-        }
-    }
-    found
-}
-
-fn children(parent: Pid) -> Vec<Pid> {
-    let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
-    let lists: String =
-        threads.filter_map(|it| fs::read_to_string(it.path().join("children")).ok()).collect();
-    lists.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
-}
-
-struct Process {
-    pid: Pid,
-    parent: Pid,
-    start_time: u64,
-    own_cpu: Duration,
-    collected_cpu: Duration,
-    resident: u64,
-    running_threads: u32,
-    /// Whether it has not called `exec` since it was forked.
-    is_fork: bool,
-}
-
-impl Process {
-    /// Reads the fields that `proc_pid_stat(5)` describes, by their numbers there.
-    fn read(pid: Pid) -> Option<Self> {
-        const FORKED_WITHOUT_EXEC: u64 = 0x40;
-        let bytes = fs::read(format!("/proc/{pid}/stat")).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
-        // The second field is a name in parentheses, which may hold anything.
-        let fields: Vec<&str> = text.rsplit_once(')')?.1.split_whitespace().collect();
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        let ticks =
-            |count| Duration::from_micros(count * 1_000_000 / sys::setting(libc::_SC_CLK_TCK));
-        let threads = u32::try_from(field(20)?).ok()?;
-        Some(Self {
-            pid,
-            parent: Pid::from_raw(field(4)?.try_into().ok()?)?,
-            start_time: field(22)?,
-            own_cpu: sys::cpu_time(pid).unwrap_or(ticks(field(14)? + field(15)?)),
-            collected_cpu: ticks(field(16)? + field(17)?),
-            resident: field(24)? * sys::setting(libc::_SC_PAGESIZE),
-            running_threads: threads - u32::from(threads > 0 && fields[0] != "R"),
-            is_fork: field(9)? & FORKED_WITHOUT_EXEC != 0,
-        })
-    }
-
-    /// Between `vfork` and `exec`, a child shows its parent's memory as its own. A real fork has
-    /// not mapped the same pages of files, so its figures differ.
-    fn borrows_memory(&self) -> bool {
-        let figures = |pid: Pid| fs::read(format!("/proc/{pid}/statm")).ok();
-        self.is_fork && figures(self.pid) == figures(self.parent)
-    }
-
-    /// Resident memory, with each shared page divided among those who share it.
-    fn share(&self) -> u64 {
-        let summary = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid));
-        let kibibytes = |summary: String| {
-            let line = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-            line.split_whitespace().next()?.parse::<u64>().ok()
-        };
-        summary.ok().and_then(kibibytes).map_or(0, |kibibytes| kibibytes * 1024)
-    }
+    meant.len()
 }

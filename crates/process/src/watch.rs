@@ -1,59 +1,201 @@
-//! One run inside the supervisor: start it, sample it until it ends, and report.
+//! One run inside the supervisor: start it, sample it until it ends or its turn does, and report.
 
 use std::{
-    collections::BTreeMap,
     io,
     os::fd::AsFd,
     process::{self, Stdio},
-    time::{Duration, Instant, SystemTime},
+    time::{Duration, Instant},
 };
 
 use crate::{
-    Accounting, Command, Ending, Limit, Limits, MemoryKind, Report,
+    Accounting, Command, Ending, Limit, MemoryKind, Report, Turn,
     cgroup::Cgroup,
+    files::Files,
     sys::{self, Signals},
     tree::{Tree, Usage},
 };
 
-pub(crate) fn run(
-    command: &Command,
-    signals: &Signals,
-    cgroup: Option<&Cgroup>,
-) -> io::Result<Report> {
-    let limits = &command.limits;
-    let mut tree = Tree::new(cgroup);
-    let mut files = Files { command, seen: BTreeMap::new() };
-    let started = Instant::now();
-    let ending = match tree.start(&mut prepare(command)?) {
-        Ok(()) => watch(&mut tree, &mut files, signals, started)?,
-        Err(error) => Ending::NotStarted(error.to_string()),
-    };
-    tree.end(grace(&ending, limits), signals)?;
-    let wall = started.elapsed();
+pub(crate) struct Run<'a> {
+    command: Command,
+    signals: &'a Signals,
+    accounting: Accounting,
+    tree: Tree<'a>,
+    files: Files,
+    turn: Option<Turn>,
+    /// Time on the clock before the present turn, and when that began.
+    earlier_turns: Duration,
+    began: Instant,
+    asleep: Duration,
+}
 
-    // Limits hold exactly, however the samples fell.
-    let usage = tree.total();
-    let ending = match (ending, exceeded(&usage, limits)) {
-        (Ending::Exited(_) | Ending::Signalled(_), Some(limit)) => Ending::Limit(limit),
-        (Ending::Exited(_) | Ending::Signalled(_), None) if output_is_full(command) => {
-            Ending::Limit(Limit::Output)
+impl<'a> Run<'a> {
+    pub(crate) fn new(command: Command, signals: &'a Signals, cgroup: Option<&'a Cgroup>) -> Self {
+        Self {
+            files: Files::of(&command),
+            command,
+            signals,
+            accounting: if cgroup.is_some() { Accounting::Cgroup } else { Accounting::ProcessTree },
+            tree: Tree::new(cgroup),
+            turn: None,
+            earlier_turns: Duration::ZERO,
+            began: Instant::now(),
+            asleep: Duration::ZERO,
         }
-        (ending @ (Ending::Exited(_) | Ending::Signalled(_)), None) => {
-            files.note(files.list(), usage.cpu);
-            ending
+    }
+
+    /// Returns when the run must be ended or suspended, and says why.
+    pub(crate) fn start(&mut self, turn: Option<Turn>) -> io::Result<Ending> {
+        self.turn = turn;
+        let mut process = prepare(&self.command)?;
+        match self.tree.start(&mut process) {
+            Ok(()) => self.watch(),
+            Err(error) => Ok(Ending::NotStarted(error.to_string())),
         }
-        (ending, _) => ending,
-    };
-    Ok(Report {
-        ending,
-        cpu: usage.cpu,
-        accounting: if cgroup.is_some() { Accounting::Cgroup } else { Accounting::ProcessTree },
-        wall,
-        peak_memory: usage.peak_memory,
-        written: files.complete(),
-        log: Vec::new(),
-        log_is_cut: false,
-    })
+    }
+
+    pub(crate) fn resume(&mut self, turn: Turn) -> io::Result<Ending> {
+        (self.turn, self.began) = (Some(turn), Instant::now());
+        self.tree.resume();
+        self.watch()
+    }
+
+    pub(crate) fn suspend(&mut self) -> Report {
+        let usage = self.tree.suspend();
+        self.files.note(self.files.list(), usage.cpu);
+        self.earlier_turns = self.wall();
+        Report { wall: self.earlier_turns, ..self.report(Ending::Suspended, &usage) }
+    }
+
+    pub(crate) fn end(mut self, mut ending: Ending) -> io::Result<Report> {
+        if self.tree.is_suspended() {
+            self.began = Instant::now();
+        }
+        self.tree.end(self.grace(&ending), self.signals)?;
+        let usage = self.tree.total();
+        if let Ending::Exited(_) | Ending::Signalled(_) = ending {
+            // Limits hold exactly, however the samples fell. A turn only shares them out.
+            let exceeded = self.exceeded(&usage).filter(|_| self.turn.is_none());
+            match exceeded.or(output_is_full(&self.command).then_some(Limit::Output)) {
+                Some(limit) => ending = Ending::Limit(limit),
+                None => _ = self.files.note(self.files.list(), usage.cpu),
+            }
+        }
+        Ok(self.report(ending, &usage))
+    }
+
+    fn watch(&mut self) -> io::Result<Ending> {
+        let wall_limit = self.command.limits.wall;
+        let (mut sampled, mut usage) = (self.wall(), self.tree.total());
+        let mut next_sample = sampled + self.pause(&usage);
+        loop {
+            let timeout = next_sample.saturating_sub(self.wall());
+            let [caller_left, signalled] =
+                sys::readable([io::stdin().as_fd(), self.signals.as_fd()], timeout)?;
+            if caller_left || signalled && self.signals.told_to_terminate() {
+                return Ok(Ending::Stopped);
+            }
+            if let Some(ending) = self.tree.collect() {
+                return Ok(ending);
+            }
+            let wall = self.wall();
+            if wall < next_sample {
+                continue;
+            }
+            // In this order, a file's time is never too early.
+            let (listing, cpu_before) = (self.files.list(), usage.cpu);
+            usage = self.tree.sample();
+            if let Some(limit) = self.exceeded(&usage) {
+                return Ok(Ending::Limit(limit));
+            }
+            let has_written = self.files.note(listing, usage.cpu);
+            if wall >= wall_limit {
+                return Ok(Ending::Limit(Limit::Wall));
+            }
+            if let Some(turn) = self.turn {
+                self.count_sleep(wall - sampled, usage.cpu.saturating_sub(cpu_before));
+                if has_written || usage.cpu + self.asleep >= turn.until {
+                    return Ok(Ending::Suspended);
+                }
+            }
+            (sampled, next_sample) = (wall, (self.wall() + self.pause(&usage)).min(wall_limit));
+        }
+    }
+
+    /// A tree that hangs must use up its turn, and one that waits for a core or a disk must not.
+    fn count_sleep(&mut self, interval: Duration, cpu: Duration) {
+        /// A script that wakes now and then to look for something uses less than this part.
+        const NEXT_TO_NOTHING: u32 = 10;
+        if cpu < interval / NEXT_TO_NOTHING && self.tree.is_asleep() {
+            self.asleep += interval - cpu;
+        }
+    }
+
+    /// Time on the clock, without that in suspension.
+    fn wall(&self) -> Duration {
+        self.earlier_turns + self.began.elapsed()
+    }
+
+    fn memory_limit(&self) -> u64 {
+        self.turn.map_or(self.command.limits.memory, |turn| turn.memory)
+    }
+
+    fn exceeded(&self, usage: &Usage) -> Option<Limit> {
+        let limits = &self.command.limits;
+        if limits.memory_kind == MemoryKind::Resident && usage.peak_memory > self.memory_limit() {
+            Some(Limit::Memory)
+        } else {
+            (usage.cpu > limits.cpu).then_some(Limit::Cpu)
+        }
+    }
+
+    /// The time until the next sample: long enough to cost next to nothing, and short enough that
+    /// no limit is passed by much.
+    fn pause(&self, usage: &Usage) -> Duration {
+        const SHORTEST: Duration = Duration::from_millis(1);
+        /// More bytes than a core can touch for the first time in a second.
+        const FASTEST_GROWTH: f64 = 4e9;
+
+        let room = self.memory_limit().saturating_sub(usage.peak_memory);
+        let until_memory =
+            Duration::from_secs_f64(room as f64 / FASTEST_GROWTH).max(USUAL_PAUSE[0]);
+        let turn = self.turn.map_or(Duration::MAX, |turn| turn.until.saturating_sub(self.asleep));
+        let cpu_left = self.command.limits.cpu.min(turn).saturating_sub(usage.cpu);
+        let until_cpu = cpu_left / usage.running_threads.max(1);
+        usual_pause(self.wall()).min(until_memory).min(until_cpu).max(SHORTEST)
+    }
+
+    /// How long processes get between `SIGTERM` and `SIGKILL`. One that ignores the first goes on
+    /// using CPU time, so this is a small part of the limit.
+    fn grace(&self, ending: &Ending) -> Duration {
+        /// Others are waiting for their turns.
+        const AFTER_A_TURN: Duration = Duration::from_millis(10);
+        let longest = if self.turn.is_some() { AFTER_A_TURN } else { Duration::from_secs(1) };
+        match ending {
+            Ending::Limit(Limit::Memory) => Duration::ZERO,
+            _ => (self.command.limits.cpu / 50).clamp(Duration::from_millis(2), longest),
+        }
+    }
+
+    fn report(&self, ending: Ending, usage: &Usage) -> Report {
+        Report {
+            ending,
+            cpu: usage.cpu,
+            accounting: self.accounting,
+            wall: self.wall(),
+            asleep: self.asleep,
+            peak_memory: usage.peak_memory,
+            written: self.files.complete(),
+            log: Vec::new(),
+            log_is_cut: false,
+        }
+    }
+}
+
+const USUAL_PAUSE: [Duration; 2] = [Duration::from_millis(5), Duration::from_millis(100)];
+
+/// Between two looks at a program that has run for so long.
+pub(crate) fn usual_pause(elapsed: Duration) -> Duration {
+    (elapsed / 20).clamp(USUAL_PAUSE[0], USUAL_PAUSE[1])
 }
 
 fn prepare(command: &Command) -> io::Result<process::Command> {
@@ -72,113 +214,9 @@ fn prepare(command: &Command) -> io::Result<process::Command> {
     Ok(process)
 }
 
-fn watch(
-    tree: &mut Tree,
-    files: &mut Files,
-    signals: &Signals,
-    started: Instant,
-) -> io::Result<Ending> {
-    let limits = &files.command.limits;
-    let mut next_sample = pause(&Usage::default(), Duration::ZERO, limits);
-    loop {
-        let timeout = next_sample.saturating_sub(started.elapsed());
-        let [caller_left, signalled] = sys::readable(io::stdin(), signals, timeout)?;
-        if caller_left || signalled && signals.told_to_terminate() {
-            return Ok(Ending::Stopped);
-        }
-        if let Some(ending) = tree.collect() {
-            return Ok(ending);
-        }
-        let elapsed = started.elapsed();
-        if elapsed >= next_sample {
-            // In this order, a file's time is never too early.
-            let (listing, usage) = (files.list(), tree.sample());
-            if let Some(limit) = exceeded(&usage, limits) {
-                return Ok(Ending::Limit(limit));
-            }
-            files.note(listing, usage.cpu);
-            if elapsed >= limits.wall {
-                return Ok(Ending::Limit(Limit::Wall));
-            }
-            next_sample = (started.elapsed() + pause(&usage, elapsed, limits)).min(limits.wall);
-        }
-    }
-}
-
-fn exceeded(usage: &Usage, limits: &Limits) -> Option<Limit> {
-    if limits.memory_kind == MemoryKind::Resident && usage.peak_memory > limits.memory {
-        Some(Limit::Memory)
-    } else {
-        (usage.cpu > limits.cpu).then_some(Limit::Cpu)
-    }
-}
-
-/// The time until the next sample: long enough to cost next to nothing, and short enough that no
-/// limit is passed by much.
-fn pause(usage: &Usage, elapsed: Duration, limits: &Limits) -> Duration {
-    const SHORTEST: Duration = Duration::from_millis(1);
-    const USUAL: [Duration; 2] = [Duration::from_millis(5), Duration::from_millis(100)];
-    /// More bytes than a core can touch for the first time in a second.
-    const FASTEST_GROWTH: f64 = 4e9;
-
-    let room = limits.memory.saturating_sub(usage.peak_memory);
-    let until_memory = Duration::from_secs_f64(room as f64 / FASTEST_GROWTH);
-    let until_cpu = limits.cpu.saturating_sub(usage.cpu) / usage.running_threads.max(1);
-    (elapsed / 20).min(until_memory).clamp(USUAL[0], USUAL[1]).min(until_cpu).max(SHORTEST)
-}
-
-/// How long processes get between `SIGTERM` and `SIGKILL`. One that ignores the first goes on using
-/// CPU time, so this is a small part of the limit.
-fn grace(ending: &Ending, limits: &Limits) -> Duration {
-    match ending {
-        Ending::Limit(Limit::Memory) => Duration::ZERO,
-        _ => (limits.cpu / 50).clamp(Duration::from_millis(2), Duration::from_secs(1)),
-    }
-}
-
 fn output_is_full(command: &Command) -> bool {
     command.stdout.as_ref().is_some_and(|capture| {
         let file = command.folder.join(&capture.path).metadata();
         file.is_ok_and(|file| file.len() >= capture.most_bytes)
     })
-}
-
-/// The watched files, each with the CPU time at which it was first seen in its latest version.
-struct Files<'a> {
-    command: &'a Command,
-    seen: BTreeMap<String, (Version, Duration)>,
-}
-
-type Version = (u64, SystemTime);
-
-impl Files<'_> {
-    fn list(&self) -> Vec<(String, Version)> {
-        let Some(prefix) = &self.command.watch else { return Vec::new() };
-        let entries = std::fs::read_dir(&self.command.folder).into_iter().flatten().flatten();
-        entries
-            .filter_map(|entry| {
-                let name =
-                    entry.file_name().into_string().ok().filter(|it| it.starts_with(prefix))?;
-                let file = entry.path().metadata().ok().filter(|file| file.is_file())?;
-                Some((name, (file.len(), file.modified().ok()?)))
-            })
-            .collect()
-    }
-
-    fn note(&mut self, listing: Vec<(String, Version)>, cpu: Duration) {
-        for (name, version) in listing {
-            if self.seen.get(&name).is_none_or(|(seen, _)| *seen != version) {
-                self.seen.insert(name, (version, cpu));
-            }
-        }
-    }
-
-    /// Those that have not changed since they were noted.
-    fn complete(&self) -> Vec<(String, Duration)> {
-        let unchanged = |(name, version): (String, Version)| {
-            let &(seen, cpu) = self.seen.get(&name)?;
-            (seen == version).then_some((name, cpu))
-        };
-        self.list().into_iter().filter_map(unchanged).collect()
-    }
 }

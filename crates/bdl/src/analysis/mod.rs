@@ -11,7 +11,9 @@ use bdl_formats::set::Set;
 use bdl_report::{AssessedSet, Contents, Document, NoSuchItem};
 use bdl_runs::Results;
 use bdl_stats::{Comparison, paired_runs};
+use itertools::Itertools;
 
+pub(crate) use self::read::split_label;
 pub use self::{
     output::{Format, Output},
     read::{ReadOptions, read},
@@ -33,15 +35,16 @@ pub fn report(
     Ok(bdl_report::report(&results, pair, contents)?)
 }
 
-/// How two planners compare, as figures and as a document.
+/// How two planners compare, as figures and as a document. Results with just two need no `names`.
 pub fn compare(
     paths: &[PathBuf],
-    names: [&str; 2],
+    names: Option<[&str; 2]>,
     options: &ReadOptions,
     contents: &Contents,
     notify: &dyn Fn(&str),
 ) -> Result<(Comparison, Document)> {
     let all = read(paths, options, notify)?;
+    let names = names.map_or_else(|| only_pair(&all), Ok)?;
     let columns = find_pair(&all, names)?;
     if paired_runs(&all, all.all_tasks(), columns).next().is_none() {
         let [a, b] = names;
@@ -50,8 +53,7 @@ pub fn compare(
         )));
     }
     // Other planners' limits and tasks must have no say.
-    let mut results =
-        read::join([(&all, columns.into_iter().zip(names.map(String::from)).collect())])?;
+    let mut results = read::join([(&all, columns.into())])?;
     prepare(&mut results, options, notify);
     let comparison = Comparison::new(&results, [0, 1]);
     let document = bdl_report::comparison(&results, [0, 1], &comparison, contents)?;
@@ -92,6 +94,16 @@ fn prepare(results: &mut Results, options: &ReadOptions, notify: &dyn Fn(&str)) 
     {
         sizes::from_sweeps(results);
     }
+}
+
+fn only_pair(results: &Results) -> Result<[&str; 2]> {
+    let names = || results.planners().iter().map(|planner| &*planner.name);
+    names().collect_array().ok_or_else(|| {
+        Error::input(format_args!(
+            "name the two planners to compare: bdl compare RESULTS A B\nhelp: {}",
+            selection::there_are(&names().collect_vec())
+        ))
+    })
 }
 
 fn find_pair(results: &Results, [a, b]: [&str; 2]) -> Result<[usize; 2]> {

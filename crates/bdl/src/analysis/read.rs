@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bdl_formats::results::{self, ReadError};
-use bdl_runs::{Builder, Planner, Results, TableError};
+use bdl_runs::{Builder, Results, TableError};
 use itertools::Itertools;
 
 use super::{Selection, sizes};
@@ -27,18 +27,8 @@ pub struct ReadOptions {
 /// Reads results of any kind into one table. A path written `LABEL=PATH` gets `LABEL/` before its
 /// planners' names. `notify` is told of anything that was inferred.
 pub fn read(paths: &[PathBuf], options: &ReadOptions, notify: &dyn Fn(&str)) -> Result<Results> {
-    let (labelled, plain): (Vec<_>, Vec<_>) =
-        paths.iter().map(|path| split_label(path)).partition(|(label, _)| label.is_some());
-    let plain = plain.into_iter().map(|(_, path)| path).collect_vec();
-    let mut table = results::read(&plain, &options.files, notify)?;
-    if !labelled.is_empty() {
-        let mut tables = vec![(None, table)];
-        for (label, path) in labelled {
-            tables.push((label, results::read(&[path], &options.files, notify)?));
-        }
-        table = join(tables.iter().map(|(label, table)| columns(table, *label)))?;
-    }
-    refine(table, options, notify)
+    let paths = paths.iter().map(|path| split_label(path));
+    refine(results::read_labelled(paths, &options.files, notify)?, options, notify)
 }
 
 /// Reads each path as a benchmark set with a name. Paths are parts of one set if they have the
@@ -49,20 +39,22 @@ pub(super) fn read_sets(
     notify: &dyn Fn(&str),
 ) -> Result<Vec<(String, Results)>> {
     let mut sets: Vec<(Option<&str>, &Path, Results)> = Vec::new();
-    for (label, path) in paths.iter().map(|path| split_label(path)) {
-        let part = results::read(&[path], &options.files, notify)?;
-        let belongs = |set: &Results| label.is_some() || complements(&part, set);
-        match sets.iter_mut().find(|(name, _, set)| *name == label && belongs(set)) {
+    let paths = paths.iter().map(|path| split_label(path)).collect_vec();
+    for &(label, path) in paths.iter().unique_by(|(label, path)| label.ok_or(path)) {
+        let parts =
+            paths.iter().filter(|other| other.0 == label && (label.is_some() || other.1 == path));
+        let part = results::read(&parts.map(|part| part.1).collect_vec(), &options.files, notify)?;
+        let mut unnamed = sets.iter_mut().filter(|(name, ..)| name.or(label).is_none());
+        match unnamed.find(|(.., set)| complements(&part, set)) {
             Some((_, first, set)) => {
-                if label.is_none() {
-                    notify(&format!(
-                        "note: {} and {} have the same tasks and count as one set; \
-                         NAME=FILE keeps sets apart",
-                        first.display(),
-                        path.display()
-                    ));
-                }
-                *set = join([columns(set, None), columns(&part, None)])?;
+                notify(&format!(
+                    "note: {} and {} have the same tasks and count as one set; \
+                     NAME=FILE keeps sets apart",
+                    first.display(),
+                    path.display()
+                ));
+                let all = |table: &Results| (0..table.planners().len()).collect();
+                *set = join([(&*set, all(set)), (&part, all(&part))])?;
             }
             None => sets.push((label, path, part)),
         }
@@ -75,7 +67,7 @@ pub(super) fn read_sets(
 }
 
 /// The label and the path in `LABEL=PATH`, unless a file has that very name.
-pub(super) fn split_label(argument: &Path) -> (Option<&str>, &Path) {
+pub(crate) fn split_label(argument: &Path) -> (Option<&str>, &Path) {
     match argument.to_str().and_then(|text| text.split_once('=')) {
         Some((label, path)) if !argument.exists() => (Some(label), Path::new(path)),
         _ => (None, argument),
@@ -86,22 +78,22 @@ fn complements(a: &Results, b: &Results) -> bool {
     fn names(table: &Results) -> impl Iterator<Item = (&str, &str)> {
         table.tasks().iter().map(|task| (&*table.domains()[task.domain].name, &*task.name))
     }
-    a.planners().iter().all(|planner| b.planner(&planner.name).is_none()) && names(a).eq(names(b))
-}
-
-/// The columns of a table, with a label before their names.
-fn columns<'a>(table: &'a Results, label: Option<&str>) -> (&'a Results, Vec<(usize, String)>) {
-    let name = |planner: &Planner| label.into_iter().chain([&*planner.name]).join("/");
-    (table, table.planners().iter().map(name).enumerate().collect())
+    let contents = a.tasks().iter().zip(b.tasks());
+    let mut contents =
+        contents.filter_map(|(a, b)| a.fingerprint.as_ref().zip(b.fingerprint.as_ref()));
+    a.planners().iter().all(|planner| b.planner(&planner.name).is_none())
+        && names(a).eq(names(b))
+        && contents.all(|(a, b)| a == b)
 }
 
 /// One table from some columns of several.
 pub(super) fn join<'a>(
-    tables: impl IntoIterator<Item = (&'a Results, Vec<(usize, String)>)>,
+    tables: impl IntoIterator<Item = (&'a Results, Vec<usize>)>,
 ) -> Result<Results> {
     let mut joined = Builder::default();
     for (table, columns) in tables {
-        joined.add_table(table, &columns, |domain, task| {
+        let named = |column: usize| (column, table.planners()[column].name.clone());
+        joined.add_table(table, &columns.into_iter().map(named).collect_vec(), |domain, task| {
             Some((domain.name.clone(), task.name.clone()))
         });
     }
@@ -109,6 +101,11 @@ pub(super) fn join<'a>(
 }
 
 fn refine(mut table: Results, options: &ReadOptions, notify: &dyn Fn(&str)) -> Result<Results> {
+    if !table.runs().iter().any(|run| run.outcome.was_run()) {
+        return Err(Error::input(
+            "none of the runs has been made yet\nhelp: `bdl status` shows how far they are",
+        ));
+    }
     // Sizes are found by the names of the folders, which the selection may change.
     if let Some(folder) = &options.benchmarks {
         sizes::from_benchmarks(&mut table, folder, notify)?;

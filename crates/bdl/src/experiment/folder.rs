@@ -1,9 +1,11 @@
-//! An experiment's output folder. It is a view of the store, so nothing in it is the only copy.
+//! An experiment's output folder, which is a view of the store.
 //!
 //! ```text
 //! properties                              all results, in Lab's format
+//! properties.previous, .previous-2, ...   what it held before, if that had other runs
 //! runs/PLANNER/DOMAIN/PROBLEM.log, .plan  written as each run ends
 //! tasks/DOMAIN/                           the tasks of a sweep
+//! .bdl-planners                           what each name meant, for portfolios
 //! .bdl-experiment                         marks the folder as ours, and says what runs/ holds
 //! ```
 
@@ -12,6 +14,7 @@ use std::{
     fmt::Write as _,
     fs::TryLockError,
     io::{ErrorKind, Read, Write},
+    iter,
     path::{Path, PathBuf},
 };
 
@@ -145,15 +148,21 @@ impl Folder {
 
     /// Writes `properties`. If the old file has runs that the new one lacks, it is kept.
     pub(super) fn finish(mut self, grid: &Grid, summary: &Summary, notify: &Notify) -> Result<()> {
-        let [path, previous] = [PROPERTIES, PREVIOUS].map(|name| self.path.join(name));
+        let path = self.path.join(PROPERTIES);
         let drops_runs = self.has_replaced || self.in_use.len() < self.written.len();
         if drops_runs && path.exists() {
+            // The store does not give back the runs of a script, so no earlier file is replaced.
+            let numbered = (2_u64..).map(|number| format!("{PREVIOUS}-{number}"));
+            let names = iter::once(PREVIOUS.to_owned()).chain(numbered);
+            let previous = names.map(|name| self.path.join(name)).find(|path| !path.exists());
+            let previous = previous.expect("the names are endless");
             fs_err::copy(&path, &previous)?;
             notify(&format!(
                 "the folder held other results, which are now in {}",
                 previous.display()
             ));
         }
+        crate::portfolio::record_planners(&self.path, &grid.experiment.planners)?;
         write_atomically(&path, |file| properties::write(file, grid, &summary.contradictions))?;
         if drops_runs {
             self.written.retain(|place, _| self.in_use.contains(place));

@@ -1,14 +1,14 @@
 //! What every command that runs planners has in common.
 
 use std::{
-    path::{self, PathBuf},
+    path::{self, Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
 
 use bdl_exec::{
-    Availability, Catalog, Config, Context, Definition, Digest, Embedded, Journal, Limits,
-    MemoryKind, Notify, Place, Planner, Runner, Stop, default_jobs, slurm::Cluster,
+    Availability, Catalog, Config, Context, Digest, Embedded, Encoding, Journal, Limits,
+    MemoryKind, Notify, Place, Planner, Runner, Stop, Worker, default_jobs, slurm::Cluster,
 };
 use bdl_search::NAMED_PLANNERS;
 use bdl_store::Store;
@@ -55,8 +55,9 @@ impl Settings {
     /// In the working folder.
     pub const DEFAULT_STORE: &str = ".bdl";
 
-    /// The command's defaults, without messages.
+    /// The command's defaults, without messages. A bare name is looked for on the `PATH`.
     pub fn new(worker: impl Into<PathBuf>) -> Self {
+        let worker = worker.into();
         Self {
             time_limit: Self::DEFAULT_TIME_LIMIT,
             wall_limit: None,
@@ -67,7 +68,7 @@ impl Settings {
             slurm: false,
             detach: false,
             dry_run: false,
-            worker: worker.into(),
+            worker: which::which(&worker).unwrap_or(worker),
             config: None,
             stop: Stop::default(),
             notify: Arc::new(|_| {}),
@@ -91,24 +92,21 @@ impl Settings {
 
     /// The planners that the names stand for. One with options stands for all its combinations.
     pub fn planners(&self, names: &[impl AsRef<str>]) -> Result<Vec<Arc<Planner>>> {
-        Ok(self.catalog(&self.read_config()?)?.resolve(names)?)
+        Ok(self
+            .catalog(&self.read_config()?, Store::open_existing(&self.store)?)?
+            .resolve(names)?)
     }
 
     /// The one planner that a name stands for.
     pub fn planner(&self, name: &str) -> Result<Arc<Planner>> {
-        match &self.planners(&[name])?[..] {
-            [planner] => Ok(Arc::clone(planner)),
-            several => Err(Error::input(format_args!(
-                "`{name}` stands for {} planners, and one is needed here\nhelp: choose one, such as `{}`",
-                several.len(),
-                several[0].name
-            ))),
-        }
+        Ok(self
+            .catalog(&self.read_config()?, Store::open_existing(&self.store)?)?
+            .resolve_one(name)?)
     }
 
     /// All planners that have a name, and whether each can run here.
     pub fn available_planners(&self) -> Result<Vec<Availability>> {
-        Ok(self.catalog(&self.read_config()?)?.list())
+        Ok(self.catalog(&self.read_config()?, Store::open_existing(&self.store)?)?.list())
     }
 
     /// The `--search` or `--alias` arguments of a planner that is a configuration of Fast Downward.
@@ -169,20 +167,28 @@ impl Settings {
         })
     }
 
-    fn read_config(&self) -> Result<Config> {
+    pub(crate) fn read_config(&self) -> Result<Config> {
         Ok(Config::read(self.config.as_deref())?)
     }
 
-    fn catalog<'a>(&self, config: &'a Config) -> Result<Catalog<'a>> {
-        let embedded = Embedded {
-            worker: path::absolute(&self.worker)?,
+    pub(crate) fn catalog<'a>(
+        &self,
+        config: &'a Config,
+        store: Option<Store>,
+    ) -> Result<Catalog<'a>> {
+        let worker = Worker {
+            path: path::absolute(&self.worker)?,
             names: NAMED_PLANNERS
                 .iter()
                 .map(|planner| (planner.name, planner.description))
                 .collect(),
-            parse: embedded_planner,
+            embedded: embedded_planner,
+            portfolio: |path, settings| {
+                crate::portfolio::portfolio_file(path, settings).map_err(in_setup)
+            },
+            encoding,
         };
-        Ok(Catalog::new(config, embedded, Store::open_existing(&self.store)?))
+        Ok(Catalog::new(config, worker, store))
     }
 }
 
@@ -195,16 +201,24 @@ pub(super) fn journal_key(
     Digest::of(&(key, identities, place.kind()))
 }
 
-fn embedded_planner(text: &str) -> bdl_exec::Result<Option<Definition>> {
+fn embedded_planner(text: &str) -> bdl_exec::Result<Option<Embedded>> {
     if !bdl_search::Planner::is_embedded(text) {
         return Ok(None);
     }
     match text.parse::<bdl_search::Planner>() {
         Ok(planner) => {
-            Ok(Some(Definition { text: planner.to_string(), optimal: planner.is_optimal() }))
+            Ok(Some(Embedded { text: planner.to_string(), optimal: planner.is_optimal() }))
         }
         Err(error) => Err(bdl_exec::Error::Setup(error.to_string())),
     }
+}
+
+fn encoding(path: &Path) -> bdl_exec::Result<Encoding> {
+    crate::reformulation::inspect(path).map_err(in_setup)
+}
+
+fn in_setup(error: Error) -> bdl_exec::Error {
+    bdl_exec::Error::Setup(error.to_string())
 }
 
 impl From<bdl_exec::Error> for Error {

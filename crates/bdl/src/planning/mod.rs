@@ -9,6 +9,7 @@ use bdl_pddl::{Domain, MAX_BYTES, Problem, ReadError, Verdict};
 pub use bdl_process::Allocator;
 use bdl_source::{Diagnostic, Source, SourceError};
 pub use features::{FeatureRow, FeatureTable, feature_table, find_tasks};
+pub(crate) use solve::save_plan;
 pub use solve::{Attempt, Plan, check_plan_file, limit_memory};
 
 use crate::{Error, Result};
@@ -47,11 +48,19 @@ impl From<TaskError> for Error {
 impl Task {
     /// Reads a task from its two files.
     pub fn read(domain_file: &Path, problem_file: &Path) -> Result<Self, TaskError> {
-        let mut warnings = Vec::new();
-        let domain = parse(domain_file, Domain::parse, |it| &it.warnings, &mut warnings)?;
+        Ok(Self::read_with_sources(domain_file, problem_file)?.0)
+    }
+
+    /// A pipe can be read only once, so this also returns the texts.
+    pub(crate) fn read_with_sources(
+        domain_file: &Path,
+        problem_file: &Path,
+    ) -> Result<(Self, [Source; 2]), TaskError> {
+        let (sources, mut warnings) = ([read(domain_file)?, read(problem_file)?], Vec::new());
+        let domain = parse(&sources[0], Domain::parse, |it| &it.warnings, &mut warnings)?;
         let parser = |text: &str| Problem::parse(&domain, text);
-        let problem = parse(problem_file, parser, |it| &it.warnings, &mut warnings)?;
-        Ok(Self { domain, problem, warnings })
+        let problem = parse(&sources[1], parser, |it| &it.warnings, &mut warnings)?;
+        Ok((Self { domain, problem, warnings }, sources))
     }
 
     /// Checks the plan in a file.
@@ -61,22 +70,21 @@ impl Task {
 }
 
 fn parse<T>(
-    path: &Path,
+    source: &Source,
     parser: impl FnOnce(&str) -> Result<T, ReadError>,
     warnings_of: fn(&T) -> &[Diagnostic],
     warnings: &mut Vec<String>,
 ) -> Result<T, TaskError> {
-    let source = read(path)?;
     let parsed = parser(&source.text).map_err(|error| match error {
-        ReadError::Unsupported(_) => TaskError::Unsupported(error.locate(&source)),
-        ReadError::Malformed(_) => TaskError::Other(error.locate(&source).into()),
+        ReadError::Unsupported(_) => TaskError::Unsupported(error.locate(source)),
+        ReadError::Malformed(_) => TaskError::Other(error.locate(source).into()),
     })?;
-    warnings.extend(warnings_of(&parsed).iter().map(|warning| warning.warning(&source)));
+    warnings.extend(warnings_of(&parsed).iter().map(|warning| warning.warning(source)));
     Ok(parsed)
 }
 
 /// Refuses a file that is too large without reading it first.
-fn read(path: &Path) -> Result<Source> {
+pub(crate) fn read(path: &Path) -> Result<Source> {
     if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES as u64) {
         let (path, limit) = (path.display(), MAX_BYTES >> 20);
         return Err(Error::input(format!("`{path}` is larger than the limit of {limit} MiB")));

@@ -76,7 +76,7 @@ pub fn limit_memory(bytes: u64) -> Result<()> {
 }
 
 /// Refuses, before a long search, a plan file that has no folder or would replace an input.
-pub fn check_plan_file(file: &Path, inputs: [&Path; 2]) -> Result<()> {
+pub fn check_plan_file(file: &Path, inputs: &[&Path]) -> Result<()> {
     let is_file = |input: &&Path| input.canonicalize().ok() == file.canonicalize().ok();
     let problem = if file.is_dir() {
         "it is a folder"
@@ -93,12 +93,16 @@ pub fn check_plan_file(file: &Path, inputs: [&Path; 2]) -> Result<()> {
 impl Plan {
     /// Writes the plan so that no reader sees a part of it.
     pub fn save(&self, path: &Path) -> Result<()> {
-        // Renaming over a link or a device such as /dev/stdout would replace it.
-        if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
-            return Ok(fs_err::write(path, self.to_string())?);
-        }
-        Ok(bdl_store::write_atomically(path, |file| write!(file, "{self}"))?)
+        save_plan(path, &self.to_string())
     }
+}
+
+pub(crate) fn save_plan(path: &Path, text: &str) -> Result<()> {
+    // Renaming over a link or a device such as /dev/stdout would replace it.
+    if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
+        return Ok(fs_err::write(path, text)?);
+    }
+    Ok(bdl_store::write_atomically(path, |file| file.write_all(text.as_bytes()))?)
 }
 
 impl fmt::Display for Plan {

@@ -8,7 +8,7 @@ use bdl_report::{
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Subject, Trained};
+use super::{Effort, Subject, Trained};
 
 /// Characters for the whole time limit in the picture of a schedule.
 const PICTURE_WIDTH: usize = 50;
@@ -81,10 +81,19 @@ impl Trained {
     /// A summary for people.
     pub fn document(&self) -> Document {
         let mut lead = lead(&self.overview);
-        lead.push(format!(
-            "It solves {} of those tasks in simulation; `bdl portfolio evaluate` says what to expect on others.",
-            self.solved
-        ));
+        let solved = self.solved;
+        lead.push(match self.effort {
+            None => format!(
+                "It solves {solved} of those tasks in simulation; `bdl portfolio evaluate` says what to expect on others."
+            ),
+            Some(Effort { planner_seconds, runs, reused, configurations }) => format!(
+                "Its members solved {solved} of those tasks within their slices. Trying {} took {} s of \
+                 planner time, in {} of which the store had {reused}.",
+                count(configurations, "configuration"),
+                number(planner_seconds),
+                count(runs, "run"),
+            ),
+        });
         let is_used = self.overview.scope == Scope::All;
         document(
             lead,

@@ -13,9 +13,11 @@ use bdl_formats::{
 use bdl_portfolio::{Dataset, Features, Target};
 use bdl_report::words::count;
 use bdl_runs::{Builder, Results};
+use bdl_spec::Track;
 use itertools::Itertools;
 
 use super::{
+    definitions::{self, Definitions},
     names::{Found, Index, has_domains, read_list, spell},
     subject::{FEATURE_TIME_LIMIT, SCENARIO_FEATURES, feature_file},
 };
@@ -46,6 +48,8 @@ pub struct Sources {
     pub train: Vec<PathBuf>,
     /// Lists of the tasks to keep for testing.
     pub test: Vec<PathBuf>,
+    /// On the optimal track, planners that are known not to be optimal are left out.
+    pub track: Option<Track>,
 }
 
 /// What portfolios are learned from and judged on.
@@ -59,6 +63,8 @@ pub struct Study {
     pub test: Vec<usize>,
     /// The fold of each row, if the results are a scenario that has its own.
     pub scenario_folds: Option<Vec<usize>>,
+    pub(super) track: Option<Track>,
+    pub(super) definitions: Definitions,
 }
 
 impl Sources {
@@ -80,7 +86,16 @@ impl Sources {
     pub fn read(&self, target: Target, notify: &dyn Fn(&str)) -> Result<Study> {
         // A schedule is for one limit, so the one that is given also shortens a longer one.
         let cut_off = self.options.cut_off.or(self.options.files.time_limit);
-        let options = ReadOptions { benchmarks: None, cut_off, ..self.options.clone() };
+        let mut options = ReadOptions { benchmarks: None, cut_off, ..self.options.clone() };
+        let definitions = self.definitions()?;
+        if self.track == Some(Track::Optimal) {
+            let others = definitions.iter().filter(|(_, it)| it.optimal == Some(false));
+            let others = others.map(|(name, _)| name).collect_vec();
+            if !others.is_empty() {
+                notify(&format!("note: left out, as not optimal: {}", others.iter().join(", ")));
+            }
+            options.selection.excluded.extend(others.into_iter().cloned());
+        }
         let all = analysis::read(&self.results, &options, notify)?;
         let join = Join { results: &all, index: Index::of_results(&all), notify };
 
@@ -127,7 +142,21 @@ impl Sources {
         let folds =
             self.scenario_file(SCENARIO_FOLDS).map(|path| self.folds(&path, &join, &origins));
         let data = Dataset::new(results, features, target)?;
-        Ok(Study { data, train, test, scenario_folds: folds.transpose()?.flatten() })
+        let scenario_folds = folds.transpose()?.flatten();
+        Ok(Study { data, train, test, scenario_folds, track: self.track, definitions })
+    }
+
+    /// By the names that the planners have after labels and plain renaming.
+    fn definitions(&self) -> Result<Definitions> {
+        let mut all = Definitions::new();
+        for (label, path) in self.results.iter().map(|path| analysis::split_label(path)) {
+            for (name, definition) in definitions::read(path)? {
+                let name = label.map_or(name.clone(), |label| format!("{label}/{name}"));
+                let renamed = self.options.selection.names.iter().find(|(old, _)| *old == name);
+                all.insert(renamed.map_or(name, |(_, new)| new.clone()), definition);
+            }
+        }
+        Ok(all)
     }
 
     fn scenario_file(&self, name: &str) -> Option<PathBuf> {

@@ -17,6 +17,14 @@ pub(crate) struct RunFlags {
     /// CPU time for one run, summed over its processes.
     #[arg(long, value_name = "TIME", value_parser = parse_limit, default_value = "30m")]
     time_limit: Duration,
+    #[command(flatten)]
+    workers: WorkerFlags,
+}
+
+/// All but the time limit, for a command whose `--time-limit` means more.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running planners")]
+pub(crate) struct WorkerFlags {
     /// Time on the clock for one run [default: 6 times the time limit, plus 5s].
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     wall_limit: Option<Duration>,
@@ -37,20 +45,26 @@ pub(crate) struct RunFlags {
     config: Option<PathBuf>,
     /// Make the runs on Slurm.
     #[arg(long)]
-    slurm: bool,
+    pub(crate) slurm: bool,
     /// Leave once the runs are queued. The same command collects them later.
     #[arg(long, requires = "slurm")]
     detach: bool,
     /// Say what would be run and the most that it can cost, and stop there.
     #[arg(long)]
-    dry_run: bool,
+    pub(crate) dry_run: bool,
 }
 
 impl RunFlags {
     /// From here on, Ctrl-C sets the settings' stop flag.
     pub(crate) fn settings(&self) -> Result<Settings> {
+        self.workers.settings(self.time_limit)
+    }
+}
+
+impl WorkerFlags {
+    pub(crate) fn settings(&self, time_limit: Duration) -> Result<Settings> {
         Ok(Settings {
-            time_limit: self.time_limit,
+            time_limit,
             wall_limit: self.wall_limit,
             memory_limit: self.memory_limit,
             memory_kind: if self.address_space {
@@ -83,7 +97,7 @@ pub(crate) fn command_line() -> String {
     words.map(quote).fold("bdl".to_owned(), |line, word| line + " " + &word)
 }
 
-fn parse_limit(text: &str) -> Result<Duration, String> {
+pub(crate) fn parse_limit(text: &str) -> Result<Duration, String> {
     const SHORTEST: Duration = Duration::from_millis(1);
     let limit = parse_duration(text)?;
     if limit < SHORTEST {

@@ -1,5 +1,6 @@
-//! `bdl run`, `bdl sweep`, `bdl status` and `bdl planners`, and what workers are asked to do.
+//! `bdl run`, `bdl sweep`, `bdl status`, `bdl clean`, `bdl planners`, and what workers are asked to do.
 
+mod clean;
 mod flags;
 mod planners;
 mod run;
@@ -14,7 +15,7 @@ use bdl::{
     exec::{Stop, slurm},
     experiment::{SUPERVISE, supervise},
 };
-pub(crate) use flags::{RunFlags, command_line, worker};
+pub(crate) use flags::{RunFlags, WorkerFlags, command_line, parse_limit, worker};
 pub(crate) use units::parse_duration;
 
 use crate::{Answer, Result};
@@ -27,6 +28,8 @@ pub(crate) enum Command {
     Sweep(run::Sweep),
     /// Show the store's unfinished work, also on Slurm.
     Status(status::Status),
+    /// Remove the store's runs that no command can use again, or all that are old.
+    Clean(clean::Clean),
     /// List the planners that are available here, and how to install the rest.
     Planners(planners::Planners),
     /// Run commands under limits for another bdl process.
@@ -43,6 +46,7 @@ impl Command {
             Self::Run(command) => return command.run(),
             Self::Sweep(command) => return command.run(domains),
             Self::Status(command) => command.run()?,
+            Self::Clean(command) => command.run()?,
             Self::Planners(command) => command.run()?,
             Self::Supervise => supervise()?,
             Self::ArrayTask { store, attempt, array, index } => {

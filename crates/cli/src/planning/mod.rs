@@ -46,6 +46,6 @@ impl TaskFiles {
 }
 
 /// A number for JSON, in which a whole one has no decimal point.
-fn number(value: f64) -> serde_json::Value {
+pub(crate) fn number(value: f64) -> serde_json::Value {
     if value == value as i64 as f64 { (value as i64).into() } else { value.into() }
 }

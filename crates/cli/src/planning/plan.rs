@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bdl::{
     Error,
-    planning::{Allocator, Attempt, TaskError},
+    planning::{Attempt, TaskError},
     runs::Outcome,
     search::{NAMED_PLANNERS, Planner, Statistics},
 };
@@ -13,10 +13,6 @@ use serde_json::json;
 
 use super::TaskFiles;
 use crate::{Answer, Result, experiment::units, terminal};
-
-/// Turns a failed allocation into an answer, where Rust would abort.
-#[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
 
 #[derive(clap::Args)]
 #[command(after_long_help = planner_help())]
@@ -57,7 +53,7 @@ impl Flags {
     pub(super) fn run(self) -> Result<Answer> {
         let planner: Planner = self.planner.parse().map_err(Error::input)?;
         if let Some(file) = &self.plan {
-            bdl::planning::check_plan_file(file, [&self.task.domain, &self.task.problem])?;
+            bdl::planning::check_plan_file(file, &[&self.task.domain, &self.task.problem])?;
         }
         if let Some(bytes) = self.memory_limit.0 {
             bdl::planning::limit_memory(bytes)?;

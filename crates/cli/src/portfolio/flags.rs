@@ -5,6 +5,7 @@ use std::{num::NonZero, path::PathBuf};
 use bdl::{
     features::Group,
     portfolio::{self, Goal, METHODS, Portfolio, Scope, Sources, Split, Subject, Target},
+    spec::Track,
 };
 use clap::value_parser;
 
@@ -38,6 +39,9 @@ pub(super) struct StudyFlags {
     #[arg(long, value_name = "GROUP", value_delimiter = ',', help_heading = TASKS)]
     #[arg(default_value = "syntactic,counts", requires = "benchmarks")]
     feature_groups: Vec<Group>,
+    /// With `optimal`, leave out planners that are known not to be.
+    #[arg(long)]
+    track: Option<Track>,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -95,6 +99,7 @@ impl StudyFlags {
             domain_column,
             features,
             mut feature_groups,
+            track,
             read,
         } = self;
         feature_groups.sort();
@@ -109,6 +114,7 @@ impl StudyFlags {
             domain_column,
             train,
             test,
+            track,
         }
     }
 }
@@ -159,5 +165,6 @@ pub(super) fn method_help() -> String {
             );
         }
     }
-    help
+    help + "  cedalion (scope: all; only for train)\n      \
+            Configures each --planner on the tasks, which stand in the place of results\n"
 }

@@ -1,12 +1,15 @@
 //! `bdl portfolio`.
 
 mod flags;
+mod solve;
+mod train;
 
 use std::{path::PathBuf, sync::Arc};
 
 use bdl::{
+    exec::Assignment,
     experiment::Settings,
-    portfolio::{self, DEFAULT, Explanation, Findings, Protocol},
+    portfolio::{self, Explanation, Findings, Protocol},
 };
 
 use self::flags::{FoldFlags, GoalFlags, StudyFlags, SubjectFlags, method_help};
@@ -14,9 +17,9 @@ use crate::{Answer, Result, analysis::OutputFlags, experiment::worker, terminal}
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Learn a portfolio from results, and write it to a file.
+    /// Learn a portfolio from results or from runs of its own, and write it to a file.
     #[command(after_long_help = method_help())]
-    Train(Box<Train>),
+    Train(Box<train::Train>),
     /// Compare methods on tasks that they were not trained on.
     #[command(after_long_help = method_help())]
     Evaluate(Box<Evaluate>),
@@ -28,25 +31,13 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Run a portfolio on one task.
+    Solve(solve::Solve),
+    /// Run a portfolio for another bdl process.
+    #[command(name = Assignment::COMMAND, hide = true)]
+    Work(solve::Work),
     /// Write a schedule as a portfolio file of Fast Downward.
     Export(Export),
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Train {
-    /// The file to write.
-    #[arg(long, short, value_name = "FILE")]
-    out: PathBuf,
-    /// NAME or NAME:SETTING=VALUE,... (--help lists them).
-    #[arg(long, short, default_value = DEFAULT)]
-    method: String,
-    /// Print JSON.
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    study: StudyFlags,
 }
 
 #[derive(clap::Args)]
@@ -91,22 +82,11 @@ impl Command {
             Self::Train(train) => train.run()?,
             Self::Evaluate(evaluate) => evaluate.run()?,
             Self::Explain { subject, json } => explain(&subject, json)?,
+            Self::Solve(solve) => return solve.run(),
+            Self::Work(work) => return work.run(),
             Self::Export(export) => export.run()?,
         }
         Ok(Answer::Done)
-    }
-}
-
-impl Train {
-    fn run(self) -> Result<()> {
-        let (sources, goal) = (self.study.sources(), self.goal.goal());
-        let trained = portfolio::train(&sources.read(goal.target, &notify)?, &self.method, &goal)?;
-        portfolio::write(&self.out, &trained.portfolio.to_json())?;
-        if self.json {
-            terminal::print_json(&trained)
-        } else {
-            terminal::print(trained.document().to_text())
-        }
     }
 }
 

@@ -1,7 +1,6 @@
-//! Every way to name a planner: embedded, preset, in `bdl.toml`, or inline.
+//! Every way to name a planner: embedded, preset, in `bdl.toml`, inline, or by a file.
 
 use std::{
-    collections::BTreeSet,
     env,
     path::{Path, PathBuf},
     sync::Arc,
@@ -11,44 +10,35 @@ use bdl_source::closest;
 use bdl_store::Store;
 use itertools::Itertools;
 use serde::Serialize;
-use toml::Spanned;
 
 use super::{
-    Factors, Origin, Planner, Recipe, Word, factors,
+    Factors, Origin, Planner, PortfolioFile, Provenance, Recipe, Space, Word, Worker,
+    declared::Declaration,
+    factors,
     identity::Identifier,
-    presets::{self, PRESETS, Presets},
-    reading::Sign,
+    presets::{PRESETS, Presets},
+    programs::starts_with,
     words,
 };
-use crate::{
-    Config, Error, Result,
-    config::{PlannerTable, resolve},
-};
-
-/// The planners inside the worker, which runs them as `WORKER plan DOMAIN PROBLEM --planner P`.
-pub struct Embedded {
-    /// The program.
-    pub worker: PathBuf,
-    /// The names to list and to suggest, each with a description.
-    pub names: Vec<(&'static str, &'static str)>,
-    /// Returns `None` for a name that is not one of them.
-    pub parse: fn(&str) -> Result<Option<Definition>>,
-}
-
-/// An embedded planner.
-pub struct Definition {
-    /// The same for all ways of writing it.
-    pub text: String,
-    /// Whether its plans are optimal.
-    pub optimal: bool,
-}
+use crate::{Config, Error, Result, config::resolve};
 
 /// Turns names into planners.
 pub struct Catalog<'a> {
     config: &'a Config,
-    embedded: Embedded,
+    worker: Worker,
     presets: Presets,
     identifier: Identifier,
+    /// The `NAME=DEFINITION`s that members of portfolios can go by.
+    inline: Vec<String>,
+    /// The planners that are being put together, outermost first.
+    unfinished: Vec<(String, PathBuf)>,
+}
+
+/// What a name means depends on where it is said.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    folder: &'a Path,
+    config: &'a Config,
 }
 
 /// A line in the list of planners.
@@ -70,16 +60,18 @@ pub struct Availability {
 
 impl<'a> Catalog<'a> {
     /// The store, if there is one, remembers the digests of large files.
-    pub fn new(config: &'a Config, embedded: Embedded, store: Option<Store>) -> Self {
-        Self { config, embedded, presets: Presets::default(), identifier: Identifier::new(store) }
+    pub fn new(config: &'a Config, worker: Worker, store: Option<Store>) -> Self {
+        let (presets, inline, unfinished) = Default::default();
+        Self { config, worker, presets, identifier: Identifier::new(store), inline, unfinished }
     }
 
     /// The planners that the texts name, in order and each once. One with options stands for
     /// its combinations.
     pub fn resolve(&mut self, texts: &[impl AsRef<str>]) -> Result<Vec<Arc<Planner>>> {
+        self.note_inline(texts);
         let mut planners = Vec::new();
         for text in texts.iter().map(AsRef::as_ref) {
-            planners.extend(self.resolve_one(text.trim())?);
+            planners.extend(self.resolve_here(text.trim())?);
         }
         let planners =
             planners.into_iter().unique_by(|it| (it.name.clone(), it.identity)).collect_vec();
@@ -89,6 +81,33 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// The one planner that a text stands for.
+    pub fn resolve_one(&mut self, text: &str) -> Result<Arc<Planner>> {
+        only(self.resolve_here(text.trim())?, text).map(Arc::new)
+    }
+
+    /// The members of a portfolio, for runs that are not saved. Their identities mean nothing, which
+    /// spares reading their files. `inline` has `NAME=DEFINITION`s that come before all others.
+    pub fn members_for_once(
+        mut self,
+        file: &PortfolioFile,
+        path: &Path,
+        inline: &[String],
+    ) -> Result<Vec<Arc<Planner>>> {
+        if let Some(text) = inline.iter().find(|text| split_inline(text).is_none()) {
+            return Err(Error::Setup(format!("expected NAME=DEFINITION, found `{text}`")));
+        }
+        self.note_inline(inline);
+        self.identifier = Identifier::careless();
+        self.members(file, path)
+    }
+
+    /// The configurations of a planner: those of its options in `bdl.toml`, or else itself.
+    pub fn space(&self, text: &str) -> Result<Space> {
+        Ok(Declaration::named(text, self.config)?
+            .map_or_else(|| Space::single(text), |it| it.space))
+    }
+
     /// All planners that have a name, whether they can run here or not.
     pub fn list(&mut self) -> Vec<Availability> {
         let line = |name: &str, source, optimal, description: &str| {
@@ -96,8 +115,8 @@ impl<'a> Catalog<'a> {
             Availability { name, source, optimal, description, path: None, problem: None }
         };
         let mut list = Vec::new();
-        for &(name, description) in &self.embedded.names {
-            let optimal = (self.embedded.parse)(name).ok().flatten().map(|it| it.optimal);
+        for &(name, description) in &self.worker.names {
+            let optimal = (self.worker.embedded)(name).ok().flatten().map(|it| it.optimal);
             list.push(line(name, "embedded", optimal, description));
         }
         for (tool, presets) in &PRESETS.iter().chunk_by(|preset| preset.tool) {
@@ -111,7 +130,7 @@ impl<'a> Catalog<'a> {
         for (name, table) in &self.config.tables.planners {
             let written = table.command.iter().chain(&table.planner).join(" ");
             let mut line = line(name.as_ref(), Config::FILE_NAME, table.optimal, &written);
-            match self.resolve_one(name.as_ref()).as_deref() {
+            match self.resolve_here(name.as_ref()).as_deref() {
                 Ok([planner]) => line.optimal = planner.optimal,
                 Ok(several) => line.description += &format!(" ({} combinations)", several.len()),
                 Err(error) => line.problem = Some(error.to_string()),
@@ -121,90 +140,161 @@ impl<'a> Catalog<'a> {
         list
     }
 
-    fn resolve_one(&mut self, text: &str) -> Result<Vec<Planner>> {
-        let declared = self.declared(text)?;
-        if !declared.is_empty() {
-            return Ok(declared);
+    fn note_inline(&mut self, texts: &[impl AsRef<str>]) {
+        self.inline.extend(texts.iter().map(|text| text.as_ref().trim().to_owned()));
+    }
+
+    fn resolve_here(&mut self, text: &str) -> Result<Vec<Planner>> {
+        let folder = env::current_dir()?;
+        let mut planners = self.resolve_in(text, Scope { folder: &folder, config: self.config })?;
+        let config = Some(&self.config.path).filter(|path| path.is_file());
+        let is_one = planners.len() == 1;
+        for planner in &mut planners {
+            let text = if is_one { text } else { &planner.name }.to_owned();
+            let (folder, config) = (folder.clone(), config.cloned());
+            planner.provenance = Some(Provenance { text, folder, config });
+        }
+        Ok(planners)
+    }
+
+    fn resolve_in(&mut self, text: &str, scope: Scope) -> Result<Vec<Planner>> {
+        let place = (text.to_owned(), scope.folder.canonicalize().unwrap_or_default());
+        if self.unfinished.contains(&place) {
+            return Err(Error::Setup(format!("`{text}` is a part of itself")));
+        }
+        self.unfinished.push(place);
+        let planners = self.put_together(text, scope);
+        self.unfinished.pop();
+        planners
+    }
+
+    fn put_together(&mut self, text: &str, scope: Scope) -> Result<Vec<Planner>> {
+        if let Some(planners) = self.declared(text, scope.config)? {
+            return Ok(planners);
         }
         let inline = split_inline(text);
         let (name, definition) = inline.unwrap_or((text, text));
-        match &self.declared(definition)?[..] {
-            [] => {}
-            [planner] => return Ok(vec![Planner { name: name.to_owned(), ..planner.clone() }]),
-            _ => {
-                return Err(Error::Setup(format!(
-                    "`{definition}` is several planners, and `{name}` is one name"
-                )));
-            }
+        if let Some(planners) = self.declared(definition, scope.config)? {
+            return Ok(vec![Planner { name: name.to_owned(), ..only(planners, definition)? }]);
         }
-        let here = env::current_dir()?;
         let about = |error| Error::Setup(format!("planner `{name}`: {error}"));
+        if let (None, Some((inner, file))) = (inline, split_encoding(text, scope.folder)) {
+            let planners = self.resolve_in(inner, scope)?;
+            let encode = |planner: Planner| {
+                let name = format!("{}{}", planner.name, &text[inner.len()..]);
+                let factors = planner.factors.clone();
+                let recipe = self.worker.encoded_recipe(planner, file.clone())?;
+                self.identifier.identify(name, factors, recipe)
+            };
+            return planners.into_iter().map(encode).try_collect().map_err(about);
+        }
         let is_command = inline.is_some() && takes_a_task(definition);
-        let known = if is_command { None } else { self.known(definition, &here).map_err(about)? };
+        let known = if is_command { None } else { self.known(definition, scope).map_err(about)? };
         let recipe = match known {
             Some(recipe) => recipe,
-            None if inline.is_some() => command(definition, &here, str::to_owned).map_err(about)?,
-            None => return Err(self.unknown(text)),
+            None if inline.is_some() => {
+                command(definition, scope.folder, &Factors::new()).map_err(about)?
+            }
+            None => return Err(self.unknown(text, scope)),
         };
         Ok(vec![self.identifier.identify(name.to_owned(), Factors::new(), recipe).map_err(about)?])
     }
 
-    /// A preset or an embedded planner.
-    fn known(&self, text: &str, folder: &Path) -> Result<Option<Recipe>> {
-        if let Some(recipe) = self.presets.recipe(text, folder, self.config)? {
+    /// A planner with an encoding, a preset, a portfolio or an embedded planner.
+    fn known(&mut self, text: &str, scope: Scope) -> Result<Option<Recipe>> {
+        if let Some((inner, file)) = split_encoding(text, scope.folder) {
+            let planner = only(self.resolve_in(inner, scope)?, inner)?;
+            return self.worker.encoded_recipe(planner, file).map(Some);
+        }
+        // Where a tool is installed is for the present user to say.
+        let config = if self.config.tables.presets.is_empty() { scope.config } else { self.config };
+        if let Some(recipe) = self.presets.recipe(text, scope.folder, config)? {
             return Ok(Some(recipe));
         }
-        let embedded =
-            |Definition { text, optimal }| presets::embedded(&self.embedded.worker, text, optimal);
-        Ok((self.embedded.parse)(text)?.map(embedded))
-    }
-
-    /// Empty unless the text names something in `bdl.toml`.
-    fn declared(&mut self, text: &str) -> Result<Vec<Planner>> {
-        declarations(text, self.config)?.into_iter().map(|it| self.declared_planner(it)).collect()
-    }
-
-    fn declared_planner(&mut self, declaration: Declaration) -> Result<Planner> {
-        let Declaration { key, table, name, factors } = declaration;
-        let config = self.config;
-        let mut unused: BTreeSet<&String> = factors.keys().collect();
-        let mut fill = |text: &str| {
-            words::substitute(text, |name| {
-                unused.retain(|&unused| unused != name);
-                factors.get(name).map(factors::text)
-            })
-        };
-        let (written, recipe) = match (&table.command, &table.planner) {
-            (Some(text), None) => (text, command(text.get_ref(), &config.folder, fill)),
-            (None, Some(text)) => {
-                let filled = fill(text.get_ref());
-                let known = self.known(&filled, &config.folder);
-                (text, known.and_then(|known| known.ok_or_else(|| self.unknown(&filled))))
-            }
-            _ => {
-                return Err(
-                    config.error_at(key.span(), "a planner needs either `command` or `planner`")
-                );
-            }
-        };
-        let at_definition = |error| config.error_at(written.span(), error);
-        let mut recipe = recipe.map_err(at_definition)?;
-        if let Some(option) = unused.first() {
-            let error = format!(
-                "the option `{option}` is not used\nhelp: write `{{{option}}}` where it belongs"
-            );
-            return Err(config.error_at(written.span(), error));
+        if let Some((path, settings)) = split_portfolio(text, scope.folder) {
+            let file = (self.worker.portfolio)(&path, settings)?;
+            let members = self.members(&file, &path)?;
+            return Ok(Some(self.worker.portfolio_recipe(file, members)));
         }
-        amend(&mut recipe, table, config)?;
-        self.identifier.identify(name, factors, recipe).map_err(at_definition)
+        Ok((self.worker.embedded)(text)?.map(|embedded| self.worker.embedded_recipe(embedded)))
     }
 
-    fn unknown(&self, text: &str) -> Error {
-        let declared = self.config.tables.planners.keys().map(|name| name.get_ref().as_str());
-        let embedded = self.embedded.names.iter().map(|&(name, _)| name);
+    fn declared(&mut self, text: &str, config: &Config) -> Result<Option<Vec<Planner>>> {
+        let Some((declaration, combinations)) = Declaration::find(text, config)? else {
+            return Ok(None);
+        };
+        let (written, scope) = (declaration.definition, Scope { folder: &config.folder, config });
+        let at_definition = |error| config.error_at(written.span(), error);
+        let mut planners = Vec::new();
+        for factors::Combination { name, factors, .. } in combinations {
+            let recipe = if declaration.is_command() {
+                command(written.get_ref(), scope.folder, &factors)
+            } else {
+                let filled = factors::fill(written.get_ref(), &factors);
+                let known = self.known(&filled, scope);
+                known.and_then(|known| known.ok_or_else(|| self.unknown(&filled, scope)))
+            };
+            let mut recipe = recipe.map_err(at_definition)?;
+            declaration.amend(&mut recipe)?;
+            planners.push(self.identifier.identify(name, factors, recipe).map_err(at_definition)?);
+        }
+        Ok(Some(planners))
+    }
+
+    fn members(&mut self, file: &PortfolioFile, path: &Path) -> Result<Vec<Arc<Planner>>> {
+        let path = fs_err::canonicalize(path)?;
+        let folder = path.parent().unwrap_or(&path);
+        let mut members = Vec::new();
+        for (name, provenance) in &file.members {
+            let beside = || Provenance::plain(name);
+            let provenance = provenance.clone().unwrap_or_else(beside).seen_from(folder);
+            let member = self.member(name, &provenance).map_err(|error| {
+                Error::Setup(format!(
+                    "the portfolio's member `{name}` is missing: {error}\nhelp: declare it in \
+                     bdl.toml, or add --planner '{name}=DEFINITION'"
+                ))
+            })?;
+            if file.optimal && member.optimal == Some(false) {
+                return Err(Error::Setup(format!(
+                    "the portfolio's member `{name}` does not find optimal plans, and the track is \
+                     optimal\nhelp: train it with --track optimal"
+                )));
+            }
+            members.push(Arc::new(Planner { name: name.clone(), ..member }));
+        }
+        Ok(members)
+    }
+
+    /// What the present command calls so, or else what the name meant in training.
+    fn member(&mut self, name: &str, provenance: &Provenance) -> Result<Planner> {
+        let defines_it = |text: &&String| split_inline(text).is_some_and(|(its, _)| its == name);
+        let planners = if let Some(text) = self.inline.iter().find(defines_it).cloned() {
+            self.resolve_here(&text)?
+        } else if let Some(planners) = self.declared(name, self.config)? {
+            planners
+        } else {
+            let Provenance { text, folder, config } = provenance;
+            let config = config.as_deref().filter(|path| path.is_file());
+            let config = config.map(|path| Config::read(Some(path))).transpose()?;
+            self.resolve_in(text, Scope { folder, config: config.as_ref().unwrap_or(self.config) })?
+        };
+        only(planners, name)
+    }
+
+    fn unknown(&self, text: &str, scope: Scope) -> Error {
+        let declared = scope.config.tables.planners.keys().map(|name| name.get_ref().as_str());
+        let embedded = self.worker.names.iter().map(|&(name, _)| name);
         let known = declared.chain(embedded).chain(PRESETS.iter().map(|preset| preset.name));
-        let hint = match closest(text, known) {
-            Some(meant) if meant != text => format!("did you mean `{meant}`?"),
+        let program = Path::new(text).file_stem().filter(|_| resolve(scope.folder, text).is_file());
+        let hint = match (program, closest(text, known)) {
+            (Some(name), _) => {
+                let (name, dot) = (name.display(), if text.contains('/') { "" } else { "./" });
+                format!("say how to call it: '{name}={dot}{text} {{domain}} {{problem}} {{plan}}'")
+            }
+            _ if text.contains(',') && !text.contains(['(', '=']) => {
+                "repeat --planner for each one".into()
+            }
+            (_, Some(meant)) if meant != text => format!("did you mean `{meant}`?"),
             _ => {
                 "`bdl planners` lists them; your own is 'NAME=./program {domain} {problem} {plan}'"
                     .into()
@@ -212,6 +302,16 @@ impl<'a> Catalog<'a> {
         };
         Error::Setup(format!("unknown planner `{text}`\nhelp: {hint}"))
     }
+}
+
+fn only(planners: Vec<Planner>, text: &str) -> Result<Planner> {
+    let first = planners.first().map(|planner| planner.name.clone()).unwrap_or_default();
+    let count = planners.len();
+    planners.into_iter().exactly_one().map_err(|_| {
+        Error::Setup(format!(
+            "`{text}` stands for {count} planners, and one is needed here\nhelp: choose one, such as `{first}`"
+        ))
+    })
 }
 
 /// The name and the rest of `NAME=DEFINITION`. A `=` in `astar(h=ff)` or `mine:h=ff` is not that one.
@@ -226,82 +326,31 @@ fn takes_a_task(command: &str) -> bool {
     command.contains("{domain}") || command.contains("{problem}")
 }
 
-/// One combination of a table in `bdl.toml`.
-pub(super) struct Declaration<'a> {
-    key: &'a Spanned<String>,
-    pub(super) table: &'a PlannerTable,
-    name: String,
-    pub(super) factors: Factors,
+/// The planner and the file of `PLANNER+FILE`.
+fn split_encoding<'a>(text: &'a str, folder: &Path) -> Option<(&'a str, PathBuf)> {
+    let (planner, file) = text.rsplit_once('+').filter(|_| !resolve(folder, text).exists())?;
+    Some((planner, json_file(file, folder)?))
 }
 
-/// All combinations of the table with this name, or the one with this full name.
-pub(super) fn declarations<'a>(text: &str, config: &'a Config) -> Result<Vec<Declaration<'a>>> {
-    let mut found = Vec::new();
-    for (key, table) in &config.tables.planners {
-        let rest = text.strip_prefix(key.get_ref());
-        let Some(rest) = rest.filter(|rest| rest.is_empty() || rest.starts_with(':')) else {
-            continue;
-        };
-        let combinations = match &table.options {
-            Some(options) => factors::combinations(options.get_ref(), table.vary)
-                .map_err(|error| config.error_at(options.span(), error))?,
-            None => vec![Factors::new()],
-        };
-        for factors in combinations {
-            let name = factors::name(key.get_ref(), &factors);
-            if rest.is_empty() || name == text {
-                found.push(Declaration { key, table, name, factors });
-            }
-        }
-    }
-    Ok(found)
+/// The file and the settings of `FILE` or `FILE:SETTINGS`.
+fn split_portfolio<'a>(text: &'a str, folder: &Path) -> Option<(PathBuf, &'a str)> {
+    let mut readings = [Some((text, "")), text.rsplit_once(':')].into_iter().flatten();
+    readings.find_map(|(file, settings)| Some((json_file(file, folder)?, settings)))
+}
+
+/// One that is named so need not exist, so that reading it can say that it does not.
+fn json_file(name: &str, folder: &Path) -> Option<PathBuf> {
+    let path = resolve(folder, name);
+    let is_named_so = name.ends_with(".json") && (path.exists() || !name.contains(' '));
+    (is_named_so || starts_with(&path, b"{")).then_some(path)
 }
 
 /// A word that is only an option with an empty value is left out, so options can switch flags.
-fn command(text: &str, folder: &Path, mut fill: impl FnMut(&str) -> String) -> Result<Recipe> {
+fn command(text: &str, folder: &Path, factors: &Factors) -> Result<Recipe> {
     let words = words::split(text)?;
-    let filled = words
-        .iter()
-        .filter_map(|word| Some(fill(word)).filter(|it| !it.is_empty() || word.is_empty()));
+    let filled = words.iter().filter_map(|word| {
+        Some(factors::fill(word, factors)).filter(|it| !it.is_empty() || word.is_empty())
+    });
     let command = filled.map(|word| Word::parse(&word)).try_collect()?;
     Ok(Recipe::new(command, Origin::User(folder.to_owned())))
-}
-
-/// Adds what a table says besides its command.
-fn amend(recipe: &mut Recipe, table: &PlannerTable, config: &Config) -> Result<()> {
-    recipe.optimal = table.optimal.or(recipe.optimal);
-    if let Some(name) = &table.plan_file {
-        if name.get_ref().is_empty() || name.get_ref().contains(['/', '{']) {
-            return Err(
-                config.error_at(name.span(), "expected the name of a file in the run's folder")
-            );
-        }
-        recipe.plan_file.clone_from(name.get_ref());
-    }
-    if let Some(listed) = &table.files {
-        let files = recipe.files.get_or_insert_default();
-        for pattern in listed {
-            let found = matching(pattern.get_ref(), &config.folder);
-            if found.is_empty() {
-                return Err(config.error_at(pattern.span(), "no such file or folder"));
-            }
-            files.extend(found);
-        }
-    }
-    let figures = table.patterns.iter().map(|(name, pattern)| (name.clone(), pattern.clone()));
-    recipe.reading.figures.extend(figures);
-    for (&claim, codes) in &table.exit_codes {
-        recipe.reading.claims.splice(..0, codes.iter().map(|&code| (Sign::ExitCode(code), claim)));
-    }
-    Ok(())
-}
-
-fn matching(pattern: &str, folder: &Path) -> Vec<PathBuf> {
-    let literal = resolve(folder, pattern);
-    if literal.exists() {
-        return vec![literal];
-    }
-    let folder = glob::Pattern::escape(&folder.to_string_lossy());
-    let pattern = resolve(folder.as_ref(), pattern);
-    glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten().collect()
 }

@@ -1,7 +1,9 @@
 //! Planners as configurations of Fast Downward, which need not be installed for that.
 
 use super::{
-    catalog::{declarations, split_inline},
+    Factors,
+    catalog::split_inline,
+    declared::Declaration,
     factors,
     presets::{Call, DRIVER, Tool},
     words,
@@ -12,20 +14,21 @@ use crate::{Config, Result};
 /// preset, or a command that calls its driver, directly or under a name in `bdl.toml`.
 pub fn downward_arguments(text: &str, config: &Config) -> Result<Option<Vec<String>>> {
     let definition = split_inline(text).map_or(text, |(_, definition)| definition);
-    let mut declared = declarations(text, config)?;
-    if declared.is_empty() {
-        declared = declarations(definition, config)?;
-    }
-    let [declared] = &declared[..] else { return of_definition(definition, str::to_owned) };
-    let fill =
-        |text: &str| words::substitute(text, |name| declared.factors.get(name).map(factors::text));
-    match declared.table.command.as_ref().or(declared.table.planner.as_ref()) {
-        Some(written) => of_definition(written.get_ref(), fill),
-        None => Ok(None),
+    let declared = match Declaration::find(text, config)? {
+        None => Declaration::find(definition, config)?,
+        declared => declared,
+    };
+    match declared {
+        Some((declaration, combinations)) if combinations.len() == 1 => {
+            of_definition(declaration.definition.get_ref(), &combinations[0].factors)
+        }
+        _ => of_definition(definition, &Factors::new()),
     }
 }
 
-fn of_definition(text: &str, fill: impl Fn(&str) -> String) -> Result<Option<Vec<String>>> {
+fn of_definition(text: &str, factors: &Factors) -> Result<Option<Vec<String>>> {
+    // Fast Downward's driver has its own word for the best cost so far.
+    let fill = |text: &str| words::replace(&factors::fill(text, factors), "bound", "BOUND");
     if let Some(call) = Call::parse(&fill(text)) {
         let flag = if call.is_alias() { "--alias" } else { "--search" };
         return Ok((call.preset.tool == Tool::FastDownward)
@@ -51,7 +54,7 @@ mod tests {
     fn configurations_are_found_behind_any_name() {
         let text = "planners.w = { planner = 'fd:eager_wastar([ff()], w={w})', options.w = [2, 3] }
             planners.own.command = 'python3 x/fast-downward.py {domain} {problem} --search astar(hmax())'";
-        let config = Config::parse(Source::new("", text), "/".into()).unwrap();
+        let config = Config::parse(Source::new("", text), "/bdl.toml".into()).unwrap();
         let arguments =
             |name| downward_arguments(name, &config).unwrap().unwrap_or_default().join(" ");
         assert_eq!(

@@ -1,24 +1,30 @@
 //! Planners: from what the user typed to a command line with an identity.
 
 mod catalog;
+mod declared;
 mod downward;
 mod factors;
 mod identity;
 mod presets;
+mod programs;
+mod provenance;
 mod reading;
 mod words;
+mod worker;
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use bdl_store::{Digest, Stamp};
-pub use catalog::{Availability, Catalog, Definition, Embedded};
+pub use catalog::{Availability, Catalog};
 pub use downward::downward_arguments;
-pub use factors::Factors;
-pub(crate) use reading::{Pattern, Reading};
+pub use factors::{Combination, Factors, Space};
+pub use provenance::Provenance;
+pub(crate) use reading::{Pattern, Reading, Sign};
 use serde::{Deserialize, Serialize};
 pub(crate) use words::{Slot, Word};
+pub use worker::{Embedded, Encoding, PortfolioFile, Worker};
 
-use crate::{Error, Result};
+use crate::{Error, Result, assignment::Lineup};
 
 /// The names of a run's files in its folder. The plan's is the one that Fast Downward made usual.
 pub(crate) const DOMAIN_FILE: &str = "domain.pddl";
@@ -39,17 +45,28 @@ pub struct Planner {
     /// Whether it may call programs that the identity does not cover, as a wrapper script does.
     /// Its runs are then used again only within the attempt that made them.
     pub opaque: bool,
+    /// Where it was named, unless that was as a part of another planner.
+    #[serde(skip)]
+    pub provenance: Option<Provenance>,
     pub(crate) command: Vec<Word>,
     pub(crate) plan_file: String,
     pub(crate) reading: Reading,
+    /// The portfolio that its command runs.
+    pub(crate) lineup: Option<Arc<Lineup>>,
     /// The files that must not change while runs are made under this identity.
-    guarded: Vec<(PathBuf, Stamp)>,
+    guarded: BTreeMap<PathBuf, Stamp>,
 }
 
 impl Planner {
     /// Whether the command passes a limit on, so that its runs say nothing about other limits.
     pub(crate) fn knows_its_limits(&self) -> bool {
-        self.command.iter().any(|word| word.has(Slot::TimeLimit) || word.has(Slot::MemoryLimit))
+        let slots = [Slot::TimeLimit, Slot::MemoryLimit, Slot::Assignment];
+        self.command.iter().any(|word| slots.iter().any(|&slot| word.has(slot)))
+    }
+
+    /// Whether the name of a task's folder has a say in its runs.
+    pub(crate) fn goes_by_domain(&self) -> bool {
+        self.lineup.as_ref().is_some_and(|lineup| lineup.goes_by_domain)
     }
 
     /// Fails if the planner was rebuilt since it was identified.
@@ -85,8 +102,11 @@ enum Origin {
     /// The user wrote the command, and its relative paths start in this folder.
     User(PathBuf),
     Preset,
-    /// The program is the worker.
+    /// For this and the rest, the program is the worker.
     Embedded,
+    Portfolio(Arc<Lineup>),
+    /// A planner, and the file by which its tasks are rewritten.
+    Encoded(Box<Planner>, PathBuf),
 }
 
 impl Recipe {

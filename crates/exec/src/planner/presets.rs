@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     Origin, Reading, Recipe, Slot, Word,
-    identity::find_program,
+    programs::find_program,
     reading::Sign::{ExitCode, Says},
 };
 use crate::{
@@ -300,39 +300,4 @@ fn lapkt_reading() -> Reading {
         &figures,
         vec![(Says("Plan found with cost: NOTFOUND".into()), Claim::GaveUp)],
     )
-}
-
-/// How to call and read a planner that is part of the worker.
-pub(super) fn embedded(worker: &Path, definition: String, optimal: bool) -> Recipe {
-    let word = Word::text;
-    let [domain, problem, plan] = [Slot::Domain, Slot::Problem, Slot::Plan].map(Word::slot);
-    let command = vec![
-        Word::path(worker),
-        word("plan"),
-        domain,
-        problem,
-        word("--planner"),
-        Word::text(definition),
-        word("--plan"),
-        plan,
-        // The supervisor sets the limit.
-        word("--memory-limit=none"),
-    ];
-    let figures = [
-        ("expansions", r"^expansions: (\d+)"),
-        ("evaluations", r"^evaluations: (\d+)"),
-        ("generated", r"^generated: (\d+)"),
-    ];
-    let claims = vec![
-        (Says("result: unsolvable".into()), Claim::Unsolvable),
-        (Says("result: gave-up".into()), Claim::GaveUp),
-        (Says("result: unsupported".into()), Claim::Unsupported),
-        (Says("result: out-of-memory".into()), Claim::OutOfMemory),
-    ];
-    Recipe {
-        optimal: Some(optimal),
-        files: Some(vec![worker.to_owned()]),
-        reading: Reading::built_in(&figures, claims),
-        ..Recipe::new(command, Origin::Embedded)
-    }
 }

@@ -19,14 +19,14 @@ pub(crate) struct Reading {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Sign {
+pub(crate) enum Sign {
     ExitCode(i32),
     /// A text in the log.
     Says(String),
 }
 
 impl Reading {
-    pub(super) fn built_in(figures: &[(&str, &str)], claims: Vec<(Sign, Claim)>) -> Self {
+    pub(crate) fn built_in(figures: &[(&str, &str)], claims: Vec<(Sign, Claim)>) -> Self {
         let figure = |&(name, pattern): &(&str, &str)| {
             (name.to_owned(), pattern.to_owned().try_into().expect("built-in patterns are valid"))
         };

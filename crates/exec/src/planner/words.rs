@@ -6,6 +6,7 @@ use std::{ffi::OsString, path::Path};
 use bdl_source::{closest, split_command};
 use serde::{Deserialize, Serialize};
 
+use super::{DOMAIN_FILE, PROBLEM_FILE};
 use crate::{Error, Result};
 
 /// One argument: text, with slots that each run fills.
@@ -27,9 +28,12 @@ pub(crate) enum Slot {
     Seed,
     TimeLimit,
     MemoryLimit,
+    Bound,
+    /// The file with a portfolio's [`Assignment`](crate::Assignment).
+    Assignment,
 }
 
-pub(super) const SLOTS: [(&str, Slot); 7] = [
+pub(super) const SLOTS: [(&str, Slot); 8] = [
     ("domain", Slot::Domain),
     ("problem", Slot::Problem),
     ("plan", Slot::Plan),
@@ -37,6 +41,7 @@ pub(super) const SLOTS: [(&str, Slot); 7] = [
     ("seed", Slot::Seed),
     ("time_limit", Slot::TimeLimit),
     ("memory_limit", Slot::MemoryLimit),
+    ("bound", Slot::Bound),
 ];
 
 impl Word {
@@ -52,12 +57,12 @@ impl Word {
         pieces(word).into_iter().map(part).collect::<Result<_>>().map(Self)
     }
 
-    pub(super) fn text(text: impl Into<String>) -> Self {
-        Self(vec![Part::Text(text.into())])
+    pub(super) fn text(text: &str) -> Self {
+        Self(vec![Part::Text(text.to_owned())])
     }
 
     pub(super) fn path(path: &Path) -> Self {
-        Self::text(path.to_string_lossy())
+        Self::text(&path.to_string_lossy())
     }
 
     pub(super) fn slot(slot: Slot) -> Self {
@@ -74,6 +79,19 @@ impl Word {
 
     pub(super) fn has(&self, slot: Slot) -> bool {
         self.0.contains(&Part::Slot(slot))
+    }
+
+    /// The word for a run whose files are in a folder below the usual one.
+    pub(super) fn moved_into(&self, folder: &str, plan_file: &str) -> Self {
+        let below = |path: String| vec![Part::Slot(Slot::Folder), Part::Text(path)];
+        let moved = |part: &Part| match part {
+            Part::Slot(Slot::Folder) => below(format!("/{folder}")),
+            Part::Slot(Slot::Domain) => below(format!("/{folder}/{DOMAIN_FILE}")),
+            Part::Slot(Slot::Problem) => below(format!("/{folder}/{PROBLEM_FILE}")),
+            Part::Slot(Slot::Plan) => below(format!("/{folder}/{plan_file}")),
+            part => vec![part.clone()],
+        };
+        Self(self.0.iter().flat_map(moved).collect())
     }
 
     pub(crate) fn fill(&self, value: impl Fn(Slot) -> OsString) -> OsString {
@@ -100,16 +118,21 @@ pub(super) fn split(command: &str) -> Result<Vec<String>> {
     split_command(command).map_err(|it| Error::Setup(format!("{}\nhelp: {}", it.message, it.hint)))
 }
 
-/// Replaces the placeholders that `value` knows, and leaves all else as it is.
-pub(super) fn substitute(text: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
+/// Replaces one placeholder, and leaves all else as it is.
+pub(super) fn replace(text: &str, placeholder: &str, value: &str) -> String {
     let replace = |piece| match piece {
         Piece::Text(text) => text.to_owned(),
-        Piece::Escaped(text) => format!("{{{text}}}"),
-        Piece::Name(name) => value(name).unwrap_or_else(|| format!("{{{name}}}")),
+        Piece::Name(name) if name == placeholder => value.to_owned(),
+        Piece::Name(text) | Piece::Escaped(text) => format!("{{{text}}}"),
     };
     pieces(text).into_iter().map(replace).collect()
 }
 
+pub(super) fn mentions(text: &str, placeholder: &str) -> bool {
+    pieces(text).contains(&Piece::Name(placeholder))
+}
+
+#[derive(PartialEq)]
 enum Piece<'a> {
     Text(&'a str),
     Name(&'a str),
@@ -153,7 +176,7 @@ mod tests {
     #[test]
     fn only_names_in_single_braces_are_slots() {
         let fill = |word: &str| {
-            let word = substitute(word, |name| (name == "h").then(|| "ff({seed})".to_owned()));
+            let word = replace(word, "h", "ff({seed})");
             Word::parse(&word).unwrap().fill(|slot| format!("<{slot:?}>").into())
         };
         assert_eq!(fill("--out={plan}.{seed}"), "--out=<Plan>.<Seed>");

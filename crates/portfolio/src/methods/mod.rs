@@ -32,7 +32,6 @@ pub(crate) use self::{
 };
 use crate::{
     Dataset, Error, Gap, Goal, Portfolio, Schedule, Scope,
-    file::VERSION,
     portfolio::Policy,
     training::{Training, Weights},
 };
@@ -150,20 +149,17 @@ impl Recipe {
                 (Fitted { gap, ..fit(&training, self) }, Policy::ByDomain(named.collect()))
             }
         };
+        let schedule = general.schedule.named(planners);
         Ok(Portfolio {
-            version: VERSION,
-            method: self.to_string(),
-            target: goal.target,
-            time_limit: training.limit,
-            schedule: general.schedule.named(planners),
             gap: general.gap,
-            planners: planners.to_vec(),
+            planners: if scope == Scope::Task { planners.to_vec() } else { Vec::new() },
             trained_on: training
                 .domains()
                 .map(|tasks| (tasks[0].domain.into(), tasks.len()))
                 .collect(),
             features: training.features,
             policy,
+            ..Portfolio::fixed(self.to_string(), goal.target, training.limit, schedule)
         })
     }
 

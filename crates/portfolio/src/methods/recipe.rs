@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use itertools::Itertools;
 
 use super::{METHODS, Method};
-use crate::{Error, training::Weights};
+use crate::{Cedalion, Error, training::Weights};
 
 /// A method, and a value for each of its settings.
 #[derive(Clone, Debug)]
@@ -103,8 +103,14 @@ impl FromStr for Recipe {
         let (name, settings) = text.split_once(':').unwrap_or((text, ""));
         let Some(method) = METHODS.iter().find(|method| method.name.eq_ignore_ascii_case(name))
         else {
-            let names = METHODS.iter().map(|method| method.name);
+            let names = METHODS.iter().map(|method| method.name).chain([Cedalion::NAME]);
             let help = match bdl_source::closest(name, names.clone()) {
+                _ if name == Cedalion::NAME => {
+                    return Err(Error(format!(
+                        "`{name}` makes runs of its own, so results cannot judge it\nhelp: train \
+                         it, and give the portfolio to `bdl run` as a --planner"
+                    )));
+                }
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("the methods are {}", names.format(", ")),
             };

@@ -105,7 +105,7 @@ pub fn evaluate(
 
 /// The folds, and what to call them.
 fn folds(study: &Study, protocol: &Protocol) -> Result<(Vec<Fold>, String)> {
-    let Study { data, train, test, scenario_folds } = study;
+    let Study { data, train, test, scenario_folds, .. } = study;
     if train.is_empty() {
         return Err(Error::input("every task is listed for testing, so none is left to train on"));
     }

@@ -1,0 +1,133 @@
+//! The programs and files in a command, and whether they may go on to call others.
+
+use std::{
+    ffi::OsStr,
+    io::Read,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use elf::{ElfStream, endian::AnyEndian};
+
+use super::{DOMAIN_FILE, PROBLEM_FILE, Word};
+use crate::{Error, Result, config::resolve};
+
+/// Programs whose job is to run other code, by their names without a version.
+const LAUNCHERS: &str = "\
+    apptainer ash bash bun busybox cargo conda csh dash deno docker dotnet env fish go ionice \
+    java julia ksh lua make mamba micromamba mono mpiexec mpirun nice node nohup numactl perf \
+    perl php pixi podman prlimit pypy python Rscript ruby runsolver sbcl setsid sh singularity \
+    srun stdbuf swipl taskset tclsh tcsh time timeout uv uvx valgrind xargs zsh";
+
+/// Runs happen in folders of their own, so words that name files become absolute paths. Returns the
+/// new command, and the files and folders that it names, the program first.
+pub(super) fn locate(
+    command: &[Word],
+    folder: &Path,
+    plan_file: &str,
+) -> Result<(Vec<Word>, Vec<PathBuf>)> {
+    let Some((program, arguments)) = command.split_first() else {
+        return Err(Error::Setup("the command is empty".into()));
+    };
+    let program = find_program(&program.as_text().unwrap_or_default(), folder)?;
+    let mut command = vec![Word::path(&program)];
+    let mut named = vec![program];
+    for word in arguments {
+        let is_script = command.len() == 1 && is_launcher(&named[0]);
+        let text = word.as_text().unwrap_or_default();
+        let flag = text.find('=').filter(|_| text.starts_with('-')).map_or(0, |at| at + 1);
+        let (flag, name) = text.split_at(flag);
+        let path = resolve(folder, name);
+        let is_of_the_run = [DOMAIN_FILE, PROBLEM_FILE, plan_file].contains(&name);
+        let looks_like_path = name.contains(['/', '.']) && !is_of_the_run;
+        if (looks_like_path || is_script) && path.is_file() || name.contains('/') && path.is_dir() {
+            command.push(Word::text(&format!("{flag}{}", path.display())));
+            named.push(path);
+        } else if is_script && has_script_extension(&path) {
+            return Err(Error::Setup(format!("cannot find the file `{text}`")));
+        } else {
+            command.push(word.clone());
+        }
+    }
+    Ok((command, named))
+}
+
+pub(super) fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {
+    let path = resolve(folder, name);
+    let found = if name.contains('/') { which::which(&path) } else { which::which(name) };
+    found.map_err(|_| {
+        Error::Setup(match (name.contains('/'), path.is_file()) {
+            (true, true) => format!("`{name}` is not executable\nhelp: run `chmod +x` on it"),
+            (true, false) => format!("cannot find the program `{name}`"),
+            (false, true) => format!("`{name}` is not on the PATH\nhelp: did you mean `./{name}`?"),
+            (false, false) => format!("`{name}` is not on the PATH"),
+        })
+    })
+}
+
+/// Whether a command that names these runs code that is no binary, which could call anything.
+pub(super) fn is_script_or_launcher(named: &[PathBuf]) -> bool {
+    named.first().is_some_and(|program| is_launcher(program) || !is_binary(program))
+        || named.iter().any(|path| path.is_dir() || starts_with(path, b"#!"))
+}
+
+fn is_launcher(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(|char: char| char.is_ascii_digit() || char == '.');
+    LAUNCHERS.split(' ').any(|launcher| launcher == name)
+}
+
+pub(super) fn is_program(path: &Path) -> bool {
+    is_binary(path) || starts_with(path, b"#!") || has_script_extension(path)
+}
+
+fn has_script_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|it| {
+        ["bash", "jl", "js", "pl", "py", "rb", "sh"].map(OsStr::new).contains(&it)
+    })
+}
+
+pub(super) fn is_binary(path: &Path) -> bool {
+    starts_with(path, b"\x7fELF")
+}
+
+pub(super) fn starts_with<const LENGTH: usize>(path: &Path, magic: &[u8; LENGTH]) -> bool {
+    let mut start = [0; LENGTH];
+    let read = fs_err::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *magic
+}
+
+/// A compiled program, as far as it can be seen without running it.
+pub(super) struct Binary {
+    /// Its shared libraries, without the system's.
+    pub(super) libraries: Vec<PathBuf>,
+    /// Whether neither it nor any of those has the means to start a program or to load more code.
+    pub(super) is_self_contained: bool,
+}
+
+impl Binary {
+    pub(super) fn inspect(program: &Path) -> Self {
+        const SYSTEM: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
+        let listing = bdl_process::ask_tool("ldd", [program], Stdio::null()).unwrap_or_default();
+        let paths = listing.lines().filter_map(|line| line.split_once(" => ")?.1.rsplit_once(" ("));
+        let mut libraries: Vec<PathBuf> = paths.map(|(path, _)| path.into()).collect();
+        libraries.retain(|path| !SYSTEM.iter().any(|folder| path.starts_with(folder)));
+        let is_harmless = |file: &Path| imports_a_starter(file) == Some(false);
+        let is_self_contained = is_harmless(program) && libraries.iter().all(|it| is_harmless(it));
+        Self { libraries, is_self_contained }
+    }
+}
+
+/// `None` if its imports do not tell: a static binary has none, and Go's bypass the C library.
+fn imports_a_starter(binary: &Path) -> Option<bool> {
+    /// The beginnings of the C library's names for starting programs and loading code.
+    const STARTERS: [&str; 6] = ["exec", "fexecve", "posix_spawn", "popen", "dlopen", "dlmopen"];
+    let mut file = ElfStream::<AnyEndian, _>::open_stream(fs_err::File::open(binary).ok()?).ok()?;
+    if file.section_header_by_name(".go.buildinfo").ok()?.is_some() {
+        return None;
+    }
+    let (symbols, names) = file.dynamic_symbol_table().ok()??;
+    let imports = symbols.iter().filter(|symbol| symbol.is_undefined() && symbol.st_name != 0);
+    let starts = |name: &str| name == "system" || STARTERS.iter().any(|it| name.starts_with(it));
+    imports.map(|symbol| names.get(symbol.st_name as usize).is_ok_and(starts)).max()
+}
