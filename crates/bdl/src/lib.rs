@@ -10,6 +10,7 @@ mod error;
 pub mod experiment;
 pub mod planning;
 pub mod portfolio;
+pub mod reformulation;
 
 pub use bdl_exec as exec;
 pub use bdl_features as features;

@@ -4,33 +4,49 @@
 
 mod analysis;
 mod build;
+mod completions;
 mod domain;
+mod examples;
 mod experiment;
 mod planning;
 mod portfolio;
+mod reformulation;
 mod terminal;
 
-use std::process::ExitCode;
+use std::{panic, process::ExitCode};
 
 use bdl::{Error, Result, domain::Registry};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Runs the command that this process was started with.
 pub fn main(domains: Registry) -> ExitCode {
-    let answer = match Command::parse() {
-        Command::Domain(command) => command.run(&domains),
-        Command::Build(command) => command.run(&domains),
-        Command::Experiment(command) => command.run(&domains),
-        Command::Analysis(command) => command.run(),
-        Command::Planning(command) => command.run(),
-        Command::Portfolio(command) => command.run(),
-    };
+    let answer = panic::catch_unwind(|| run(&domains)).unwrap_or_else(|_| {
+        Err(Error::internal("this is a fault in bdl; runs that had ended are in the store"))
+    });
     ExitCode::from(match answer {
         Ok(Answer::Done) => 0,
         Ok(Answer::No) => 1,
         Ok(Answer::Code(code)) => code,
         Err(error) => report(&error),
     })
+}
+
+/// All commands and flags. Help, completions and the manual's reference are made from this.
+pub fn command() -> clap::Command {
+    examples::attach(Command::command())
+}
+
+fn run(domains: &Registry) -> Result<Answer> {
+    match Command::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit()) {
+        Command::Domain(command) => command.run(domains),
+        Command::Build(command) => command.run(domains),
+        Command::Experiment(command) => command.run(domains),
+        Command::Analysis(command) => command.run(),
+        Command::Planning(command) => command.run(),
+        Command::Portfolio(command) => command.run(),
+        Command::Reformulation(command) => command.run(),
+        Command::Completions { shell } => completions::print(shell),
+    }
 }
 
 /// Tells the user of an error, and returns its exit code.
@@ -63,6 +79,14 @@ enum Command {
     /// Learn, judge and explain portfolios of planners.
     #[command(subcommand)]
     Portfolio(portfolio::Command),
+    /// Learn and use other encodings of a domain: macros and entanglements.
+    #[command(subcommand)]
+    Reformulation(reformulation::Command),
+    /// Print a script with which a shell completes commands and flags.
+    Completions {
+        /// The shell.
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command that did its work ends.

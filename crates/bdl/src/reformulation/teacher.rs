@@ -1,0 +1,74 @@
+//! The planner whose plans are learned from.
+
+use std::{sync::Arc, time::Duration};
+
+use bdl_exec::{Job, Next, Planner, Run, Runner, Task};
+use bdl_pddl::{Step, read_plan};
+use bdl_reformulate::{Plans, Reformulation};
+use bdl_runs::Outcome;
+
+use crate::{Error, Result, experiment::Settings};
+
+pub(super) struct Teacher<'a> {
+    pub(super) planner: &'a Arc<Planner>,
+    pub(super) settings: &'a Settings,
+    pub(super) runner: Runner,
+}
+
+impl Teacher<'_> {
+    /// A run for each task, in their order.
+    pub(super) fn run(
+        &mut self,
+        tasks: impl IntoIterator<Item = Task>,
+        limit: Duration,
+    ) -> Result<Vec<Run>> {
+        let limits = self.settings.limits_at(limit);
+        for task in tasks {
+            self.runner.submit(Job {
+                planner: self.planner.clone(),
+                task,
+                limits,
+                repetition: 0,
+            })?;
+        }
+        let mut runs = Vec::new();
+        loop {
+            match self.runner.wait()? {
+                Next::Finished(finished) if finished.run.outcome == Outcome::Missing => {
+                    return Err(Error::input(
+                        "Slurm lost a run\nhelp: the same command tries again",
+                    ));
+                }
+                Next::Finished(finished) => runs.push(finished),
+                Next::Detached => return Err(Error::Detached),
+                Next::Idle => break,
+            }
+        }
+        runs.sort_by_key(|finished| finished.ticket);
+        Ok(runs.into_iter().map(|finished| finished.run).collect())
+    }
+
+    /// The run's best valid plan, if it has one.
+    pub(super) fn plan(&self, run: &Run) -> Result<Option<Vec<Step>>> {
+        if run.outcome != Outcome::Solved {
+            return Ok(None);
+        }
+        let text = self.runner.cache().store().output(run.id)?.plan;
+        Ok(text.and_then(|text| read_plan(&text).ok()))
+    }
+
+    /// Plans for all tasks. One failure settles the answer, so no more start after it.
+    pub(super) fn solve_all(&mut self, tasks: &[Reformulation], limit: Duration) -> Result<Plans> {
+        let mut plans = Vec::new();
+        for batch in tasks.chunks(self.runner.capacity().max(1)) {
+            let texts = batch.iter().map(Reformulation::to_pddl);
+            for run in
+                self.run(texts.map(|[domain, problem]| Task::from_text(domain, problem)), limit)?
+            {
+                let Some(plan) = self.plan(&run)? else { return Ok(None) };
+                plans.push(plan);
+            }
+        }
+        Ok(Some(plans))
+    }
+}

@@ -1,0 +1,105 @@
+//! `bdl reformulation learn`.
+
+use std::path::PathBuf;
+
+use bdl::{
+    reformulation::{Finding, Kind, Lesson, Training},
+    spec::Track,
+};
+use itertools::Itertools;
+
+use crate::{
+    Result,
+    experiment::{RunFlags, command_line, units},
+    terminal,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    /// The training tasks: a folder of domains, one domain's folder, a task file, or FOLDER:TASK.
+    #[arg(required = true, value_name = "SUITE")]
+    suites: Vec<String>,
+    /// The folder for macros.json, entanglements.json and both.json.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The planner whose plans are learned from.
+    #[arg(long, default_value = "bfws")]
+    planner: String,
+    /// `agile` (also called `satisficing`), or `optimal`, for which only macros are learned.
+    #[arg(long, default_value_t = Track::Agile)]
+    track: Track,
+    /// The most macros for one domain.
+    #[arg(long, value_name = "N", default_value_t = Training::DEFAULT_MACROS)]
+    macros: usize,
+    /// Try the entanglements that the plans break in at most this share of their action's uses.
+    #[arg(long, value_name = "SHARE", default_value_t = Training::DEFAULT_FLAWS)]
+    flaws: f64,
+    /// Print what was learned as JSON.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+impl Flags {
+    pub(super) fn run(self) -> Result<()> {
+        let settings = self.running.settings()?;
+        let training = Training {
+            title: command_line(),
+            planner: settings.planner(&self.planner)?,
+            tasks: super::find_tasks(&self.suites)?,
+            track: self.track,
+            macros: self.macros,
+            flaws: self.flaws,
+            out: self.out,
+        };
+        let tasks = training.tasks.len();
+        let most = units::duration(settings.time_limit.saturating_mul(tasks as u32));
+        let trials = match training.kinds().contains(&Kind::Entanglements) {
+            true => ", and a shorter round for each entanglement that is tried",
+            false => "",
+        };
+        terminal::message(format_args!(
+            "training tasks: {tasks}; at most {most} of CPU time{trials}"
+        ));
+        if settings.dry_run {
+            return Ok(());
+        }
+        let lessons = training.run(&settings)?;
+        if self.json {
+            terminal::print_json(&lessons)
+        } else {
+            terminal::print(lessons.iter().map(describe).join("\n"))
+        }
+    }
+}
+
+fn describe(lesson: &Lesson) -> String {
+    /// Compiled domains have thousands of actions, and a suite may have as many tasks.
+    const MOST_LISTED: usize = 5;
+    let Lesson { domain, plans, unsolved, unfit_for_macros, findings, .. } = lesson;
+    let mut lines = vec![format!("{domain}: {plans} of {} tasks solved", plans + unsolved.len())];
+    for (heading, items) in [("not solved", unsolved), ("in no macro", unfit_for_macros)] {
+        lines.extend(items.iter().take(MOST_LISTED).map(|item| format!("  {heading}: {item}")));
+        if items.len() > MOST_LISTED {
+            lines.push(format!("  {heading}: {} more", items.len() - MOST_LISTED));
+        }
+    }
+    for (&kind, findings) in findings {
+        let is_empty = findings.iter().all(|finding| finding.rejection.is_some());
+        let content = match (kind, is_empty) {
+            (Kind::Both, false) => ": the entanglements, and",
+            (Kind::Both, true) => ": the entanglements alone",
+            (_, false) => "",
+            (_, true) => ": no change",
+        };
+        lines.push(format!("  {}{content}", kind.file_name()));
+        for Finding { change, support, steps, rejection } in findings {
+            lines.push(match rejection {
+                None => format!("    + {change}: {support} of {steps} steps"),
+                Some(why) => format!("    - {change}: {why}"),
+            });
+        }
+    }
+    lines.join("\n") + "\n"
+}
