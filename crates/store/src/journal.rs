@@ -17,7 +17,7 @@ use crate::{Digest, Result, Store, write_atomically};
 
 const JOURNALS: &str = "journals";
 const ENTRIES: &str = "jsonl";
-const STATE: &str = "json";
+pub(crate) const STATE: &str = "json";
 
 /// The journal of one command, locked for as long as this lives.
 #[derive(Debug)]
@@ -75,21 +75,25 @@ impl Store {
 
     /// The state of every journal, oldest first.
     pub fn all_work(&self) -> Result<Vec<Work>> {
-        let folder = self.folder.join(JOURNALS);
         let mut all = Vec::new();
-        for entry in
-            folder.exists().then(|| fs_err::read_dir(folder)).transpose()?.into_iter().flatten()
-        {
-            let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == ENTRIES)
-                && let Some(work) = read_state(&path.with_extension(STATE))?
-            {
+        for path in self.journal_files()? {
+            if let Some(work) = read_state(&path.with_extension(STATE))? {
                 let running = is_held(File::open(&path)?.file().try_lock_shared())?;
                 all.push(Work { running, ..work });
             }
         }
         all.sort_by_key(|work| work.updated);
         Ok(all)
+    }
+
+    /// The file of entries of every journal.
+    pub(crate) fn journal_files(&self) -> io::Result<Vec<PathBuf>> {
+        let folder = self.folder.join(JOURNALS);
+        let listing = folder.exists().then(|| fs_err::read_dir(folder)).transpose()?;
+        let paths = listing.into_iter().flatten().map(|entry| Ok(entry?.path()));
+        let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == ENTRIES));
+        Ok(paths)
     }
 
     fn state_file(&self, key: Digest) -> PathBuf {
@@ -176,7 +180,7 @@ impl Work {
     }
 }
 
-fn is_held(locking: Result<(), TryLockError>) -> io::Result<bool> {
+pub(crate) fn is_held(locking: Result<(), TryLockError>) -> io::Result<bool> {
     match locking {
         Ok(()) => Ok(false),
         Err(TryLockError::WouldBlock) => Ok(true),
@@ -186,7 +190,7 @@ fn is_held(locking: Result<(), TryLockError>) -> io::Result<bool> {
     }
 }
 
-fn read_state(path: &Path) -> io::Result<Option<Work>> {
+pub(crate) fn read_state(path: &Path) -> io::Result<Option<Work>> {
     match fs_err::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         bytes => Ok(Some(serde_json::from_slice(&bytes?).map_err(|error| {

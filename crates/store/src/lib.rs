@@ -4,6 +4,7 @@
 //! and ordinary locks, never shared memory. The store does not know what a run is: it keeps records
 //! under keys, and its caller decides which of them may be used again.
 
+mod cleaning;
 mod digest;
 mod journal;
 mod runs;
@@ -41,7 +42,11 @@ pub struct Store {
 impl Store {
     /// Opens the store in a folder, and makes it if there is none.
     pub fn open(folder: &Path) -> Result<Self> {
-        fs_err::create_dir_all(folder)?;
+        if !folder.exists() {
+            fs_err::create_dir_all(folder)?;
+            // The default store lies in the user's project, and can take gigabytes.
+            fs_err::write(folder.join(".gitignore"), "*\n")?;
+        }
         let folder = path::absolute(folder)?;
         let (database, format) = connect(&folder.join(DATABASE)).map_err(failed_in(&folder))?;
         if format > FORMAT {

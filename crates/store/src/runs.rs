@@ -30,7 +30,7 @@ pub struct Output {
     pub log: Vec<u8>,
 }
 
-type Failure = Box<dyn std::error::Error>;
+pub(crate) type Failure = Box<dyn std::error::Error>;
 
 impl Store {
     /// Saves all of the records or none, and returns once they are on disk.

@@ -1,6 +1,7 @@
 //! Experiments: limits, outcomes, the store, planners, sweeps and Slurm.
 
 pub(crate) mod bench;
+mod cleaning;
 mod limits;
 mod outcomes;
 mod planners;

@@ -3,11 +3,11 @@
 //! ```no_run
 //! use bdl::experiment::{Experiment, Settings, suite_tasks};
 //!
-//! let settings = Settings::new("/usr/local/bin/bdl");
+//! let settings = Settings::new("bdl");
 //! let experiment = Experiment {
 //!     title: "blind against LM-cut".into(),
 //!     planners: settings.planners(&["blind", "fd:lmcut"])?,
-//!     tasks: suite_tasks(&["bench"])?,
+//!     tasks: suite_tasks(&["bench"], &settings)?,
 //!     repetitions: 1,
 //!     out: "exp".into(),
 //! };
@@ -15,6 +15,7 @@
 //! # Ok::<(), bdl::Error>(())
 //! ```
 
+mod clean;
 mod folder;
 mod grid;
 mod properties;
@@ -24,8 +25,10 @@ mod status;
 mod summary;
 mod sweep;
 mod tasks;
+mod trial;
 
 pub use bdl_process::{SUPERVISE, supervise};
+pub use clean::{Cleaned, Cleaning};
 pub use run::{Cost, Experiment, Progress};
 pub use settings::Settings;
 pub use status::{Status, Unfinished, status};
