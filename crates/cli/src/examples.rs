@@ -51,6 +51,11 @@ const EXAMPLES: &[(&str, &str)] = &[
         "bdl portfolio train exp --benchmarks bench --out best.json",
     ),
     (
+        "Configure a planner's options by runs of its own",
+        "bdl portfolio train bench --method cedalion --planner mine --budget 10h --out tuned.json",
+    ),
+    ("Like any planner", "bdl portfolio solve best.json domain.pddl p01.pddl --plan p01.plan"),
+    (
         "Which method does best on unseen domains",
         "bdl portfolio evaluate exp --benchmarks bench --method all",
     ),

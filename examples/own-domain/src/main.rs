@@ -7,6 +7,10 @@ use bdl_generate::{Draft, Random, Result, check_size};
 
 bdl_generate::generator!("swaps.bdl", "domain.pddl", draw);
 
+/// With it, a planner that runs out of memory says so, where Rust would abort.
+#[global_allocator]
+static ALLOCATOR: bdl::planning::Allocator = bdl::planning::Allocator;
+
 fn main() -> ExitCode {
     bdl_cli::main(Registry::built_in().with(&GENERATOR))
 }

@@ -27,9 +27,6 @@ const BAR_STEPS: f64 = 1000.0;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Build a benchmark set that runs from trivial to out of reach.
-    #[command(after_help = "Examples:
-  bdl build barman --track agile --time-limit 10s --out bench
-  bdl build ferry.bdl --baseline fd:blind --planner fd:lmcut --out bench")]
     Build(Flags),
 }
 

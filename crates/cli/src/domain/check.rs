@@ -13,7 +13,7 @@ const FIRST_TASKS: usize = 6;
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     /// Built-in names or .bdl files.
-    #[arg(required = true, value_name = "DOMAIN")]
+    #[arg(required = true, value_name = "DOMAIN", value_hint = clap::ValueHint::FilePath)]
     domains: Vec<String>,
     /// Print the findings as JSON, a list with an entry per domain.
     #[arg(long)]

@@ -18,7 +18,7 @@ const DEFAULT_SEED: u64 = 1;
        bdl generate --from <FILE> --out <DIR> [--seed <N>]")]
 pub(crate) struct Flags {
     /// A built-in name or a .bdl file.
-    #[arg(required_unless_present = "from")]
+    #[arg(required_unless_present = "from", value_hint = clap::ValueHint::FilePath)]
     domain: Option<String>,
     /// A value for each of the domain's params.
     #[arg(value_name = "NAME=VALUE", value_parser = parse_pair)]
