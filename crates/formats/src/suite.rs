@@ -1,6 +1,7 @@
 //! Benchmark folders, laid out as Lab expects: `<root>/<domain>/<task>.pddl`.
 
 use std::{
+    collections::HashSet,
     env, io,
     path::{Path, PathBuf},
 };
@@ -9,6 +10,18 @@ use bdl_runs::natural_order;
 
 /// The environment variable in which Lab's users keep the root of their benchmarks.
 const LAB_ROOT: &str = "DOWNWARD_BENCHMARKS";
+
+/// Files that lie near tasks and that a slip or a shell's `*` may select.
+const NOT_PDDL: [&str; 4] = ["bdl", "html", "json", "sas"];
+
+/// What some selections name.
+#[derive(Clone, Debug, Default)]
+pub struct Suite {
+    /// Each once, in natural order of domain and problem.
+    pub tasks: Vec<SuiteTask>,
+    /// The problems in its folders that have no domain file, which happens even among the IPC's.
+    pub left_out: Vec<PathBuf>,
+}
 
 /// A task in a benchmark folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +51,12 @@ pub enum SuiteError {
          folder or in those directly below it"
     )]
     Empty(String),
+    /// The file is something else.
+    #[error(
+        "`{0}` is no PDDL task\nhelp: name the folder that holds the tasks; `bdl build` makes one \
+         from a spec"
+    )]
+    NoTask(PathBuf),
     /// None of the usual names of a domain file exists.
     #[error("no domain file for `{0}`\nhelp: put `domain.pddl` beside it")]
     NoDomainFile(PathBuf),
@@ -51,37 +70,108 @@ pub enum SuiteError {
     Io(#[from] io::Error),
 }
 
-/// The tasks that the selections name, each once, in natural order of domain and problem.
-///
-/// A selection is a folder of domains, one domain's folder, a task file, or `FOLDER:TASK`. What is
-/// not found from the working folder is looked for under `DOWNWARD_BENCHMARKS`.
+/// The tasks that the selections name, as [`Suite::find`] finds them.
 pub fn find(selections: &[impl AsRef<str>]) -> Result<Vec<SuiteTask>, SuiteError> {
-    let mut tasks = Vec::new();
-    for selection in selections.iter().map(AsRef::as_ref) {
-        let path = locate(selection).ok_or_else(|| SuiteError::NotFound(selection.into()))?;
-        let before = tasks.len();
-        if path.is_dir() {
-            for folder in add_folder(&path, &mut tasks)? {
-                add_folder(&folder, &mut tasks)?;
+    Ok(Suite::find(selections)?.tasks)
+}
+
+impl Suite {
+    /// A selection is a folder of domains, one domain's folder, a task file, or `FOLDER:TASK`. What
+    /// is not found from the working folder is looked for under `DOWNWARD_BENCHMARKS`. Each must
+    /// give a task.
+    pub fn find(selections: &[impl AsRef<str>]) -> Result<Self, SuiteError> {
+        let locate = |selection: &str| {
+            locate(selection).ok_or_else(|| SuiteError::NotFound(selection.into()))
+        };
+        let paths = selections.iter().map(|selection| locate(selection.as_ref()));
+        let paths = paths.collect::<Result<Vec<_>, _>>()?;
+        // A shell's `*.pddl` names the domain files too.
+        let is_task = |path: &&PathBuf| path.is_file() && !file_name(path).contains("domain");
+        let domain_files: HashSet<_> =
+            paths.iter().filter(is_task).filter_map(|path| domain_file(path)).collect();
+
+        let mut suite = Self::default();
+        for path in paths.into_iter().filter(|path| !domain_files.contains(path)) {
+            suite.add(path)?;
+        }
+        suite.left_out.sort();
+        suite.left_out.dedup();
+        let tasks = &mut suite.tasks;
+        tasks.sort_by(|a, b| {
+            natural_order(&a.domain, &b.domain).then_with(|| natural_order(&a.problem, &b.problem))
+        });
+        let same_name =
+            |a: &SuiteTask, b: &SuiteTask| a.domain == b.domain && a.problem == b.problem;
+        for [a, b] in tasks.array_windows().filter(|[a, b]| same_name(a, b)) {
+            if fs_err::canonicalize(&a.problem_file)? != fs_err::canonicalize(&b.problem_file)? {
+                return Err(SuiteError::SameName(a.problem_file.clone(), b.problem_file.clone()));
             }
+        }
+        tasks.dedup_by(|a, b| same_name(a, b));
+        Ok(suite)
+    }
+
+    /// What to tell the user of the problems that were left out, if there are any.
+    pub fn warning(&self) -> Option<String> {
+        const MOST_SHOWN: usize = 10;
+        let shown = self.left_out.iter().take(MOST_SHOWN);
+        let shown: String = shown.map(|path| format!("\n  {}", path.display())).collect();
+        let count = self.left_out.len();
+        let more = if count > MOST_SHOWN { "\n  ..." } else { "" };
+        (count > 0).then(|| {
+            format!(
+                "warning: tasks left out because they have no domain file: {count}{shown}{more}"
+            )
+        })
+    }
+
+    fn add(&mut self, path: PathBuf) -> Result<(), SuiteError> {
+        let (tasks, left_out) = (self.tasks.len(), self.left_out.len());
+        if path.is_dir() {
+            for folder in self.add_folder(&path)? {
+                self.add_folder(&folder)?;
+            }
+        } else if path.extension().is_some_and(|it| NOT_PDDL.iter().any(|other| it == *other)) {
+            return Err(SuiteError::NoTask(path));
         } else {
-            tasks.push(task(&domain_name(path.parent().unwrap_or(&path))?, path)?);
+            self.add_task(&domain_name(path.parent().unwrap_or(&path))?, path.clone());
         }
-        if tasks.len() == before {
-            return Err(SuiteError::Empty(selection.into()));
-        }
-    }
-    tasks.sort_by(|a, b| {
-        natural_order(&a.domain, &b.domain).then_with(|| natural_order(&a.problem, &b.problem))
-    });
-    let same_name = |a: &SuiteTask, b: &SuiteTask| a.domain == b.domain && a.problem == b.problem;
-    for [a, b] in tasks.array_windows().filter(|[a, b]| same_name(a, b)) {
-        if fs_err::canonicalize(&a.problem_file)? != fs_err::canonicalize(&b.problem_file)? {
-            return Err(SuiteError::SameName(a.problem_file.clone(), b.problem_file.clone()));
+        match self.left_out[left_out..].iter().min() {
+            _ if self.tasks.len() > tasks => Ok(()),
+            Some(problem) => Err(SuiteError::NoDomainFile(problem.clone())),
+            None => Err(SuiteError::Empty(path.display().to_string())),
         }
     }
-    tasks.dedup_by(|a, b| same_name(a, b));
-    Ok(tasks)
+
+    /// Adds a folder's own tasks, and returns the folders in it.
+    fn add_folder(&mut self, folder: &Path) -> Result<Vec<PathBuf>, SuiteError> {
+        let domain = domain_name(folder)?;
+        let mut folders = Vec::new();
+        for entry in fs_err::read_dir(folder)? {
+            let path = entry?.path();
+            let name = file_name(&path);
+            // Editors and macOS leave hidden files such as `._p01.pddl`.
+            if name.starts_with('.') {
+                continue;
+            }
+            if name.ends_with(".pddl") && !name.contains("domain") {
+                self.add_task(&domain, path);
+            } else if path.is_dir() {
+                folders.push(path);
+            }
+        }
+        Ok(folders)
+    }
+
+    fn add_task(&mut self, domain: &str, problem_file: PathBuf) {
+        let (domain, problem) = (domain.to_owned(), file_name(&problem_file));
+        match domain_file(&problem_file) {
+            Some(domain_file) => {
+                self.tasks.push(SuiteTask { domain, problem, domain_file, problem_file });
+            }
+            None => self.left_out.push(problem_file),
+        }
+    }
 }
 
 /// The first of the five customary domain files that exists beside a problem.
@@ -107,34 +197,6 @@ fn locate(selection: &str) -> Option<PathBuf> {
     let lab_root = env::var_os(LAB_ROOT).filter(|_| !selection.is_empty()).map(PathBuf::from);
     let mut roots = [PathBuf::new()].into_iter().chain(lab_root);
     roots.find_map(|root| spellings.iter().map(|path| root.join(path)).find(|path| path.exists()))
-}
-
-/// Adds a folder's own tasks, and returns the folders in it.
-fn add_folder(folder: &Path, tasks: &mut Vec<SuiteTask>) -> Result<Vec<PathBuf>, SuiteError> {
-    let domain = domain_name(folder)?;
-    let mut folders = Vec::new();
-    for entry in fs_err::read_dir(folder)? {
-        let path = entry?.path();
-        let name = file_name(&path);
-        // Editors and macOS leave hidden files such as `._p01.pddl`.
-        if name.starts_with('.') {
-            continue;
-        }
-        if name.ends_with(".pddl") && !name.contains("domain") {
-            tasks.push(task(&domain, path)?);
-        } else if path.is_dir() {
-            folders.push(path);
-        }
-    }
-    Ok(folders)
-}
-
-fn task(domain: &str, problem_file: PathBuf) -> Result<SuiteTask, SuiteError> {
-    let Some(domain_file) = domain_file(&problem_file) else {
-        return Err(SuiteError::NoDomainFile(problem_file));
-    };
-    let problem = file_name(&problem_file);
-    Ok(SuiteTask { domain: domain.to_owned(), problem, domain_file, problem_file })
 }
 
 /// A link keeps its own name; only the likes of `.` need looking up.
@@ -188,6 +250,15 @@ mod tests {
             found(files, &["b:p2.pddl", "a", "a/p2.pddl", "b:p1", "b/../b/p4.pddl"]),
             "a:p2<domain a:p10<domain b:p1<domain b:p2<domain b:p4<domain"
         );
+    }
+
+    #[test]
+    fn what_is_no_whole_task_does_not_spoil_the_rest() {
+        let files = "a/domain_p1.pddl a/p1.pddl a/p2.pddl b/domain.pddl b/p1.pddl c/p1.pddl a.bdl";
+        assert_eq!(found(files, &[""]), "a:p1<domain_p1 b:p1<domain");
+        assert_eq!(found(files, &["b/domain.pddl", "b/p1.pddl"]), "b:p1<domain");
+        assert_eq!(found(files, &["b", "a:p2"]), "no domain file for `a/p2.pddl`");
+        assert_eq!(found(files, &["a.bdl"]), "`a.bdl` is no PDDL task");
     }
 
     #[test]

@@ -98,9 +98,13 @@ fn a_faulty_generator_gets_one_error() {
     ];
     let refusals = cases.map(|(script, command)| check(script, command).refusal()).join("\n");
     insta::assert_snapshot!(refusals);
+}
 
-    let refusal = check(PRINT, r#""sh lamps.sh {n}""#).refusal();
-    assert!(refusal.contains("it runs in an empty folder, so write `./lamps.sh`"), "{refusal}");
+#[test]
+fn a_script_is_found_beside_the_spec_and_other_files_need_a_path() {
+    check(PRINT, r#""sh -e lamps.sh {n}{seed}""#).success();
+    let refusal = check(PRINT, r#""cat domain.pddl""#).refusal();
+    assert!(refusal.contains("it runs in an empty folder, so write `./domain.pddl`"), "{refusal}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! A sandbox with a small suite, stand-in planners, and a view of the processes that it started.
 
 use std::{
+    iter,
     ops::Deref,
+    os::unix::process::CommandExt,
     path::Path,
     process::{Child, Command, Stdio},
     thread,
@@ -9,7 +11,7 @@ use std::{
 };
 
 use itertools::Itertools;
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, getuid, kill_process};
 use serde_json::Value;
 
 use crate::sandbox::{BDL, Output, Sandbox};
@@ -29,7 +31,11 @@ await() { until [ -e "$1" ]; do sleep 0.05; done; }
 "#;
 
 /// Its suite is `suite/lamps`, where switching on lamp `a` solves every task.
-pub(crate) struct Bench(Sandbox);
+pub(crate) struct Bench {
+    sandbox: Sandbox,
+    /// Who runs `bdl`, if not the user of the tests.
+    user: Option<u32>,
+}
 
 impl Bench {
     pub(crate) fn new(tasks: usize) -> Self {
@@ -39,7 +45,25 @@ impl Bench {
             sandbox.write(format!("suite/lamps/p{task}.pddl"), problem(task, "(on a)"));
         }
         sandbox.write("starts", "").write("bdl.toml", "");
-        Self(sandbox)
+        Self { sandbox, user: None }
+    }
+
+    /// A bench for the user of the tests and, where that is root, one for a user without rights.
+    pub(crate) fn for_each_user(tasks: usize) -> impl Iterator<Item = Self> {
+        const NOBODY: u32 = 65534;
+        let without_rights = move || {
+            let mut bench = Self::new(tasks);
+            // The checkout may be closed to others. If this process made the copy, a child that
+            // another test starts meanwhile could hold it open for writing.
+            bench.run(bench.command("cp").args([BDL, "bdl"])).success();
+            bench.user = Some(NOBODY);
+            bench
+        };
+        iter::once(Self::new(tasks)).chain(getuid().is_root().then(without_rights))
+    }
+
+    pub(crate) fn is_without_rights(&self) -> bool {
+        self.user.is_some()
     }
 
     /// Writes `NAME.sh`, and declares it in `bdl.toml` with any further settings.
@@ -49,7 +73,7 @@ impl Bench {
     }
 
     pub(crate) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
-        self.0.write(name, content);
+        self.sandbox.write(name, content);
         self
     }
 
@@ -65,12 +89,17 @@ impl Bench {
     /// A program whose descendants [`Bench::processes`] finds.
     pub(crate) fn marked(&self, program: &str, arguments: &str) -> Command {
         let mut command = self.command(program);
+        if let Some(user) = self.user {
+            self.run(self.command("chown").args(["-R", &format!("{user}:{user}"), "."])).success();
+            command = self.command(if program == BDL { self.path("bdl") } else { program.into() });
+            command.uid(user).gid(user);
+        }
         command.args(shlex::split(arguments).unwrap()).env("SANDBOX", self.path(""));
         command
     }
 
     pub(crate) fn bdl(&self, arguments: &str) -> Output {
-        self.0.run(&mut self.marked(BDL, arguments))
+        self.run(&mut self.marked(BDL, arguments))
     }
 
     /// Starts `bdl` without waiting for it. Its messages go to the file `stderr`.
@@ -115,7 +144,7 @@ impl Deref for Bench {
     type Target = Sandbox;
 
     fn deref(&self) -> &Sandbox {
-        &self.0
+        &self.sandbox
     }
 }
 

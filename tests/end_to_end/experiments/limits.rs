@@ -2,8 +2,7 @@
 
 use std::{os::unix::process::CommandExt, process::Stdio};
 
-use itertools::Itertools;
-use rustix::process::{Pid, Signal, getuid, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 
 use super::bench::{Bench, column, signal, wait_until};
@@ -11,23 +10,10 @@ use crate::sandbox::BDL;
 
 /// Runs a script under these flags, as this user and, where that is root, also as nobody.
 fn for_each_user(script: &str, flags: &str, check: impl Fn(&Bench, &Value)) {
-    const NOBODY: u32 = 65534;
-    for user in [None, Some(NOBODY).filter(|_| getuid().is_root())].into_iter().dedup() {
-        let bench = Bench::new(1);
-        bench.planner("it", script, "");
-        let arguments = format!("run suite --planner it --out exp {flags}");
-        let mut command = bench.marked(BDL, &arguments);
-        if let Some(user) = user {
-            // The checkout may be closed to others.
-            bench.run(bench.command("cp").args([BDL, "bdl"])).success();
-            bench.run(bench.command("chmod").args(["-R", "a+rwX", "."])).success();
-            command = bench.marked(bench.path("bdl").to_str().unwrap(), &arguments);
-            command.uid(user).gid(user);
-        }
-        bench.run(&mut command).success();
+    for bench in Bench::for_each_user(1) {
+        let run = &bench.planner("it", script, "").experiment(&format!("--planner it {flags}"))[0];
         assert_eq!(bench.processes(), []);
-        let run = &bench.runs()[0];
-        assert!(user.is_none() || run["cpu_accounting"] == "process-tree");
+        assert!(!bench.is_without_rights() || run["cpu_accounting"] == "process-tree");
         check(&bench, run);
     }
 }
@@ -158,10 +144,9 @@ fn a_gigabyte_of_output_is_cut_to_its_ends() {
 
 #[test]
 fn nothing_survives_however_bdl_ends() {
-    for (ending, code) in
-        [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)]
-    {
-        let bench = Bench::new(2);
+    let endings = [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)];
+    let with_each_user = |ending| Bench::for_each_user(2).map(move |bench| (bench, ending));
+    for (bench, (ending, code)) in endings.into_iter().flat_map(with_each_user) {
         bench.planner(
             "it",
             "trap '' TERM INT; setsid sleep 9999 & pwd >> $SANDBOX/folders; sleep 9999",

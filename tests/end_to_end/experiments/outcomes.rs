@@ -44,30 +44,32 @@ fn every_ending_has_its_own_outcome() {
 
 #[test]
 fn an_anytime_planner_keeps_its_best_plan_at_a_time_out() {
-    let bench = Bench::new(1);
-    let script = "solve 3 $plan.1; burn 100; solve 2 $plan.2; burn 150; printf '(switch-' > $plan.3; burn 99999";
-    let run = &bench
-        .planner("it", script, "")
-        .experiment("--planner it --time-limit 0.5s --wall-limit 5m")[0];
-    assert_eq!([&run["outcome"], &run["limit_reached"]], ["solved", "cpu"]);
-    assert_eq!(
-        [&run["cost"], &run["cost:all"], &run["unexplained_errors"]],
-        [&json!(2.0), &json!([3.0, 2.0]), &json!(null)]
-    );
-    let times = [0, 1].map(|plan| run["times:all"][plan].as_f64().unwrap());
-    assert!(times[0] <= times[1] && (0.1..=0.5).contains(&times[1]), "{times:?}");
-    assert_eq!(run["planner_time"], times[0]);
-    assert_eq!(bench.read("exp/runs/it/lamps/p1.pddl.plan"), "(switch-on a)\n(switch-on b)\n");
+    for bench in Bench::for_each_user(1) {
+        let script = "solve 3 $plan.1; burn 100; solve 2 $plan.2; burn 150; printf '(switch-' > $plan.3; burn 99999";
+        let run = &bench
+            .planner("it", script, "")
+            .experiment("--planner it --time-limit 0.5s --wall-limit 5m")[0];
+        assert_eq!([&run["outcome"], &run["limit_reached"]], ["solved", "cpu"]);
+        assert_eq!(
+            [&run["cost"], &run["cost:all"], &run["unexplained_errors"]],
+            [&json!(2.0), &json!([3.0, 2.0]), &json!(null)]
+        );
+        let times = [0, 1].map(|plan| run["times:all"][plan].as_f64().unwrap());
+        assert!(times[0] <= times[1] && (0.1..=0.5).contains(&times[1]), "{times:?}");
+        assert_eq!(run["planner_time"], times[0]);
+        assert_eq!(bench.read("exp/runs/it/lamps/p1.pddl.plan"), "(switch-on a)\n(switch-on b)\n");
+    }
 }
 
 #[test]
 fn a_plan_that_comes_after_the_limit_does_not_count() {
-    let bench = Bench::new(1);
-    bench.planner("it", "trap 'echo \"(switch-on a)\" > $plan; exit' TERM; burn 99999", "");
-    assert_eq!(
-        column(&bench.experiment("--planner it --time-limit 0.3s --wall-limit 5m"), "outcome"),
-        "out-of-time"
-    );
+    for bench in Bench::for_each_user(1) {
+        bench.planner("it", "trap 'echo \"(switch-on a)\" > $plan; exit' TERM; burn 99999", "");
+        assert_eq!(
+            column(&bench.experiment("--planner it --time-limit 0.3s --wall-limit 5m"), "outcome"),
+            "out-of-time"
+        );
+    }
 }
 
 #[test]
@@ -87,15 +89,16 @@ fn a_dear_plan_of_an_optimal_planner_is_flagged() {
 
 #[test]
 fn embedded_planners_report_their_search() {
-    let bench = Bench::new(1);
-    bench.write("suite/lamps/p2.pddl", problem(2, "(and (on a) (off a))"));
-    let runs =
-        bench.experiment("--planner blind --planner 'climb=ehc(heuristic=hadd, helpful=false)'");
-    assert_eq!(column(&runs, "algorithm"), "blind climb blind climb");
-    assert_eq!(column(&runs[..3], "outcome"), "solved solved unsolvable");
-    assert_eq!(column(&runs[..2], "optimal"), "true false");
-    assert_eq!([&runs[0]["size"], &runs[0]["cost"]], [4.0, 1.0]);
-    assert!(runs[0]["expansions"].as_u64().unwrap() >= 1);
+    for bench in Bench::for_each_user(1) {
+        bench.write("suite/lamps/p2.pddl", problem(2, "(and (on a) (off a))"));
+        let runs = bench
+            .experiment("--planner blind --planner 'climb=ehc(heuristic=hadd, helpful=false)'");
+        assert_eq!(column(&runs, "algorithm"), "blind climb blind climb");
+        assert_eq!(column(&runs[..3], "outcome"), "solved solved unsolvable");
+        assert_eq!(column(&runs[..2], "optimal"), "true false");
+        assert_eq!([&runs[0]["size"], &runs[0]["cost"]], [4.0, 1.0]);
+        assert!(runs[0]["expansions"].as_u64().unwrap() >= 1);
+    }
 }
 
 #[test]

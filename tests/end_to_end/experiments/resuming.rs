@@ -10,11 +10,14 @@ use super::bench::{Bench, column, problem, signal, wait_until};
 use crate::sandbox::BDL;
 
 const RUN: &str = "run suite --planner it --out exp --jobs 2";
+const RUNS: usize = 200;
 
 #[test]
 fn twenty_kills_lose_only_the_runs_in_flight() {
-    const RUNS: usize = 200;
-    let bench = Bench::new(RUNS);
+    Bench::for_each_user(RUNS).for_each(kill_twenty_times);
+}
+
+fn kill_twenty_times(bench: Bench) {
     let mut random = ChaCha8Rng::seed_from_u64(4);
     // One run never ends until the kills are over, so no start can finish the experiment.
     bench.planner(
@@ -108,6 +111,26 @@ fn a_rebuilt_binary_gets_new_runs_also_behind_a_wrapper() {
     assert_eq!(outcomes_as("true"), ("gave-up gave-up".into(), 1));
     assert_eq!(outcomes_as("false"), ("crashed crashed".into(), 0));
     assert!(bench.read("exp/properties.previous").contains("gave-up"));
+}
+
+#[test]
+fn no_earlier_results_in_a_folder_are_lost() {
+    let bench = Bench::new(1);
+    for name in ["first", "second", "third"] {
+        bench.planner(name, "solve", "").experiment(&format!("--planner {name}"));
+    }
+    for (ending, name) in [(".previous", "first"), (".previous-2", "second"), ("", "third")] {
+        assert!(bench.read(format!("exp/properties{ending}")).contains(name));
+    }
+}
+
+#[test]
+fn a_task_without_a_domain_file_is_named_and_left_out() {
+    let bench = Bench::new(1);
+    bench.write("suite/stray/p1.pddl", problem(1, "(on a)"));
+    let messages = bench.bdl("run suite --planner blind --out exp").stderr;
+    assert!(messages.contains("no domain file: 1\n  suite/stray/p1.pddl\n"), "{messages}");
+    assert_eq!(column(&bench.runs(), "domain"), "lamps");
 }
 
 #[test]

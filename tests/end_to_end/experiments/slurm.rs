@@ -10,6 +10,13 @@ use super::{
 
 const RUN: &str = "run suite --planner it --out exp --slurm --memory-limit 200M";
 
+/// The stand-in `it`, which on the login node solves its task at once and leaves no trace.
+fn planner_on_nodes<'a>(bench: &'a Bench, script: &str) -> &'a Bench {
+    let on_login_node = r#"[ -n "$SLURM_JOB_ID" ] || { echo '(switch-on a)' > "$1"; exit; }"#;
+    bench.planner("it", script, "");
+    bench.write("it.sh", format!("{on_login_node}\n{}", bench.read("it.sh")))
+}
+
 fn slurm(bench: &Bench, program: &str, arguments: &str) -> String {
     bench.run(&mut bench.marked(program, arguments)).success()
 }
@@ -49,7 +56,7 @@ fn more_runs_than_an_array_holds_give_the_same_results_as_locally() {
 #[ignore = "needs Slurm"]
 fn a_killed_coordinator_attaches_again_and_a_cancelled_task_is_resubmitted() {
     let bench = Bench::new(2);
-    bench.planner("it", "await $SANDBOX/go; solve", "");
+    planner_on_nodes(&bench, "await $SANDBOX/go; solve");
     let mut killed = bench.start(RUN);
     wait_until(|| bench.starts() > 0);
     killed.kill().unwrap();
@@ -83,7 +90,7 @@ fn a_killed_coordinator_attaches_again_and_a_cancelled_task_is_resubmitted() {
 #[ignore = "needs Slurm"]
 fn short_runs_are_shuffled_into_one_task_and_collected_later() {
     let bench = Bench::new(12);
-    bench.planner("it", "grep -o 'spare-[0-9]*' problem.pddl >> $SANDBOX/order; solve", "");
+    planner_on_nodes(&bench, "grep -o 'spare-[0-9]*' problem.pddl >> $SANDBOX/order; solve");
     assert_eq!(bench.bdl(&format!("{RUN} --time-limit 5s --detach --json")).json()["missing"], 12);
     wait_until(|| bench.status()["unfinished"][0]["slurm"]["uncollected"] == 12);
     assert_eq!(array_tasks(&bench, &job_name(&bench), "all").len(), 1);
@@ -99,13 +106,31 @@ fn short_runs_are_shuffled_into_one_task_and_collected_later() {
 #[ignore = "needs Slurm"]
 fn a_run_that_is_always_lost_ends_as_missing() {
     let bench = Bench::new(1);
-    bench.planner("it", "solve", "");
-    bench.configure(
+    planner_on_nodes(&bench, "solve").configure(
         "[slurm]\nattempts = 2\nsetup = 'echo no such module; echo >> $SANDBOX/starts; exit 1'",
     );
     let output = bench.bdl(RUN);
     assert!(output.code == Some(1) && output.stderr.contains("| no such module"), "{output:?}");
     assert_eq!((column(&bench.runs(), "outcome").as_str(), bench.starts()), ("missing", 2));
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_slip_in_a_command_shows_before_the_jobs_have_their_turn() {
+    let bench = Bench::new(1);
+    bench.planner("it", "echo 'unknown flag'; exit 2", "");
+    bench.configure("[slurm]\noptions = ['--hold']");
+    let submit =
+        || bench.bdl(&format!("{RUN} --planner mute=true --planner lmcut --detach")).stderr;
+    let [first, second] = [submit(), submit()];
+    slurm(&bench, "scancel", &format!("--name={}", job_name(&bench)));
+    let warnings = [
+        "it fails on this machine, on lamps:p1.pddl: exited with code 2\n  | unknown flag\n",
+        "mute fails on this machine, on lamps:p1.pddl: it wrote no plan\n",
+    ];
+    assert!(warnings.iter().all(|warning| first.contains(warning)), "{first}");
+    assert_eq!([first, second].map(|messages| messages.matches("warning").count()), [2, 0]);
+    assert_eq!(bench.status()["runs"], 0);
 }
 
 #[test]

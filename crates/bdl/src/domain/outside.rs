@@ -12,6 +12,7 @@ use bdl_source::{Diagnostic, Source};
 use bdl_spec::{Call, Command, Output, Parameters, Value};
 use bdl_store::Digest;
 use itertools::Itertools;
+use which::which;
 
 use super::{Domain, Task};
 use crate::{Error, Result};
@@ -85,7 +86,7 @@ impl Outside {
     }
 
     fn process(&self, call: Call<'_>) -> bdl_process::Command {
-        let mut words = self.command.fill(call);
+        let mut words = self.fill(call);
         let cpu = self.command.time_limit;
         let limits = Limits { wall: cpu * WALL_FACTOR, ..Limits::new(cpu, MEMORY_LIMIT) };
         let mut process = bdl_process::Command::new(words.remove(0), call.output_folder, limits);
@@ -146,7 +147,7 @@ impl Outside {
                  with `within {more}`"
             )];
         }
-        let words = self.command.fill(call).into_iter().map(PathBuf::from);
+        let words = self.fill(call).into_iter().map(PathBuf::from);
         words
             .filter(|word| word.is_relative() && call.spec_folder.join(word).is_file())
             .map(|file| format!("it runs in an empty folder, so write `./{}`", file.display()))
@@ -177,7 +178,7 @@ impl Outside {
             let value = |all: &Vec<Value>| all.get(index).or(all.last()).cloned();
             let values = levels.iter().map(|all| value(all).unwrap_or(Value::Int(0)));
             let words = self.words(domain, &values.collect(), 0);
-            files.extend(which::which(&words[0]));
+            files.extend(which(&words[0]));
             for word in words.iter().filter_map(|word| word.to_str()) {
                 let paths = [word].into_iter().chain(word.split_once('=').map(|(_, path)| path));
                 files
@@ -191,6 +192,24 @@ impl Outside {
     /// The words of a call whose files go to the working folder.
     fn words(&self, domain: &Domain, parameters: &Parameters, seed: u64) -> Vec<OsString> {
         let (spec_folder, output_folder) = (domain.folder(), Path::new(""));
-        self.command.fill(Call { parameters, seed, spec_folder, output_folder })
+        self.fill(Call { parameters, seed, spec_folder, output_folder })
+    }
+
+    /// The words of a call. A program or a script beside the spec is found without `./`. Other files
+    /// are not, since the generator may mean to write them.
+    fn fill(&self, call: Call<'_>) -> Vec<OsString> {
+        const SCRIPTS: [&str; 8] = ["jar", "jl", "js", "lua", "pl", "py", "rb", "sh"];
+        let mut words = self.command.fill(call);
+        for (position, word) in words.iter_mut().enumerate() {
+            let file = call.spec_folder.join(&*word);
+            let is_code = match position {
+                0 => word.as_encoded_bytes().contains(&b'/') || which(&*word).is_err(),
+                _ => file.extension().is_some_and(|it| SCRIPTS.iter().any(|script| it == *script)),
+            };
+            if is_code && file.is_file() {
+                *word = file.into();
+            }
+        }
+        words
     }
 }

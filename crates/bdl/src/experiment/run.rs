@@ -2,11 +2,13 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use bdl_exec::{Cache, Journal, Next, Place, Planner, Runner};
+use bdl_exec::{Cache, Journal, Next, Place, Planner, Runner, slurm};
 use bdl_runs::Outcome;
 use bdl_store::Store;
 
-use super::{NamedTask, Settings, Summary, folder::Folder, grid::Grid, settings::journal_key};
+use super::{
+    NamedTask, Settings, Summary, folder::Folder, grid::Grid, settings::journal_key, trial,
+};
 use crate::{Error, Result};
 
 /// Far above real use. Keeping track of so many takes about 2 GB.
@@ -72,11 +74,16 @@ impl Experiment {
             journal.restart()?;
         }
         let mut folder = Folder::open(&self.out)?;
+        let is_first_submission =
+            settings.slurm && slurm::queue(&settings.store, journal.attempt())?.is_none();
         let mut runner = settings.runner(&journal)?;
         let mut grid = Grid::new(self, settings.limits());
         recall(&mut grid, runner.cache())?;
         let cost = cost(&grid, settings, &settings.place()?);
         observe(Progress::Planned(&cost));
+        if is_first_submission {
+            trial::try_planners(&grid, settings)?;
+        }
 
         folder.write_tasks(&self.tasks)?;
         for cell in grid.cells() {

@@ -95,7 +95,7 @@ impl Summary {
                     planner: cell.planner.name.clone(),
                     outcome: run.outcome,
                     runs: 0,
-                    task: task_name(&cell),
+                    task: cell.task.name(),
                     cause: cause.clone(),
                     log: run.outcome.was_run().then(log),
                 };
@@ -146,14 +146,10 @@ fn contradictions(row: &[Cell]) -> Vec<Contradiction> {
         };
         Some(Contradiction {
             planner: cell.algorithm(),
-            task: task_name(cell),
+            task: cell.task.name(),
             message,
             index: cell.index,
         })
     };
     row.iter().filter_map(contradiction).collect()
-}
-
-fn task_name(cell: &Cell) -> String {
-    format!("{}:{}", cell.task.domain, cell.task.problem)
 }

@@ -5,10 +5,11 @@ use std::{collections::HashMap, io::ErrorKind, path::Path};
 use bdl_exec::{Digest, Task};
 use bdl_formats::{
     set::{self, NamedValues, Set, Solvable},
-    suite::{self, SuiteTask},
+    suite::{Suite, SuiteTask},
 };
 use bdl_source::Source;
 
+use super::Settings;
 use crate::{Error, Result};
 
 /// A task under the name that results give it.
@@ -57,11 +58,18 @@ impl NamedTask {
             sweep: None,
         }
     }
+
+    /// `domain:problem`, as a suite selects it.
+    pub fn name(&self) -> String {
+        format!("{}:{}", self.domain, self.problem)
+    }
 }
 
-/// The tasks that [`suite::find`] finds, with what a `set.json` beside them says.
-pub fn suite_tasks(selections: &[impl AsRef<str>]) -> Result<Vec<NamedTask>> {
-    let found = suite::find(selections).map_err(Error::input)?;
+/// The tasks that [`Suite::find`] finds, with what a `set.json` beside them says.
+pub fn suite_tasks(selections: &[impl AsRef<str>], settings: &Settings) -> Result<Vec<NamedTask>> {
+    let suite = Suite::find(selections).map_err(Error::input)?;
+    suite.warning().iter().for_each(|warning| (settings.notify)(warning));
+    let found = suite.tasks;
     let mut tasks = Vec::with_capacity(found.len());
     for neighbours in found.chunk_by(|a, b| a.problem_file.parent() == b.problem_file.parent()) {
         let mut described = read_set(&neighbours[0].problem_file.with_file_name(set::FILE_NAME))?;

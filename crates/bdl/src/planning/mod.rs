@@ -56,11 +56,17 @@ impl Task {
         domain_file: &Path,
         problem_file: &Path,
     ) -> Result<(Self, [Source; 2]), TaskError> {
-        let (sources, mut warnings) = ([read(domain_file)?, read(problem_file)?], Vec::new());
-        let domain = parse(&sources[0], Domain::parse, |it| &it.warnings, &mut warnings)?;
+        let sources = [read(domain_file)?, read(problem_file)?];
+        Ok((Self::parse(&sources[0], &sources[1])?, sources))
+    }
+
+    /// Reads a task from its two texts.
+    pub fn parse(domain: &Source, problem: &Source) -> Result<Self, TaskError> {
+        let mut warnings = Vec::new();
+        let domain = parse(domain, Domain::parse, |it| &it.warnings, &mut warnings)?;
         let parser = |text: &str| Problem::parse(&domain, text);
-        let problem = parse(&sources[1], parser, |it| &it.warnings, &mut warnings)?;
-        Ok((Self { domain, problem, warnings }, sources))
+        let problem = parse(problem, parser, |it| &it.warnings, &mut warnings)?;
+        Ok(Self { domain, problem, warnings })
     }
 
     /// Checks the plan in a file.

@@ -7,6 +7,7 @@ use bdl::{
     experiment::{self, Experiment, NamedTask, Progress, Settings, suite_tasks},
     runs::Outcome,
 };
+use clap::ValueHint;
 
 use super::{RunFlags, command_line, summary, units::parse_pair};
 use crate::{Answer, Result, terminal};
@@ -14,7 +15,7 @@ use crate::{Answer, Result, terminal};
 #[derive(clap::Args)]
 pub(crate) struct Run {
     /// A folder of domains, one domain's folder, a task file, or FOLDER:TASK.
-    #[arg(required = true, value_name = "SUITE")]
+    #[arg(required = true, value_name = "SUITE", value_hint = ValueHint::AnyPath)]
     suites: Vec<String>,
     #[command(flatten)]
     experiment: ExperimentFlags,
@@ -23,6 +24,7 @@ pub(crate) struct Run {
 #[derive(clap::Args)]
 pub(crate) struct Sweep {
     /// A built-in domain or a .bdl file.
+    #[arg(value_hint = ValueHint::FilePath)]
     domain: String,
     /// Values for the other parameters [default: the smallest that suit all tasks].
     #[arg(value_name = "NAME=VALUE", value_parser = parse_pair)]
@@ -60,7 +62,7 @@ struct ExperimentFlags {
 
 impl Run {
     pub(crate) fn run(self) -> Result<Answer> {
-        self.experiment.run(|_| suite_tasks(&self.suites))
+        self.experiment.run(|settings| suite_tasks(&self.suites, settings))
     }
 }
 

@@ -107,7 +107,7 @@ pub(super) fn remarks(
             String::new()
         };
         remarks.push(format!(
-            "note: the next command will run {first}{others} afresh, as we cannot see what a script \
+            "note: the next command will run {first}{others} afresh, as we cannot see what it \
              calls\nhelp: list its `files` in bdl.toml to keep its runs"
         ));
     }

@@ -15,7 +15,7 @@ use crate::{Answer, Result, experiment::parse_duration, terminal};
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     /// DOMAIN.pddl PROBLEM.pddl, or suites: folders of domains, domain folders, tasks, FOLDER:TASK.
-    #[arg(required = true, value_name = "SUITE")]
+    #[arg(required = true, value_name = "SUITE", value_hint = clap::ValueHint::AnyPath)]
     suites: Vec<String>,
     /// Which features: syntactic (the 49 of Fawcett et al.), counts, grounded, probing, or all.
     #[arg(long, alias = "group", value_delimiter = ',', default_value = "syntactic,counts")]
@@ -41,7 +41,9 @@ impl Flags {
             }
         }
         let groups: Vec<_> = groups.into_iter().unique().collect();
-        let tasks = planning::find_tasks(&self.suites)?;
+        let suite = planning::find_tasks(&self.suites)?;
+        suite.warning().iter().for_each(terminal::message);
+        let tasks = suite.tasks;
         let bar = terminal::progress_bar(tasks.len() as u64).with_prefix("features");
         let jobs = self.jobs.map(NonZero::get);
         let table = planning::feature_table(&tasks, &groups, self.time_limit, jobs, || bar.inc(1))?;
