@@ -1,12 +1,13 @@
 //! The benchmarks behind the figures in the docs, grouped by what they measure.
 
-mod analysis;
-mod command;
+pub(crate) mod analysis;
+pub(crate) mod command;
 mod experiments;
 mod generators;
-mod optimizer;
+pub(crate) mod optimizer;
 mod planning;
-mod portfolio;
+pub(crate) mod portfolio;
+mod reformulation;
 
 use anyhow::Result;
 
@@ -24,6 +25,10 @@ pub(crate) enum Benchmark {
     Analysis(analysis::Benchmark),
     #[command(flatten)]
     Portfolio(portfolio::Benchmark),
+    #[command(flatten)]
+    LivePortfolio(portfolio::live::Benchmark),
+    /// Learn encodings from small tasks, and run planners under them on large ones. Resumes.
+    Reformulation(reformulation::Flags),
 }
 
 impl Benchmark {
@@ -35,6 +40,8 @@ impl Benchmark {
             Self::Experiments(benchmark) => benchmark.run(),
             Self::Analysis(benchmark) => benchmark.run(),
             Self::Portfolio(benchmark) => benchmark.run(),
+            Self::LivePortfolio(benchmark) => benchmark.run(),
+            Self::Reformulation(flags) => flags.run(),
         }
     }
 }

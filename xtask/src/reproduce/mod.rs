@@ -3,16 +3,25 @@
 mod check;
 mod downloads;
 mod files;
+mod frontier;
+mod live;
+mod optimizer;
 mod part;
+mod portfolios;
+mod quality;
 mod report;
 mod saved;
+mod selection;
+mod statistics;
+#[cfg(test)]
+mod tests;
 
 use std::{
     path::{Path, PathBuf},
     time::Instant,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use itertools::Itertools;
 
@@ -25,7 +34,15 @@ use self::{
 };
 
 /// In the order in which they run.
-const PARTS: &[Part] = &[];
+const PARTS: &[Part] = &[
+    quality::PART,
+    selection::PART,
+    optimizer::PART,
+    frontier::PART,
+    statistics::PART,
+    portfolios::PART,
+    live::PART,
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -44,29 +61,37 @@ pub(crate) struct Flags {
     /// Download each file from its path under this address.
     #[arg(long, value_name = "URL")]
     mirror: Option<String>,
+    #[command(flatten)]
+    live: live::Flags,
 }
 
 impl Flags {
     pub(crate) fn run(self) -> Status {
-        let shelf = match &self.data {
-            Some(folder) => Shelf::given(folder.clone()),
-            None => Shelf::cache(self.cache.clone(), ureq::Proxy::try_from_env()),
-        };
-        let is_wanted =
-            |part: &&Part| self.only.is_empty() || self.only.contains(&part.name.into());
-        let parts = PARTS.iter().filter(is_wanted).collect_vec();
-        let report = Download::all(self.mirror.as_deref())
-            .and_then(|downloads| reproduce(&parts, &downloads, &shelf, &self.out));
-        match report {
-            Ok(report) => {
-                println!("{}\nThe report is {}", report.to_text(), self.out.join(PAGE).display());
-                report.status()
-            }
-            Err(error) => {
-                eprintln!("error: {error:#}");
-                Status::BadInput
-            }
+        self.try_run().unwrap_or_else(|error| {
+            eprintln!("error: {error:#}");
+            Status::BadInput
+        })
+    }
+
+    fn try_run(self) -> Result<Status> {
+        let is_wanted = |name: &str| self.only.is_empty() || self.only.iter().any(|it| it == name);
+        if is_wanted(live::PART.name) {
+            eprintln!("{}", live::cost(&self.live, &self.out)?);
+        } else {
+            ensure!(!self.live.full, "--full is for the part `live`, which --only leaves out");
         }
+        if self.live.dry_run {
+            return Ok(Status::Reproduced);
+        }
+        let shelf = match self.data {
+            Some(folder) => Shelf::given(folder),
+            None => Shelf::cache(self.cache, ureq::Proxy::try_from_env()),
+        };
+        let parts = PARTS.iter().filter(|part| is_wanted(part.name)).collect_vec();
+        let downloads = Download::all(self.mirror.as_deref())?;
+        let report = reproduce(&parts, &downloads, &shelf, &self.out, &self.live)?;
+        println!("{}\nThe report is {}", report.to_text(), self.out.join(PAGE).display());
+        Ok(report.status())
     }
 }
 
@@ -76,6 +101,7 @@ fn reproduce<'a>(
     downloads: &[Download],
     shelf: &Shelf,
     out: &Path,
+    live: &live::Flags,
 ) -> Result<Report<'a>> {
     let mut report = Report { parts: parts.iter().map(|&part| (part, Ending::Waiting)).collect() };
     report.write(out)?;
@@ -85,7 +111,7 @@ fn reproduce<'a>(
         let started = Instant::now();
         let is_needed = |file: &&Download| part.files.iter().any(|it| file.path.starts_with(it));
         let downloads = &downloads.iter().filter(is_needed).collect_vec();
-        let context = Context { data: &shelf.folder, downloads, saved: &saved };
+        let context = Context { data: &shelf.folder, downloads, saved: &saved, out, live };
         let ending = attempt(part, shelf, &context);
         match &ending {
             Ending::LacksData { why, .. } | Ending::Broke(why) => eprintln!("  error: {why:#}"),

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use bdl::report::Item;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Check, check, downloads::Download, saved::Saved};
+use super::{Check, check, downloads::Download, live, saved::Saved};
 
 /// One topic of the report. A new one is a module with such a constant, and a line in `PARTS`.
 pub(super) struct Part {
@@ -26,6 +26,9 @@ pub(super) struct Context<'a> {
     pub(super) data: &'a Path,
     pub(super) downloads: &'a [&'a Download],
     pub(super) saved: &'a Saved,
+    /// The folder of the report.
+    pub(super) out: &'a Path,
+    pub(super) live: &'a live::Flags,
 }
 
 /// What a part has to show, in order.
@@ -41,6 +44,11 @@ impl Context<'_> {
     pub(super) fn files(&self, containing: &str) -> Vec<PathBuf> {
         let found = self.downloads.iter().filter(|file| file.path.contains(containing));
         found.map(|file| self.data.join(&file.path)).collect()
+    }
+
+    /// The first such file.
+    pub(super) fn file(&self, containing: &str) -> Result<PathBuf> {
+        self.files(containing).into_iter().next().with_context(|| format!("no file {containing}"))
     }
 
     /// Announces a piece of work and does it, unless an earlier run of this very program has saved

@@ -22,6 +22,10 @@ pub(super) struct Saved {
 impl Saved {
     pub(super) fn new(folder: &Path) -> Result<Self> {
         let mut identity = checksum_of(&env::current_exe()?)?;
+        // Unless it is named, the `bdl` command is built from the same library as this program.
+        if let Some(command) = env::var_os("BDL") {
+            identity += &checksum_of(command.as_ref())?;
+        }
         let tables = glob::Pattern::escape(&data::path("").to_string_lossy()) + "/**/*.*";
         for table in glob::glob(&tables)? {
             identity += &checksum_of(&table?)?;

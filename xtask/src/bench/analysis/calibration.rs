@@ -9,13 +9,14 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{StandardNormal, StudentT};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 const LIMIT: f64 = 1800.0;
 
 /// Two tasks of each size `n` from 1 to 30, which take `start_up + 2^(a + k n + d + e)` seconds.
 /// `d` belongs to the task and `e` to the run. Arrays are for planners A and B.
 #[derive(Clone, Copy)]
-struct Setting {
+pub(crate) struct Setting {
     start_up: [f64; 2],
     a: [f64; 2],
     k: [f64; 2],
@@ -27,7 +28,16 @@ struct Setting {
     polynomial: bool,
 }
 
-fn settings() -> [(&'static str, Setting); 12] {
+/// Percentages of simulated domains. Where `k` differs, only right verdicts count.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Rates {
+    pub(crate) verdict: f64,
+    pub(crate) bee: f64,
+    not_converged: f64,
+    too_few_runs: f64,
+}
+
+pub(crate) fn settings() -> [(&'static str, Setting); 12] {
     let clean = Setting {
         start_up: [0.0; 2],
         a: [-12.0; 2],
@@ -64,11 +74,27 @@ pub(super) fn run(repetitions: u64, seed: u64) -> Result<()> {
     println!("| Setting | k differs | Verdict | BEE | Not converged | Too few runs |");
     println!("|---|---|---|---|---|---|");
     for (name, setting) in settings() {
-        let differs = setting.k[0] != setting.k[1];
+        let Rates { verdict, bee, not_converged, too_few_runs } =
+            setting.rates(repetitions, seed)?;
+        let differs = if setting.differs() { "yes" } else { "no" };
+        let cells = [verdict, bee, not_converged, too_few_runs].map(|it| format!("{it:.1}"));
+        println!("| {name} | {differs} | {} |", cells.join(" | "));
+    }
+    Ok(())
+}
+
+impl Setting {
+    /// Whether A scales better.
+    pub(crate) fn differs(&self) -> bool {
+        self.k[0] != self.k[1]
+    }
+
+    pub(crate) fn rates(&self, repetitions: u64, seed: u64) -> Result<Rates> {
+        let differs = self.differs();
         let repeat = |repetition| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(repetition);
-            let results = setting.simulate(&format!("d{repetition}"), &mut random)?;
+            let results = self.simulate(&format!("d{repetition}"), &mut random)?;
             let scaling = Comparison::new(&results, [0, 1]).overall.scaling;
             let by_bee = scaling.bee.map_or(0.5, |bee| bee.probability_a_scales_better);
             Ok([
@@ -81,14 +107,11 @@ pub(super) fn run(repetitions: u64, seed: u64) -> Result<()> {
         let rows: Vec<[bool; 4]> =
             (0..repetitions).into_par_iter().map(repeat).collect::<Result<_>>()?;
         let percent =
-            |i| 100.0 * rows.iter().filter(|row| row[i]).count() as f64 / rows.len() as f64;
-        let cells = [0, 1, 2, 3].map(|i: usize| format!("{:.1}", percent(i))).join(" | ");
-        println!("| {name} | {} | {cells} |", if differs { "yes" } else { "no" });
+            |i: usize| 100.0 * rows.iter().filter(|row| row[i]).count() as f64 / rows.len() as f64;
+        let [verdict, bee, not_converged, too_few_runs] = std::array::from_fn(percent);
+        Ok(Rates { verdict, bee, not_converged, too_few_runs })
     }
-    Ok(())
-}
 
-impl Setting {
     fn simulate(&self, domain: &str, random: &mut ChaCha8Rng) -> Result<Results> {
         let heavy = StudentT::new(3.0)?;
         let mut table = Builder::default();

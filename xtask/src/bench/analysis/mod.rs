@@ -1,6 +1,6 @@
 //! Benchmarks of reports and statistics.
 
-mod calibration;
+pub(crate) mod calibration;
 mod speed;
 
 use std::path::PathBuf;

@@ -2,10 +2,10 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bdl_formats::autoscale;
 use bdl_optimize::{Ending, Forecaster};
 use bdl_scaling::{Estimate, PerRole, Role};
@@ -13,7 +13,13 @@ use bdl_spec::{Parameters, Type, Value};
 use itertools::{Itertools, izip};
 use serde::{Deserialize, Serialize};
 
-use super::{MEMORY_LIMIT, TIME_LIMIT, mean, published_scale};
+use super::{
+    MEMORY_LIMIT, TIME_LIMIT, mean, published_scale,
+    released::{self, Sets, Task},
+};
+
+/// The most tasks of a set whose result is looked up, unless a flag says otherwise.
+pub(crate) const PROBES: usize = 6;
 
 const ROLE: Role = Role::StateOfTheArt;
 
@@ -23,28 +29,19 @@ const MOST_CHOICES: usize = 6;
 /// Forecast which released Autoscale tasks are solved, from its tuning runs and a few probes.
 #[derive(clap::Args)]
 pub(crate) struct Frontier {
-    /// The folder that holds `autoscale/data/smac`.
-    #[arg(long, value_name = "DIR")]
+    /// The folder that holds `autoscale/data`.
+    #[arg(long, value_name = "DIR", env = "BDL_DATA")]
     data: PathBuf,
-    /// A CSV file of tasks: track, domain, parameters, estimated_runtime, actual_runtime.
+    /// A CSV file of tasks: track, domain, parameters, estimated_runtime, actual_runtime
+    /// [default: the release 21.11].
     #[arg(long, value_name = "FILE")]
-    tasks: PathBuf,
+    tasks: Option<PathBuf>,
     /// The most tasks of a set whose result may be looked up.
-    #[arg(long, value_name = "N", default_value_t = 6)]
+    #[arg(long, value_name = "N", default_value_t = PROBES)]
     probes: usize,
     /// Print the figures as JSON.
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Deserialize)]
-struct Row {
-    track: String,
-    domain: String,
-    /// A JSON object.
-    parameters: String,
-    estimated_runtime: f64,
-    actual_runtime: Option<f64>,
 }
 
 /// A task with both forecasts and the truth.
@@ -55,49 +52,37 @@ struct Case {
     is_probed: bool,
 }
 
-#[derive(Serialize)]
-struct Report {
-    sets: usize,
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Report {
+    pub(crate) sets: usize,
     probes: usize,
     /// The unprobed tasks that Autoscale put above its cut-off.
-    tasks_judged: usize,
+    pub(crate) tasks_judged: usize,
     #[serde(flatten)]
-    ours: Figures,
+    pub(crate) ours: Figures,
     /// The share of the solved ones among them whose time lies in our 80% interval.
-    interval_coverage: f64,
-    autoscale: Figures,
+    pub(crate) interval_coverage: f64,
+    pub(crate) autoscale: Figures,
 }
 
-#[derive(Serialize)]
-struct Figures {
-    accuracy: f64,
-    median_log2_error: f64,
-    solved_error: f64,
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Figures {
+    pub(crate) accuracy: f64,
+    pub(crate) median_log2_error: f64,
+    pub(crate) solved_error: f64,
 }
 
 impl Frontier {
     pub(crate) fn run(self) -> Result<()> {
-        let mut sets: BTreeMap<String, BTreeMap<String, Vec<Row>>> = BTreeMap::new();
-        for row in csv::Reader::from_reader(fs_err::File::open(&self.tasks)?).deserialize() {
-            let row: Row = row.with_context(|| format!("in {}", self.tasks.display()))?;
-            sets.entry(row.track.clone())
-                .or_default()
-                .entry(row.domain.clone())
-                .or_default()
-                .push(row);
-        }
-        ensure!(!sets.is_empty(), "{} holds no task", self.tasks.display());
-
-        let mut cases = Vec::new();
-        for (track, domains) in sets {
-            let recorded = recorded_runs(&self.data.join("autoscale/data/smac"), &track)?;
-            for (domain, rows) in domains {
-                let runs = recorded.get(&domain).filter(|runs| !runs.is_empty());
-                let runs = runs.with_context(|| format!("no recorded runs of {track} {domain}"))?;
-                cases.push(forecast(runs, &rows, self.probes)?);
-            }
-        }
-        let report = Report::new(&cases);
+        let files = |folder| -> Result<Vec<PathBuf>> {
+            let entries = fs_err::read_dir(self.data.join("autoscale/data").join(folder))?;
+            Ok(entries.map_ok(|entry| entry.path()).try_collect()?)
+        };
+        let sets = match &self.tasks {
+            Some(table) => released::read(table)?,
+            None => released::of_21_11(&files("runs")?)?,
+        };
+        let report = replay(&files("smac")?, &sets, self.probes)?;
         if self.json {
             println!("{}", serde_json::to_string_pretty(&report)?);
         } else {
@@ -107,14 +92,27 @@ impl Frontier {
     }
 }
 
+/// Forecasts each set from the tuning databases of its track.
+pub(crate) fn replay(databases: &[PathBuf], sets: &Sets, probes: usize) -> Result<Report> {
+    let mut cases = Vec::new();
+    for (track, domains) in sets {
+        let recorded = recorded_runs(databases, track)?;
+        for (domain, tasks) in domains {
+            let runs = recorded.get(domain).filter(|runs| !runs.is_empty());
+            let runs = runs.with_context(|| format!("no recorded runs of {track} {domain}"))?;
+            cases.push(forecast(runs, tasks, probes));
+        }
+    }
+    Ok(Report::new(&cases))
+}
+
 /// The runs of the state of the art in all rounds of a track, by domain.
-fn recorded_runs(folder: &Path, track: &str) -> Result<BTreeMap<String, Vec<autoscale::Task>>> {
-    let paths: Vec<_> = fs_err::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
-    let of_track = |path: &&PathBuf| {
-        path.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!("-{track}-")))
-    };
+fn recorded_runs(
+    databases: &[PathBuf],
+    track: &str,
+) -> Result<BTreeMap<String, Vec<autoscale::Task>>> {
     let mut runs: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    for path in paths.iter().filter(of_track).sorted() {
+    for path in released::of_track(databases, track) {
         for (domain, autoscale::Domain { runs: tasks, .. }) in autoscale::read(path)? {
             runs.entry(domain).or_default().extend(tasks.state_of_the_art);
         }
@@ -123,11 +121,9 @@ fn recorded_runs(folder: &Path, track: &str) -> Result<BTreeMap<String, Vec<auto
 }
 
 /// Forecasts one set. The truth reaches the forecaster only where it asks for it.
-fn forecast(runs: &[autoscale::Task], rows: &[Row], probes: usize) -> Result<Vec<Case>> {
-    let named: Vec<BTreeMap<String, serde_json::Value>> =
-        rows.iter().map(|row| serde_json::from_str(&row.parameters)).try_collect()?;
+fn forecast(runs: &[autoscale::Task], rows: &[Task], probes: usize) -> Vec<Case> {
     let is_shared = |name: &&String| {
-        named.iter().any(|task| task.contains_key(*name))
+        rows.iter().any(|task| task.parameters.contains_key(*name))
             && runs.iter().all(|run| run.parameters.contains_key(*name))
     };
     let names = runs[0].parameters.keys().filter(is_shared).collect_vec();
@@ -136,15 +132,15 @@ fn forecast(runs: &[autoscale::Task], rows: &[Row], probes: usize) -> Result<Vec
         .map(|run| names.iter().map(|&name| value(&run.parameters[name])).collect())
         .collect();
     // A few tasks are the competition's and have no parameters. They are taken for a typical one.
-    let parameters = |task: &BTreeMap<String, serde_json::Value>| -> Parameters {
-        let of = |(at, &name): (usize, &&String)| match task.get(name) {
+    let parameters = |task: &Task| -> Parameters {
+        let of = |(at, &name): (usize, &&String)| match task.parameters.get(name) {
             Some(serde_json::Value::String(text)) => value(text),
             Some(number) => value(&number.to_string()),
             None => recorded[recorded.len() / 2][at].clone(),
         };
         names.iter().enumerate().map(of).collect()
     };
-    let tasks = named.iter().map(parameters).collect_vec();
+    let tasks = rows.iter().map(parameters).collect_vec();
 
     let grows = |at: usize| {
         let values: BTreeSet<&Value> = recorded.iter().map(|task| &task[at]).collect();
@@ -170,17 +166,17 @@ fn forecast(runs: &[autoscale::Task], rows: &[Row], probes: usize) -> Result<Vec
         let Some((sequence, at)) = next.and_then(|it| Some((it, unprobed(it.last()?)?))) else {
             break;
         };
-        forecaster.learn_at_frontier(ROLE, sequence, ending(rows[at].actual_runtime, TIME_LIMIT));
+        forecaster.learn_at_frontier(ROLE, sequence, ending(rows[at].actual_seconds, TIME_LIMIT));
         probed.push(at);
     }
     let estimates = sequences.iter().flat_map(|sequence| forecaster.estimates(ROLE, sequence));
-    let case = |(at, (ours, row)): (usize, (Estimate, &Row))| Case {
+    let case = |(at, (ours, row)): (usize, (Estimate, &Task))| Case {
         ours,
-        autoscale_seconds: row.estimated_runtime,
-        actual_seconds: row.actual_runtime,
+        autoscale_seconds: row.estimated_seconds,
+        actual_seconds: row.actual_seconds,
         is_probed: probed.contains(&at),
     };
-    Ok(estimates.zip(rows).enumerate().map(case).collect())
+    estimates.zip(rows).enumerate().map(case).collect()
 }
 
 fn value(text: &str) -> Value {

@@ -1,9 +1,10 @@
 //! Benchmarks of the optimiser and its forecasts: in simulation, in replay, and with real planners.
 
-mod frontier;
+pub(crate) mod frontier;
 mod live;
-mod simulator;
-mod yardstick;
+pub(crate) mod released;
+pub(crate) mod simulator;
+pub(crate) mod yardstick;
 
 use anyhow::Result;
 use bdl_scaling::{PerRole, TimeScale};

@@ -1,6 +1,9 @@
 //! Simulated planners: small networks that were fitted to Autoscale's recorded runs.
 
-use std::{fmt::Write, path::Path};
+use std::{
+    fmt::{self, Display, Write},
+    path::Path,
+};
 
 use anyhow::{Context, Result, ensure};
 use bdl_scaling::Role;
@@ -77,6 +80,9 @@ pub(crate) struct Times<'a> {
 }
 
 impl Simulator {
+    /// The folder in `xtask/data` that has ours.
+    pub(crate) const FOLDER: &str = "simulators";
+
     /// The simulators in a folder, in the order of their file names.
     pub(crate) fn read_all(folder: &Path) -> Result<Vec<Self>> {
         let paths: Vec<_> = fs_err::read_dir(folder)?.map_ok(|entry| entry.path()).try_collect()?;
@@ -153,6 +159,12 @@ impl Simulator {
             Role::Baseline => self.baseline.times(&numbers(task)),
             Role::StateOfTheArt => self.state_of_the_art.times(&numbers(task)),
         }
+    }
+}
+
+impl Display for Simulator {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}-{}", self.domain, self.track)
     }
 }
 

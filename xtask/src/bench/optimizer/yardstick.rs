@@ -1,6 +1,6 @@
 //! The optimiser against simulated planners, scored on draws that it never saw.
 
-use std::path::PathBuf;
+use std::{ops::Range, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use bdl_optimize::{Candidate, Ending, Method, Observation, Optimizer, Settings};
@@ -9,12 +9,13 @@ use bdl_spec::{Parameters, Setting, Spec};
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng, distr::Open01};
 use rand_chacha::ChaCha8Rng;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     MEMORY_LIMIT, TIME_LIMIT, mean, published_scale,
     simulator::{Simulator, Times, numbers},
 };
+use crate::data;
 
 const FRESH_DRAWS: usize = 512;
 
@@ -27,11 +28,11 @@ const RELEVANT_SECONDS: f64 = 2.0;
 /// Tune on simulated planners, and score the answer on fresh draws.
 #[derive(clap::Args)]
 pub(crate) struct Yardstick {
-    /// A folder with one JSON file for each pair of simulated planners.
+    /// A folder with one JSON file for each pair of simulated planners [default: the project's].
     #[arg(long, value_name = "DIR")]
-    simulators: PathBuf,
+    simulators: Option<PathBuf>,
     /// The budget for each pair, in hours of simulated planner time.
-    #[arg(long, value_name = "H")]
+    #[arg(long, value_name = "H", default_value_t = 0.5)]
     hours: f64,
     /// Repeat with so many seeds.
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
@@ -50,8 +51,24 @@ pub(crate) struct Yardstick {
     json: bool,
 }
 
+/// How to tune.
+#[derive(Clone, Copy)]
+pub(crate) struct Trial {
+    pub(crate) method: Method,
+    pub(crate) hours: f64,
+    pub(crate) in_flight: usize,
+}
+
+/// The scores of several answers.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Means {
+    pub(crate) penalty: f64,
+    pub(crate) gates: f64,
+}
+
+/// One answer, with its scores.
 #[derive(Serialize)]
-struct Entry {
+pub(crate) struct Entry {
     domain: String,
     track: String,
     seed: u64,
@@ -69,12 +86,13 @@ struct Entry {
 impl Yardstick {
     pub(crate) fn run(self) -> Result<()> {
         ensure!(self.hours >= 0.0 && self.hours.is_finite(), "--hours must not be negative");
+        let method = if self.method == "model" { Method::Model } else { Method::Published };
+        let trial = Trial { method, hours: self.hours, in_flight: self.in_flight.into() };
+        let folder = self.simulators.unwrap_or_else(|| data::path(Simulator::FOLDER));
+        let seeds = self.first_seed..self.first_seed.saturating_add(self.seeds);
         let mut entries = Vec::new();
-        for simulator in Simulator::read_all(&self.simulators)? {
-            let spec = simulator.spec()?;
-            for seed in (self.first_seed..).take(self.seeds as usize) {
-                entries.push(self.tune(&simulator, &spec, seed)?);
-            }
+        for simulator in Simulator::read_all(&folder)? {
+            entries.extend(trial.repeat(&simulator, seeds.clone())?);
         }
         if self.json {
             println!("{}", serde_json::to_string(&entries)?);
@@ -87,8 +105,16 @@ impl Yardstick {
         print_row("mean", &entries);
         Ok(())
     }
+}
 
-    fn tune(&self, simulator: &Simulator, spec: &Spec, seed: u64) -> Result<Entry> {
+impl Trial {
+    /// An answer for each seed.
+    pub(crate) fn repeat(self, simulator: &Simulator, seeds: Range<u64>) -> Result<Vec<Entry>> {
+        let spec = simulator.spec()?;
+        seeds.map(|seed| self.tune(simulator, &spec, seed)).collect()
+    }
+
+    fn tune(self, simulator: &Simulator, spec: &Spec, seed: u64) -> Result<Entry> {
         let mut noise = ChaCha8Rng::seed_from_u64(seed);
         noise.set_stream(1);
         let mut run = |role, task: &_| simulator.times(role, task).quantile(noise.sample(Open01));
@@ -107,14 +133,14 @@ impl Yardstick {
             length: 30,
             seed,
             budget: self.hours * 3600.0 - start_ups,
-            method: if self.method == "model" { Method::Model } else { Method::Published },
+            method: self.method,
         };
 
         let started = cpu_seconds();
         let mut optimizer = Optimizer::new(spec, settings)?;
         let mut probes = 0;
         loop {
-            let batch = optimizer.ask(self.in_flight.into());
+            let batch = optimizer.ask(self.in_flight);
             if batch.is_empty() {
                 break;
             }
@@ -153,6 +179,15 @@ impl Yardstick {
             cpu_seconds,
             sequences: judged.iter().map(vectors).try_collect()?,
         })
+    }
+}
+
+impl Means {
+    pub(crate) fn of(entries: &[Entry]) -> Self {
+        Self {
+            penalty: mean(entries.iter().map(|entry| entry.fresh_penalty)),
+            gates: mean(entries.iter().map(|entry| entry.gate_pass_rate)),
+        }
     }
 }
 
@@ -214,12 +249,11 @@ fn score(
 }
 
 fn print_row(name: &str, entries: &[Entry]) {
+    let Means { penalty, gates } = Means::of(entries);
     let of = |value: fn(&Entry) -> f64| mean(entries.iter().map(value));
     println!(
-        "{name:<18} {:7.2}  {:7.2}  {:5.2}  {:5.2}  {:6.0}  {:5.2}",
-        of(|entry| entry.fresh_penalty),
+        "{name:<18} {penalty:7.2}  {:7.2}  {gates:5.2}  {:5.2}  {:6.0}  {:5.2}",
         of(|entry| entry.own_penalty),
-        of(|entry| entry.gate_pass_rate),
         of(|entry| entry.hours_spent),
         of(|entry| entry.probes as f64),
         of(|entry| entry.cpu_seconds),

@@ -2,13 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use bdl::{features::Group, planning::feature_table};
 use itertools::Itertools;
 
 use super::public::PublicSet;
 
-const MODELS: usize = 9;
+/// The rows and columns of `evaluate --grid`.
+pub(crate) const LABELS: [&str; 3] = ["solved", "log-time", "time"];
+pub(crate) const MODELS: [&str; 9] =
+    ["lasso 0", "lasso 0.1", "lasso 1", "lasso 2", "lasso 5", "mlp 3", "mlp 5", "forest", "tree"];
+
 /// For each task and each group that grounds it. Most need far less, and a few would take minutes.
 const FEATURE_TIME: Duration = Duration::from_millis(250);
 
@@ -29,14 +33,21 @@ pub(super) fn run(set: &mut PublicSet) -> Result<()> {
     Ok(())
 }
 
-fn print(set: &mut PublicSet, features: &str) -> Result<()> {
+/// The percent of the test tasks that each cell solves, row by row, and the CPU seconds.
+pub(crate) fn measure(set: &mut PublicSet) -> Result<(Vec<Vec<f64>>, f64)> {
     let (answer, seconds) =
         set.public(&format!("evaluate {} --grid --domain-folds 10", PublicSet::TEST))?;
-    println!("{features} ({seconds:.0} s): lasso 0, 0.1, 1, 2, 5; mlp 3, 5; forest; tree");
-    let rows = answer["grid"].as_array().into_iter().flat_map(|cells| cells.chunks(MODELS));
-    for (label, row) in ["solved", "log-time", "time"].into_iter().zip(rows) {
-        let cells = row.iter().filter_map(|cell| cell["percent"]["value"].as_f64());
-        println!("  {label:9} {:.1}", cells.format(" "));
+    let cells = answer["grid"].as_array().context("the evaluation has no grid")?;
+    let cells = cells.iter().filter_map(|cell| cell["percent"]["value"].as_f64()).collect_vec();
+    ensure!(cells.len() == LABELS.len() * MODELS.len(), "the grid has {} cells", cells.len());
+    Ok((cells.chunks(MODELS.len()).map(<[_]>::to_vec).collect(), seconds))
+}
+
+fn print(set: &mut PublicSet, features: &str) -> Result<()> {
+    let (rows, seconds) = measure(set)?;
+    println!("{features} ({seconds:.0} s): {}", MODELS.join(", "));
+    for (label, row) in LABELS.into_iter().zip(rows) {
+        println!("  {label:9} {:.1}", row.iter().format(" "));
     }
     Ok(())
 }

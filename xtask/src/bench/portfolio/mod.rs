@@ -1,22 +1,24 @@
 //! Benchmarks of portfolios, on recorded runs.
 
-mod grid;
+pub(crate) mod grid;
+pub(super) mod live;
 mod public;
 mod speed;
 
-use std::{fmt::Display, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use self::public::{PublicSet, print_methods};
+pub(crate) use self::public::PublicSet;
+use self::public::{methods, print_methods};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Benchmark {
     /// Learned portfolios of planners, on the selection benchmark of Ferber et al. (2019).
     Portfolio {
         part: Part,
-        /// The reference data, whose `selection` folder has the runs, task lists and features.
+        /// The reference data, whose `selection` folder has the runs and task lists.
         #[arg(long, env = "BDL_DATA")]
         data: PathBuf,
     },
@@ -47,7 +49,7 @@ const RIVALS: [&str; 8] = [
     "forest:trees=20,backups=2",
 ];
 /// The one that does best in [`pick`].
-const CHOSEN_PICK: &str = "forest:trees=20,label=log-time";
+pub(crate) const CHOSEN_PICK: &str = "forest:trees=20,label=log-time";
 
 impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
@@ -86,18 +88,9 @@ fn pick(set: &mut PublicSet) -> Result<()> {
 }
 
 fn scores(set: &mut PublicSet) -> Result<()> {
-    let rivals = methods(RIVALS.into_iter().chain([CHOSEN_PICK]));
-    print_methods(&set.public(&format!("evaluate {} {rivals}", PublicSet::TEST))?);
-    print_methods(&set.public("evaluate --leave-one-domain-out --method greedy")?);
+    print_methods(&set.on_test_tasks(RIVALS.into_iter().chain([CHOSEN_PICK]))?);
+    print_methods(&set.on_unseen_families()?);
     print_methods(&set.bdl("portfolio evaluate @data/aslib/IPC2018 --method greedy")?);
-    let hapori = "@data/hapori-satisficing/hardest-sat";
-    print_methods(&set.bdl(&format!(
-        "portfolio evaluate {hapori}-cpu_time.csv --costs {hapori}-cost.csv --time-limit 30m \
-         --target quality --leave-one-domain-out"
-    ))?);
+    print_methods(&set.on_hapori()?);
     Ok(())
-}
-
-fn methods(names: impl IntoIterator<Item = impl Display>) -> String {
-    names.into_iter().map(|name| format!("--method {name}")).join(" ")
 }

@@ -1,6 +1,9 @@
 //! The selection benchmark of Ferber et al. (2019), and running `bdl` on it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 use bdl::formats::suite::SuiteTask;
@@ -8,12 +11,15 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::bench::experiments::Desk;
+use crate::{bench::experiments::Desk, data};
+
+/// Each task's family and reference features, in the folder in which commands run.
+const TASKS: &str = "tasks.csv";
 
 /// What a command wrote, and its CPU seconds.
-pub(super) type Answer = (Value, f64);
+pub(crate) type Answer = (Value, f64);
 
-pub(super) struct PublicSet {
+pub(crate) struct PublicSet {
     selection: PathBuf,
     desk: Desk,
     /// The table of features, as an argument.
@@ -28,12 +34,32 @@ impl PublicSet {
         --train @data/ipc-image-data/problems/problem-names-valid.txt";
     pub(super) const TEST: &str = "--test @data/ipc-image-data/problems/problem-names-test.txt";
 
-    pub(super) fn new(data: &Path) -> Result<Self> {
-        Ok(Self {
-            selection: std::path::absolute(data)?.join("selection"),
-            desk: Desk::new()?,
-            features: "@fpddl-features.csv",
-        })
+    pub(crate) fn new(data: &Path) -> Result<Self> {
+        let desk = Desk::new()?;
+        fs_err::copy(data::path("portfolios/features.csv"), desk.folder.join(TASKS))?;
+        Ok(Self { selection: std::path::absolute(data)?.join("selection"), desk, features: TASKS })
+    }
+
+    /// Trains these methods, the default and the yardsticks, and tests them on the test tasks.
+    pub(crate) fn on_test_tasks<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<Answer> {
+        self.public(&format!("evaluate {} {}", Self::TEST, methods(names)))
+    }
+
+    /// Leaves out each family in turn, those of the test tasks too.
+    pub(crate) fn on_unseen_families(&mut self) -> Result<Answer> {
+        self.public("evaluate --leave-one-domain-out --method greedy")
+    }
+
+    /// Leaves out each domain of Hapori's satisficing runs, and scores plan quality.
+    pub(crate) fn on_hapori(&mut self) -> Result<Answer> {
+        let hapori = "@data/hapori-satisficing/hardest-sat";
+        self.bdl(&format!(
+            "portfolio evaluate {hapori}-cpu_time.csv --costs {hapori}-cost.csv --time-limit 30m \
+             --target quality --leave-one-domain-out"
+        ))
     }
 
     /// A file in the folder in which commands run.
@@ -45,7 +71,7 @@ impl PublicSet {
     pub(super) fn public(&mut self, arguments: &str) -> Result<Answer> {
         self.bdl(&format!(
             "portfolio {arguments} @data/ipc-image-data/runtimes.csv --time-limit 30m \
-             --planner *simpless* --planner seq-opt-symba-1 --task-map @task-map.csv --features {}",
+             --planner *simpless* --planner seq-opt-symba-1 --task-map {TASKS} --features {}",
             self.features
         ))
     }
@@ -87,10 +113,12 @@ impl PublicSet {
             domain_file: self.path(&row.domain_file),
             problem_file: self.path(&row.problem_file),
         };
-        let rows =
-            csv::Reader::from_reader(fs_err::File::open(self.selection.join("task-map.csv"))?);
-        rows.into_deserialize().map(|row| Ok(task(row?))).collect()
+        Ok(data::rows_at(&self.selection.join("task-map.csv"))?.into_iter().map(task).collect())
     }
+}
+
+pub(super) fn methods(names: impl IntoIterator<Item = impl Display>) -> String {
+    names.into_iter().map(|name| format!("--method {name}")).join(" ")
 }
 
 pub(super) fn print_methods((answer, seconds): &Answer) {
