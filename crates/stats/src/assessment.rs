@@ -6,7 +6,7 @@ use bdl_runs::{Domain, Results, Run};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::{Clock, quantile, sorted};
+use crate::{Clock, Time, quantile, sorted};
 
 /// Times below this share of the limit (5 s of 30 minutes) are too short to rank tasks by.
 const SHORTEST_SHARE: f64 = 1.0 / 360.0;
@@ -86,7 +86,10 @@ fn assess_domain(results: &Results, domain: &Domain, clock: &Clock, limit: f64) 
     let best_time =
         |row: &[Run]| row.iter().filter_map(|run| clock.time(run).measured()).reduce(f64::min);
     let best_times = sorted(rows().filter_map(best_time));
-    let out_of_reach = rows().any(|row| !row.iter().any(Run::is_solved));
+    // A task on which all crash, or which has no plan, is not known to be hard.
+    let hit_a_limit = |run: &Run| matches!(clock.time(run), Time::MoreThan(_));
+    let out_of_reach =
+        rows().any(|row| !row.iter().any(Run::is_solved) && row.iter().any(hit_a_limit));
     let steps = steps(&best_times, out_of_reach, limit);
     let duplicates = duplicates(results, domain);
     let judged = !tasks.is_empty();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bdl_runs::{Results, Run};
+use bdl_runs::{Domain, Results, Run};
 use serde::Serialize;
 
 use crate::{Clock, Estimate, Ratio, Time, Verdict, classical};
@@ -77,6 +77,14 @@ impl Duel {
         }
     }
 
+    /// The duel in each domain of a table, with verdicts that allow for the number of domains.
+    pub fn by_domain(results: &Results, clock: &Clock, planners: [usize; 2]) -> Vec<Self> {
+        let duel = |domain: &Domain| Self::new(results, clock, domain.tasks.clone(), planners);
+        let mut duels: Vec<_> = results.domains().iter().map(duel).collect();
+        Self::correct(&mut duels);
+        duels
+    }
+
     /// Withdraws the verdicts that do not survive Holm's correction for all of `duels`.
     pub fn correct<'a>(duels: impl IntoIterator<Item = &'a mut Self>) {
         let (mut coverage, mut speed, mut cost) = (Vec::new(), Vec::new(), Vec::new());
@@ -119,12 +127,10 @@ impl Coverage {
     fn new([both, only_a, only_b, neither]: [usize; 4]) -> Self {
         let tasks = (both + only_a + only_b + neither) as f64;
         let [a, b] = [only_a, only_b].map(|only| (only as f64 + 1.0) / (tasks + 2.0));
-        let reach = 1.96 * ((a + b - (a - b).powi(2)) / (tasks + 2.0)).sqrt();
-        let difference = Estimate {
-            value: (only_a as f64 - only_b as f64) / tasks.max(1.0),
-            low: (a - b - reach).max(-1.0),
-            high: (a - b + reach).min(1.0),
-        };
+        let Estimate { low, high, .. } =
+            Estimate::normal(a - b, ((a + b - (a - b).powi(2)) / (tasks + 2.0)).sqrt());
+        let value = (only_a as f64 - only_b as f64) / tasks.max(1.0);
+        let difference = Estimate { value, low: low.max(-1.0), high: high.min(1.0) };
         let verdict = Verdict::new(classical::mcnemar(only_a, only_b), only_a > only_b);
         Self { verdict, both, only_a, only_b, neither, difference }
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use statrs::{
-    distribution::{ContinuousCDF, StudentsT},
+    distribution::{ContinuousCDF, Normal, StudentsT},
     function::erf::erfc,
 };
 
@@ -39,6 +39,12 @@ impl Estimate {
         let [low, value, high] = [SIGNIFICANCE / 2.0, 0.5, 1.0 - SIGNIFICANCE / 2.0]
             .map(|share| quantile(&draws, share));
         Self { value, low, high }
+    }
+
+    /// The interval around a normally distributed estimate.
+    pub(crate) fn normal(value: f64, standard_error: f64) -> Self {
+        let reach = standard_error * Normal::standard().inverse_cdf(1.0 - SIGNIFICANCE / 2.0);
+        Self { value, low: value - reach, high: value + reach }
     }
 
     /// The interval around an estimate that follows Student's t distribution.

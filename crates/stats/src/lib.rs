@@ -11,12 +11,14 @@ mod estimate;
 mod ratio;
 pub mod scaling;
 mod scores;
+mod textbook;
 mod time;
 
 pub use assessment::{Assessment, Flaw, assess};
-pub use comparison::{Comparison, Finding, Scaling, Significance, Test, Tests};
+pub use comparison::{Comparison, Finding, Scaling};
 pub use duel::{Advantage, Coverage, Duel, paired_runs};
 pub use estimate::{Estimate, SIGNIFICANCE, Verdict, mean, quantile, sorted};
 pub use ratio::Ratio;
 pub use scores::Score;
+pub use textbook::{Significance, Test, Tests};
 pub use time::{Clock, Time};

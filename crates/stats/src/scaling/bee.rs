@@ -1,17 +1,22 @@
-//! Bootstrapped exponential estimates (BEE), as published by Hill, Wissow and Ruml.
+//! Bootstrapped exponential estimates (BEE), after Hill, Wissow and Ruml.
 //!
-//! It sees only solved runs, one planner at a time, so time-outs, start-up time and shared
+//! They refit a line to data drawn around it with normal noise. The slope of such a refit is itself
+//! normal, so what endless resampling would give is computed here directly.
+//!
+//! BEE sees only solved runs, one planner at a time, so time-outs, start-up time and shared
 //! difficulty all mislead it. It is reported for reference and gives no verdict.
 
 use itertools::Itertools;
-use rand::{RngExt, SeedableRng};
-use rand_distr::StandardNormal;
 use serde::Serialize;
 
-use super::{Observation, Random, line::Line};
-use crate::{Estimate, sorted};
+use super::{Observation, line::Line};
+use crate::{
+    Estimate,
+    estimate::{moments, normal_cdf},
+};
 
-const RESAMPLES: usize = 1000;
+/// Fits without any residual differ by rounding, which is a tie.
+const LEAST_ERROR: f64 = 1e-9;
 
 /// Two planners' fits of `m * 2^(k * size)`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -26,42 +31,29 @@ pub struct Bee {
 
 impl Bee {
     /// Needs three solved runs of each planner, not all of one size.
-    pub fn fit(tasks: &[Observation], seed: u64) -> Option<Self> {
-        let mut random = Random::seed_from_u64(seed);
-        let (a, slopes_a) = bootstrap(tasks, 0, &mut random)?;
-        let (b, slopes_b) = bootstrap(tasks, 1, &mut random)?;
-        // Fits without any residual can tie, and a tie counts half.
-        let halves = slopes_b.iter().map(|&k| {
-            slopes_a.partition_point(|&of_a| of_a < k - 1e-12)
-                + slopes_a.partition_point(|&of_a| of_a <= k + 1e-12)
-        });
+    pub fn fit(tasks: &[Observation]) -> Option<Self> {
+        let fits @ [(a, error_a), (b, error_b)] = [fit(tasks, 0)?, fit(tasks, 1)?];
+        let error = error_a.hypot(error_b).max(LEAST_ERROR);
         Some(Self {
-            probability_a_scales_better: halves.sum::<usize>() as f64
-                / (2 * RESAMPLES.pow(2)) as f64,
-            m: [a, b].map(|line| line.intercept.exp2()),
-            k: [(a, slopes_a), (b, slopes_b)]
-                .map(|(line, slopes)| Estimate { value: line.slope, ..Estimate::of_draws(slopes) }),
+            m: fits.map(|(line, _)| line.intercept.exp2()),
+            k: fits.map(|(line, error)| Estimate::normal(line.slope, error)),
+            probability_a_scales_better: normal_cdf((b.slope - a.slope) / error),
         })
     }
 }
 
-/// The fit to one planner's times, and the sorted slopes of fits to data made up around it.
-fn bootstrap(
-    tasks: &[Observation],
-    planner: usize,
-    random: &mut Random,
-) -> Option<(Line, Vec<f64>)> {
+/// The fit to one planner's times, and the standard deviation of its refits' slopes.
+fn fit(tasks: &[Observation], planner: usize) -> Option<(Line, f64)> {
     let points = tasks
         .iter()
         .filter_map(|task| Some((task.size, task.times[planner].measured()?.log2())))
         .collect_vec();
-    if points.len() < 3 || points.iter().map(|point| point.0).all_equal() {
+    let sizes = points.iter().map(|point| point.0).collect_vec();
+    if points.len() < 3 || sizes.iter().all_equal() {
         return None;
     }
-    let line = Line::fit(points.iter().copied());
+    let (line, count) = (Line::fit(points.iter().copied()), points.len() as f64);
     let squares: f64 = points.iter().map(|&(size, y)| (y - line.at(size)).powi(2)).sum();
-    let deviation = (squares / (points.len() - 2) as f64).sqrt();
-    let mut made_up = |size| line.at(size) + deviation * random.sample::<f64, _>(StandardNormal);
-    let refit = |_| Line::fit(points.iter().map(|&(size, _)| (size, made_up(size)))).slope;
-    Some((line, sorted((0..RESAMPLES).map(refit))))
+    let spread = (count - 1.0) * moments(&sizes).1;
+    Some((line, (squares / (count - 2.0) / spread).sqrt()))
 }

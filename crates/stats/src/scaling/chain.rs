@@ -5,7 +5,10 @@
 //! lines in place. So each step also proposes other lines and start-up times, with the filled-in
 //! times riding along.
 
-use std::f64::consts::{LN_2, PI};
+use std::{
+    f64::consts::{LN_2, PI},
+    ops::Range,
+};
 
 use itertools::{Itertools, izip};
 use rand::RngExt;
@@ -37,10 +40,11 @@ pub(super) struct Point {
 }
 
 pub(super) struct Chain<'a> {
+    /// In order of `x`.
     points: &'a [Point],
     /// Each planner's fastest run, which its start-up time cannot exceed.
     fastest: [f64; 2],
-    spreads: [Spread; 2],
+    anchors: [Anchors; 2],
     pub(super) lines: [Line; 2],
     /// Start-up is `fastest * sin²(angle)`. A flat prior on the angle favours both ends: the
     /// fastest run is usually either all start-up, or hardly any.
@@ -57,18 +61,24 @@ pub(super) struct Chain<'a> {
     random: Random,
 }
 
-/// Where a planner's measured runs lie along `x`.
-#[derive(Clone, Copy)]
-struct Spread {
-    runs: f64,
+/// The points from a planner's smallest measured task to its largest, and their spread along `x`.
+#[derive(Clone)]
+struct Anchors {
+    range: Range<usize>,
     centre: f64,
     squares: f64,
 }
 
-impl Spread {
-    fn of(places: &[f64]) -> Self {
-        let (runs, (centre, variance)) = (places.len() as f64, moments(places));
-        Self { runs, centre, squares: (runs - 1.0) * variance }
+impl Anchors {
+    fn of(points: &[Point], planner: usize) -> Self {
+        let measured = points.iter().filter(|point| point.known[planner] == Known::Exactly);
+        let ends = measured.map(|point| point.x).minmax().into_option();
+        let (low, high) = ends.expect("there are at least five measured runs");
+        let range =
+            points.partition_point(|it| it.x < low)..points.partition_point(|it| it.x <= high);
+        let (centre, variance) =
+            moments(&points[range.clone()].iter().map(|it| it.x).collect_vec());
+        Self { centre, squares: (range.len() - 1) as f64 * variance, range }
     }
 }
 
@@ -98,7 +108,7 @@ impl<'a> Chain<'a> {
         Self {
             points,
             fastest,
-            spreads: [0, 1].map(|p| Spread::of(&measured(p).map(|point| point.x).collect_vec())),
+            anchors: [0, 1].map(|p| Anchors::of(points, p)),
             lines,
             angles,
             variances: [1.0; 2],
@@ -217,14 +227,49 @@ impl<'a> Chain<'a> {
         normal_cdf(lead / lead_variance.sqrt())
     }
 
+    /// Draws a line through the anchors alone. The filled-in times beyond them ride along, which
+    /// leaves their density as it is, so the line is taken unless one of them would cross its bound.
+    fn move_line(&mut self, p: usize) {
+        let (factor, deviation) = self.given_other(p);
+        let Anchors { range, centre, squares } = self.anchors[p].clone();
+        let (anchors, count) = (&self.points[range.clone()], range.len() as f64);
+        let (mut sum, mut moment) = (0.0, 0.0);
+        for (point, residuals) in anchors.iter().zip(&self.residuals[range.clone()]) {
+            let own = residuals[p] - factor * residuals[1 - p];
+            sum += own;
+            moment += own * (point.x - centre);
+        }
+        let slope = (moment + deviation * squares.sqrt() * normal(&mut self.random)) / squares;
+        let height = (sum + deviation * count.sqrt() * normal(&mut self.random)) / count;
+        let change = Line { intercept: height - slope * centre, slope };
+
+        let keeps_its_side = |index: usize| {
+            let Point { x, known, .. } = self.points[index];
+            let bound = self.levels[index][p] - self.lines[p].at(x) - change.at(x);
+            let (low, high) = known[p].allows(bound);
+            (low..high).contains(&self.residuals[index][p])
+        };
+        if (0..range.start).chain(range.end..self.points.len()).all(keeps_its_side) {
+            self.lines[p] += change;
+            for (point, residuals) in anchors.iter().zip(&mut self.residuals[range]) {
+                residuals[p] -= change.at(point.x);
+            }
+        }
+    }
+
     /// Proposes another start-up time, together with the change of the line that goes with it.
     fn move_start_up(&mut self, p: usize) {
         // Steps of many lengths, as precise times pin the start-up down and noisy ones do not.
         let length = (-5.0 * self.random.random::<f64>()).exp2() * PI / 2.0;
         let angle = self.angles[p] + length * normal(&mut self.random);
         let start_up = self.fastest[p] * angle.sin().powi(2);
+        // Bounds come in long runs of one value, which need only one logarithm.
+        let mut last = (f64::NAN, f64::NAN);
         for (point, proposal) in self.points.iter().zip(&mut self.proposals) {
-            proposal.level = (point.seconds[p] - start_up).log2();
+            if point.seconds[p] != last.0 {
+                last = (point.seconds[p], (point.seconds[p] - start_up).log2());
+            }
+            proposal.level = last.1;
         }
         let rises = izip!(self.points, &self.levels, &self.proposals)
             .filter(|(point, ..)| point.known[p] == Known::Exactly)
@@ -232,18 +277,6 @@ impl<'a> Chain<'a> {
         if self.try_change(p, Line::fit(rises)) {
             self.angles[p] = angle;
         }
-    }
-
-    /// Proposes another line, about as far away as the measured runs allow.
-    fn move_line(&mut self, p: usize) {
-        let Spread { runs, centre, squares } = self.spreads[p];
-        let reach = 1.4 * self.given_other(p).1;
-        let slope = reach / squares.sqrt() * normal(&mut self.random);
-        let height = reach / runs.sqrt() * normal(&mut self.random);
-        for (levels, proposal) in self.levels.iter().zip(&mut self.proposals) {
-            proposal.level = levels[p];
-        }
-        self.try_change(p, Line { intercept: height - slope * centre, slope });
     }
 
     /// A Metropolis step to the proposed levels and a changed line. Filled-in times ride along.

@@ -34,7 +34,7 @@ impl Convergence {
     }
 
     /// Whether the draws may be trusted.
-    pub fn is_reached(self) -> bool {
+    pub(super) fn is_reached(self) -> bool {
         self.r_hat < MOST_R_HAT && self.effective_draws >= FEWEST_EFFECTIVE_DRAWS
     }
 }

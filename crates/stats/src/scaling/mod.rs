@@ -87,7 +87,7 @@ pub struct Fit {
     pub convergence: Convergence,
     /// Draws of B's `k` less A's, as a share of their mean, which can be compared across domains.
     #[serde(skip)]
-    pub relative_leads: Vec<f64>,
+    pub(crate) relative_leads: Vec<f64>,
 }
 
 /// One planner's typical time, by size.
@@ -140,12 +140,12 @@ impl Fit {
     }
 
     /// The posterior chance of the less likely order, doubled. It is used as a p-value.
-    pub fn doubt(&self) -> f64 {
+    pub(crate) fn doubt(&self) -> f64 {
         doubt(self.probability_a_scales_better)
     }
 
     /// Who scales better in this domain, seen on its own.
-    pub fn verdict(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> Verdict {
         Verdict::new(self.doubt(), self.probability_a_scales_better > 0.5)
     }
 
@@ -246,6 +246,7 @@ impl Data {
             Point { x: task.size, known: runs.map(|run| run.0), seconds: runs.map(|run| run.1) }
         };
         let mut points = tasks.iter().map(point).collect_vec();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
 
         let n = points.len() as f64;
         let (centre, variance) =

@@ -36,7 +36,7 @@ fn start_up_and_time_outs_fool_bee_but_not_the_model() {
     let fit = Fit::new(&tasks, 0).unwrap();
     assert_eq!((fit.verdict(), fit.growth), (Verdict::A, Growth::Exponential));
     assert!(covers(fit.curves[0].k, 0.5) && covers(fit.curves[1].k, 0.6), "{fit:?}");
-    assert!(Bee::fit(&tasks, 0).unwrap().k[1].high < 0.6);
+    assert!(Bee::fit(&tasks).unwrap().k[1].high < 0.6);
 }
 
 #[test]
@@ -87,7 +87,29 @@ fn there_is_no_fit_without_enough_runs_or_draws() {
 fn bee_finds_the_published_order() {
     let tasks = [(1.0, 0.1, 0.01), (2.0, 0.2, 0.05), (3.0, 0.3, 0.3)]
         .map(|(size, a, c)| Observation { size, times: [a, c].map(Time::Exactly) });
-    let bee = Bee::fit(&tasks, 0).unwrap();
+    let bee = Bee::fit(&tasks).unwrap();
     assert!((bee.k[1].value - 30f64.log2() / 2.0).abs() < 1e-12);
     assert!(bee.probability_a_scales_better > 0.99);
+}
+
+#[test]
+fn bee_is_what_its_resampling_tends_to() {
+    let tasks = domain(|p, n, luck| ([0.2, 0.22][p] * n).exp2() * luck);
+    let mut random = Random::seed_from_u64(2);
+    let [of_a, of_b] = [0, 1].map(|p| {
+        let runs = tasks.iter().filter_map(|it| Some((it.size, it.times[p].measured()?.log2())));
+        let line = Line::fit(runs.clone());
+        let squares: f64 = runs.clone().map(|(size, y)| (y - line.at(size)).powi(2)).sum();
+        let deviation = (squares / (runs.clone().count() - 2) as f64).sqrt();
+        let mut redraw = |(size, _): (f64, f64)| {
+            (size, line.at(size) + deviation * random.sample::<f64, _>(StandardNormal))
+        };
+        (0..10_000).map(|_| Line::fit(runs.clone().map(&mut redraw)).slope).collect_vec()
+    });
+    let bee = Bee::fit(&tasks).unwrap();
+    let share = mean(of_a.iter().zip(&of_b).map(|(a, b)| f64::from(a < b))).unwrap();
+    assert!(
+        (0.1..0.99).contains(&share) && (bee.probability_a_scales_better - share).abs() < 0.015
+    );
+    assert!((bee.k[0].high - Estimate::of_draws(of_a).high).abs() < 0.002);
 }
