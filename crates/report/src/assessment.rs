@@ -10,8 +10,8 @@ use serde::Serialize;
 use crate::{
     Axis, Cell, Contents,
     Detail::{Brief, Full, Scripts},
-    Document, Figure, Item, Mark, NoSuchItem, Plot, Series, Table, Tone,
-    plots::MOST_PLOTS,
+    Document, Item, Mark, NoSuchItem, Plot, Series, Table, Tone,
+    plots::first_plots,
     table::mark_best,
     words::count,
 };
@@ -199,6 +199,5 @@ fn smoothness(sets: &[AssessedSet]) -> Option<Item> {
     };
     let note = "The best time of any planner on each task. A good set rises evenly and runs out of solved \
                 tasks before its end.";
-    let plots = all_domains(sets).into_iter().filter_map(plot).take(MOST_PLOTS);
-    Some(Item::new("Smoothness", note, Figure::of(plots)?))
+    first_plots("Smoothness", note.to_owned(), all_domains(sets).into_iter().filter_map(plot))
 }

@@ -11,8 +11,8 @@ pub(crate) const COLOURS: [&str; 7] =
     ["0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "56B4E9", "000000"];
 /// Each round of the colours has its own dashes.
 pub(crate) const STYLES: usize = 3 * COLOURS.len();
-/// More marks than these hide each other, and exhaust TeX's memory.
-const MOST_POINTS: usize = 2500;
+/// More marks than these in one plot hide each other.
+pub(crate) const MOST_POINTS: usize = 2500;
 
 /// One or more plots.
 #[derive(Clone, Debug, Serialize)]
@@ -92,14 +92,21 @@ impl Figure {
 }
 
 impl Plot {
-    /// A plot. Of very many points it keeps those that can be told apart.
-    pub fn new(title: impl Into<String>, x: Axis, y: Axis, mut series: Vec<Series>) -> Self {
+    /// A plot without a guide.
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis, series: Vec<Series>) -> Self {
+        Self { title: title.into(), x, y, series, guide: None }
+    }
+
+    /// The series as a picture shows them. Of more than `most_points`, it keeps one for each cell of
+    /// an ever coarser grid.
+    pub(crate) fn drawn(&self, most_points: usize) -> Vec<Series> {
+        let (Self { x, y, .. }, mut series) = (self, self.series.clone());
         for point in series.iter_mut().flat_map(|series| &mut series.points) {
             *point = (x.within_reach(point.0), y.within_reach(point.1));
         }
         let mut cells = 512.0;
         while cells > 8.0
-            && series.iter().map(|series| series.points.len()).sum::<usize>() > MOST_POINTS
+            && series.iter().map(|series| series.points.len()).sum::<usize>() > most_points
         {
             let cell = |point: &(f64, f64)| {
                 [x.position(point.0), y.position(point.1)].map(|at| (at * cells).floor() as i32)
@@ -110,7 +117,7 @@ impl Plot {
             }
             cells *= 0.8;
         }
-        Self { title: title.into(), x, y, series, guide: None }
+        series
     }
 
     /// The plot with a guide.

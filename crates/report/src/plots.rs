@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::{Axis, Figure, Guide, Item, Mark, Plot, Series, figure::STYLES, view::View, words};
 
 /// More plots than these on one page are no overview.
-pub(crate) const MOST_PLOTS: usize = 60;
+const MOST_PLOTS: usize = 60;
 const TIME: &str = "Time (s)";
 
 /// Tasks solved against time, for the first of `planners`.
@@ -91,7 +91,6 @@ pub(crate) fn scaling(view: &View<'_>, planners: &[usize], fits: &[Option<&Fit>]
     let plots = view.domains().enumerate().filter_map(|(index, (name, tasks))| {
         scaling_plot(view, name, tasks, shown, fits.get(index).copied().flatten())
     });
-    let figure = Figure::of(plots.take(MOST_PLOTS))?;
     let mut note =
         "Each run's time by the size of its task. A hollow mark is a run that hit a limit."
             .to_owned();
@@ -99,10 +98,20 @@ pub(crate) fn scaling(view: &View<'_>, planners: &[usize], fits: &[Option<&Fit>]
     if fits.iter().any(Option::is_some) {
         note += " Lines are the model's typical times, not measurements.";
     }
-    if figure.plots.len() == MOST_PLOTS {
-        note += &format!(" At most {MOST_PLOTS} domains are shown.");
+    first_plots("Scaling", note, plots)
+}
+
+/// A figure of as many plots as a page can show, if there is any.
+pub(crate) fn first_plots(
+    title: &str,
+    mut note: String,
+    mut plots: impl Iterator<Item = Plot>,
+) -> Option<Item> {
+    let figure = Figure::of(plots.by_ref().take(MOST_PLOTS))?;
+    if plots.next().is_some() {
+        note += &format!(" Shown are the first {MOST_PLOTS} plots; --domain chooses others.");
     }
-    Some(Item::new("Scaling", note, figure))
+    Some(Item::new(title, note, figure))
 }
 
 fn scaling_plot(

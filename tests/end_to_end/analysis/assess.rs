@@ -52,3 +52,13 @@ fn duplicates_are_found_by_content() {
         serde_json::json!([["p1.pddl", "p3.pddl"]])
     );
 }
+
+#[test]
+fn a_task_on_which_all_crash_is_no_step_in_difficulty() {
+    let largest_step = |failure: &str| {
+        let sandbox = with_runs(&format!("task,a\nd:p1,10\nd:p2,20\nd:p3,{failure}\n"));
+        let mut result = sandbox.bdl("assess runs.csv --time-limit 30m --json").json();
+        result["sets"][0]["domains"][0]["largest_step"].take()
+    };
+    assert_eq!(["crash", "timeout"].map(largest_step), [2.0, 90.0]);
+}

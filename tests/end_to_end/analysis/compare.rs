@@ -88,3 +88,24 @@ fn planners_that_cannot_be_compared_are_refused() {
         assert!(sandbox.bdl(&format!("compare runs.csv {planners}")).refusal().contains(cause));
     }
 }
+
+#[test]
+fn two_planners_need_not_be_named() {
+    let sandbox = with_runs(SMALL);
+    let named = sandbox.bdl("compare runs.csv fast slow").success();
+    assert_eq!(sandbox.bdl("compare runs.csv").success(), named);
+    let refusal = sandbox.bdl("compare old=runs.csv new=runs.csv").refusal();
+    assert!(refusal.contains("there are old/fast, old/slow, new/fast, new/slow"), "{refusal}");
+}
+
+#[test]
+fn labelled_results_are_compared_only_on_the_same_tasks_and_by_the_same_clock() {
+    let sandbox = with_runs("problem,algorithm,time,task_fingerprint\np1,a,1,x\n");
+    sandbox
+        .write("rebuilt.csv", "problem,algorithm,time,task_fingerprint\np1,a,2,y\n")
+        .write("search.csv", "problem,algorithm,search_time\np1,a,2\n");
+    let compare = |other: &str| sandbox.bdl(&format!("compare old=runs.csv new={other} --json"));
+    assert!(compare("rebuilt.csv").refusal().contains("`tasks:p1` has other content here"));
+    assert_eq!(compare("rebuilt.csv --pair-by-name").json()["coverage"]["both"], 1);
+    assert!(compare("search.csv").refusal().contains("times measure different things"));
+}

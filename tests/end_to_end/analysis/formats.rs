@@ -56,7 +56,10 @@ fn next_to_no_results_give_every_format_without_a_bad_number() {
         ("d,p1,a,1,2,3,1\nd,p1,b,0,,,1\n", "Total,1,1,0"),
         ("d,p1,a,1,,,\nd,p1,b,1,,,\n", "Total,1,1,1"),
         ("d,p1,a,1,2,3,1\n", "Total,1,1"),
-        ("d,p1,a,1,2,3,1\nd,p1,b,1,2,3,1\ne,p1,a,1,2,3,1\nf,p1,b,,,,1\n", "Total,3,2 of 2,1 of 1"),
+        (
+            "d,p1,a,1,2,3,1\nd,p1,b,1,2,3,1\ne,p1,a,1,2,3,1\nf,p1,a,0,,,1\nf,p1,b,,,,1\n",
+            "Total,3,2,1 of 1",
+        ),
     ] {
         let sandbox = with_runs(&format!("{header}{rows}"));
         assert_eq!(
@@ -96,6 +99,19 @@ fn a_format_that_does_not_fit_is_refused() {
 }
 
 #[test]
+fn pictures_leave_out_points_but_data_do_not() {
+    let rows = (0..3000).map(|task| format!("p{task},a,{},{task}\n", 1 + task % 9)).join("");
+    let sandbox = with_runs(&format!("problem,algorithm,time,size\n{rows}late,a,timeout,3000\n"));
+    let figure = |format: &str| {
+        sandbox.bdl(&format!("report runs.csv --only scaling --format {format}")).success()
+    };
+    assert!(figure("latex").matches('(').count() <= 2500);
+    let table = figure("csv");
+    assert_eq!(table.lines().count(), 1 + 3001);
+    assert_eq!(table.lines().last(), Some("tasks,a,bounds,3000,9"));
+}
+
+#[test]
 #[ignore = "needs pdflatex"]
 fn pdflatex_compiles_the_documents() {
     let sandbox = awkward();
@@ -111,6 +127,16 @@ fn pdflatex_compiles_the_documents() {
         let log = String::from_utf8_lossy(&log);
         assert!(!log.contains("Overfull") && !log.contains("Missing character"), "{log}");
     }
+}
+
+/// The page that a build writes beside its set.
+fn set_page() -> String {
+    let runs = (4..23).cartesian_product(["blind", "lmcut"]);
+    let rows =
+        runs.map(|(n, planner)| format!("gripper:p{n},{planner},{},{n}\n", 1.5_f64.powi(n - 6)));
+    let sandbox = with_runs(&format!("problem,algorithm,time,param:n\n{}", rows.format("")));
+    sandbox.bdl("build gripper --runs runs.csv --budget 0 --out bench").success();
+    sandbox.read("bench/gripper/set.html")
 }
 
 /// The pages forbid themselves any request, so that an attempt at one is a console error too.
@@ -140,6 +166,11 @@ fn chromium_shows_the_pages_without_an_error_or_a_request() {
             "{page}"
         );
     }
+    sandbox.write("set.html", set_page());
+    let (page, errors) = open("set.html");
+    assert_eq!(errors, "");
+    assert!(page.contains("p30.pddl</td>") && page.contains("time limit</text>"), "{page}");
+
     sandbox.write("faulty.html", sandbox.read("assess.html") + "<img src=\"absent.png\">");
     assert!(open("faulty.html").1.contains("absent.png"));
 }

@@ -90,5 +90,22 @@ fn no_input_is_written_over() {
             .refusal()
             .contains("overwrite the input")
     );
+    assert!(!sandbox.path("summary.csv").exists());
     assert_eq!([sandbox.read("runs.csv"), sandbox.read("coverage.csv")], [SMALL; 2]);
+}
+
+#[test]
+fn the_report_has_the_verdicts_of_its_pair() {
+    let sandbox = with_runs(SMALL);
+    let verdicts = |command: &str| sandbox.bdl(&format!("{command} --format csv")).success();
+    assert_eq!(
+        verdicts("report runs.csv --only verdicts --pair slow fast"),
+        verdicts("compare runs.csv slow fast")
+    );
+}
+
+#[test]
+fn an_experiment_that_has_not_begun_has_no_report() {
+    let refusal = with_runs("problem,algorithm,outcome\np1,a,missing\n").bdl("report runs.csv");
+    assert!(refusal.refusal().contains("none of the runs has been made yet"));
 }

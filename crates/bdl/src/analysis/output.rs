@@ -103,12 +103,10 @@ impl Output {
     pub fn deliver(&self, document: &Document, json: &impl Serialize) -> Result<String> {
         if let Some(folder) = self.folder() {
             let extension = if self.format == Format::Csv { "csv" } else { "svg" };
-            for item in &document.items {
-                if let Some(content) = self.render_item(item) {
-                    self.write(&folder.join(item.name).with_extension(extension), &content)?;
-                }
-            }
-            return Ok(String::new());
+            let file = |item: &Item| {
+                Some((folder.join(item.name).with_extension(extension), self.render_item(item)?))
+            };
+            return self.write(document.items.iter().filter_map(file).collect());
         }
         let content = match (self.format, &document.items[..]) {
             (Format::Text, _) => document.to_text(),
@@ -126,7 +124,7 @@ impl Output {
             }
         };
         match &self.path {
-            Some(path) => self.write(path, &content).map(|()| String::new()),
+            Some(path) => self.write(vec![(path.clone(), content)]),
             None => Ok(content),
         }
     }
@@ -141,17 +139,22 @@ impl Output {
             .filter(|_| matches!(self.format, Format::Csv | Format::Svg))
     }
 
-    fn write(&self, path: &Path, content: &str) -> Result<()> {
-        if path.canonicalize().is_ok_and(|path| self.inputs.contains(&path)) {
+    /// Writes none of the files if one is an input. Nothing is left for standard output.
+    fn write(&self, files: Vec<(PathBuf, String)>) -> Result<String> {
+        let is_input = |path: &Path| path.canonicalize().is_ok_and(|it| self.inputs.contains(&it));
+        if let Some((path, _)) = files.iter().find(|(path, _)| is_input(path)) {
             return Err(Error::input(format_args!(
                 "--out would overwrite the input {}",
                 path.display()
             )));
         }
-        if let Some(folder) = path.parent() {
-            fs_err::create_dir_all(folder)?;
+        for (path, content) in files {
+            if let Some(folder) = path.parent() {
+                fs_err::create_dir_all(folder)?;
+            }
+            fs_err::write(path, content)?;
         }
-        Ok(fs_err::write(path, content)?)
+        Ok(String::new())
     }
 
     fn render_item(&self, item: &Item) -> Option<String> {

@@ -8,6 +8,9 @@ use regex::Regex;
 
 use crate::{Error, Result};
 
+/// More names than these in a message are no help.
+const MOST_LISTED: usize = 20;
+
 /// What to keep of a table, and under which names. A pattern is a name or a glob, and matches a
 /// planner or domain by its old name or its new one.
 #[derive(Clone, Debug, Default)]
@@ -104,16 +107,17 @@ impl Selection {
 
 /// The error for a planner or domain that the results do not have.
 pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    const MOST_LISTED: usize = 20;
     let known = known.unique().collect_vec();
     let help = match bdl_source::closest(name, known.iter().copied()) {
         Some(meant) if known.len() > MOST_LISTED => format!("did you mean `{meant}`?"),
-        _ if known.len() > MOST_LISTED => {
-            format!("there are {}, ...", known[..MOST_LISTED].join(", "))
-        }
-        _ => format!("there are {}", known.join(", ")),
+        _ => there_are(&known),
     };
     Error::input(format_args!("the results have no {kind} `{name}`\nhelp: {help}"))
+}
+
+pub(super) fn there_are(names: &[&str]) -> String {
+    let rest = if names.len() > MOST_LISTED { ", ..." } else { "" };
+    format!("there are {}{rest}", names.iter().take(MOST_LISTED).join(", "))
 }
 
 /// Planners' names are full of brackets, so a pattern is first of all itself.

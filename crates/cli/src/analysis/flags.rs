@@ -55,7 +55,7 @@ pub(crate) struct ReadFlags {
     /// Take plan costs from a table that is laid out like the wide table of times.
     #[arg(long, value_name = "FILE", help_heading = READING)]
     costs: Option<PathBuf>,
-    /// What an empty cell means in a table that has only times.
+    /// What an empty cell means where a table would say how a run ended.
     #[arg(long, value_name = "MEANING", help_heading = READING)]
     #[arg(value_parser = PossibleValuesParser::new(["unsolved", "missing"]).try_map(|name| name.parse::<Outcome>()))]
     blank: Option<Outcome>,
@@ -63,6 +63,9 @@ pub(crate) struct ReadFlags {
     #[arg(long, value_name = "MARK", help_heading = READING)]
     #[arg(value_parser = PossibleValuesParser::new(["point", "comma"]).map(decimal_mark))]
     decimal_mark: Option<DecimalMark>,
+    /// Take tasks with the same name for one task even if they differ, as two encodings of it do.
+    #[arg(long, help_heading = READING)]
+    pair_by_name: bool,
 }
 
 const SELECTING: &str = "Selecting results";
@@ -115,6 +118,7 @@ impl ReadFlags {
             blank: self.blank,
             decimal_mark: self.decimal_mark,
             costs: self.costs,
+            pair_by_name: self.pair_by_name,
         };
         let cut_off = self.cut_off.map(|limit| limit.as_secs_f64());
         ReadOptions { files, benchmarks: self.benchmarks, sizes: self.sizes, selection, cut_off }

@@ -15,12 +15,12 @@ pub(crate) enum Command {
     Report {
         #[command(flatten)]
         common: Common,
-        /// The planners of the scatter plot and of the wins by domain [default: the best two].
+        /// The planners of the verdicts, the scatter plot and the wins by domain [default: the best two].
         #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
         pair: Vec<String>,
     },
     /// Say which of two planners is better, by how much, how surely, and where.
-    #[command(override_usage = "bdl compare [OPTIONS] <RESULTS>... <A> <B>")]
+    #[command(override_usage = "bdl compare [OPTIONS] <RESULTS>... [A B]")]
     Compare {
         #[command(flatten)]
         common: Common,
@@ -56,11 +56,12 @@ impl Command {
                 output.deliver(&document, &document.to_json())?
             }
             Self::Compare { mut common } => {
-                let [a, b] = common.take_planners()?;
+                let names = common.take_planners()?;
+                let names = names.as_ref().map(|[a, b]| [a.as_str(), b.as_str()]);
                 let (results, options, output) = common.resolve()?;
                 let contents = output.contents("verdicts", "scatter");
                 let (comparison, document) =
-                    analysis::compare(&results, [&a, &b], &options, &contents, notify)?;
+                    analysis::compare(&results, names, &options, &contents, notify)?;
                 output.deliver(&document, &comparison)?
             }
             Self::Assess { common } => {
@@ -76,15 +77,19 @@ impl Command {
 
 impl Common {
     /// The two planners come after any number of results, so `compare` gets all as one list.
-    fn take_planners(&mut self) -> Result<[String; 2]> {
-        let [_, .., a, b] = &self.results[..] else {
-            return Err(bdl::Error::input(
-                "expected results and two planners: bdl compare RESULTS A B",
-            ));
-        };
-        let names = [a, b].map(|name| name.to_string_lossy().into_owned());
-        self.results.truncate(self.results.len() - names.len());
-        Ok(names)
+    fn take_planners(&mut self) -> Result<Option<[String; 2]>> {
+        let is_results = |path: &PathBuf| path.exists() || path.to_string_lossy().contains('=');
+        match &self.results[..] {
+            [_, .., a, b] => {
+                let names = [a, b].map(|name| name.to_string_lossy().into_owned());
+                self.results.truncate(self.results.len() - names.len());
+                Ok(Some(names))
+            }
+            [_, second] if !is_results(second) => {
+                Err(bdl::Error::input("expected results and two planners: bdl compare RESULTS A B"))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn resolve(self) -> Result<(Vec<PathBuf>, analysis::ReadOptions, analysis::Output)> {

@@ -7,7 +7,8 @@ use bdl_source::Source;
 use super::{
     ReadError, Reader,
     arff::{self, unquote},
-    record::{Attribute, Number, Record},
+    attribute::{Attribute, Number},
+    record::Record,
 };
 
 pub(super) const RUNS: &str = "algorithm_runs.arff";

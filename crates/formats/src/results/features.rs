@@ -6,9 +6,9 @@ use bdl_source::Source;
 use itertools::Itertools;
 
 use super::{
-    Options, ReadError, arff, aslib, read_text,
-    record::{Attribute, Word},
-    results_file,
+    Options, ReadError, arff, aslib,
+    attribute::{Attribute, Word},
+    read_text, results_file,
     sheet::{Row, Sheet, is_any_of},
 };
 

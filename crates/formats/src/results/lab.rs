@@ -6,6 +6,7 @@
 use std::{borrow::Cow, collections::BTreeMap, fmt, io::BufRead, path::Path};
 
 use bdl_runs::Outcome;
+use bdl_source::Source;
 use serde::{
     Deserialize,
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor},
@@ -14,7 +15,8 @@ use serde_json::Value;
 
 use super::{
     ReadError, Reader,
-    record::{Attribute, Record, Word},
+    attribute::{Attribute, Word, stands_for},
+    record::Record,
     unreadable,
 };
 
@@ -34,7 +36,7 @@ pub(super) fn read(
     let mut lines_before = 0;
     loop {
         let more = cutter.next_piece(&mut file).map_err(|error| unreadable(path, error))?;
-        let text = String::from_utf8_lossy(&cutter.piece);
+        let text = Source::decode("", &cutter.piece).text;
         let mut json = serde_json::Deserializer::from_str(&text);
         let parsed = de::Deserializer::deserialize_map(&mut json, Runs(reader));
         if let Err(error) = parsed.and_then(|()| json.end()) {
@@ -182,7 +184,9 @@ impl<'de> Visitor<'de> for Attributes<'_, '_> {
         let mut record = Record::default();
         let mut rejected = false;
         while let Some(Key(name)) = attributes.next_key()? {
-            match (Attribute::named(&name, self.0.options), &*name) {
+            let attribute = Attribute::named(&name, self.0.options);
+            let is_taken = |&attribute: &_| record.has(attribute) && stands_for(&name).is_some();
+            match (attribute.filter(|attribute| !is_taken(attribute)), &*name) {
                 (Some(attribute), _) => set(&mut record, attribute, attributes.next_value()?)
                     .map_err(|value| de::Error::custom(format!("`{name}` cannot be {value}")))?,
                 (None, "factors") => record.factors = settings(attributes.next_value()?),

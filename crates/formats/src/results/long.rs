@@ -2,9 +2,14 @@
 
 use std::{collections::HashMap, path::Path};
 
+use bdl_runs::Outcome;
+use itertools::Itertools;
+
 use super::{
-    Options, ReadError, Reader, read_text,
-    record::{Attribute, Number, Record, Word},
+    Options, ReadError, Reader,
+    attribute::{Attribute, Number, Spellings, Word},
+    read_text,
+    record::Record,
     sheet::{Row, Sheet, is_any_of},
     time_cells::{self, TimeCells},
 };
@@ -33,23 +38,35 @@ pub(super) fn read(sheet: &Sheet<'_>, reader: &mut Reader<'_>) -> Result<(), Rea
     if !has(Word::Algorithm) && !has(Word::Planner) {
         return Err(lacks("algorithm"));
     }
-    let ranks =
-        sheet.columns.iter().enumerate().filter_map(|(index, column)| match column.attribute {
-            Some(Attribute::Time(rank)) => Some((rank, index)),
-            _ => None,
-        });
+    let known = sheet.columns.iter().filter(|column| column.attribute.is_some());
+    if let Some(title) = known.map(|column| column.title.to_lowercase()).duplicates().next() {
+        return Err(sheet.header_error(format!("two columns are named `{title}`"), COLUMNS));
+    }
+    // Of several columns for one attribute, one is read.
+    let columns = sheet.columns.iter().enumerate();
+    let columns = columns
+        .filter(|(index, column)| {
+            column.attribute.is_none_or(|it| sheet.column(it) == Some(*index))
+        })
+        .collect_vec();
+    let ranks = columns.iter().filter_map(|&(index, column)| match column.attribute {
+        Some(Attribute::Time(rank)) => Some((rank, index)),
+        _ => None,
+    });
+    let time_column = ranks.min();
     let states_outcome =
         sheet.column(Attribute::Number(Number::Coverage)).is_some() || has(Word::Outcome);
-    let times = match ranks.min() {
+    let times = match time_column {
         _ if states_outcome => None,
         Some((rank, column)) => Some((rank, column, TimeCells::survey(sheet, &[column], reader)?)),
         None => return Err(lacks("coverage")),
     };
 
     let mut spellings = Spellings::default();
+    let (mut any_blank, mut any_failure) = (false, false);
     sheet.rows(|row| {
         let mut record = Record::default();
-        for (index, column) in sheet.columns.iter().enumerate() {
+        for &(index, column) in &columns {
             let text = row.text(index);
             match column.attribute {
                 Some(Attribute::Word(word @ (Word::Domain | Word::Problem))) if text.is_empty() => {
@@ -69,9 +86,22 @@ pub(super) fn read(sheet: &Sheet<'_>, reader: &mut Reader<'_>) -> Result<(), Rea
         }
         if let Some((rank, column, cells)) = &times {
             record.set_run(Attribute::Time(*rank), cells.run(&row, *column)?);
+        } else if record.word(Word::Outcome).is_none() && record.outcome() == Ok(Outcome::Missing) {
+            // The cell for the outcome is blank, but that for the time may say `timeout`.
+            let time = time_column.map(|(_, column)| time_cells::cell(&row, column)).transpose()?;
+            let failure = time.flatten().filter(|run| !run.is_solved()).map(|run| run.outcome);
+            any_blank |= failure.is_none();
+            let outcome = failure.or(reader.options.blank).unwrap_or(Outcome::Missing);
+            record.set_word(Word::Outcome, outcome.to_string());
         }
+        any_failure =
+            any_failure || record.outcome().is_ok_and(|it| it.was_run() && it != Outcome::Solved);
         reader.add(record).map_err(|cause| row.error(cause))
-    })
+    })?;
+    match any_blank && !any_failure && reader.options.blank.is_none() {
+        true => Err(time_cells::unclear_blanks(sheet, "an outcome")),
+        false => Ok(()),
+    }
 }
 
 /// Reads a table with the columns `domain`, `problem` and `size`.
@@ -128,15 +158,5 @@ fn set_setting(record: &mut Record, title: &str, value: &str) {
             record.set_word(Word::SweepValue, value);
         }
         _ => {}
-    }
-}
-
-/// The first spelling of each name, so that a stray capital makes no new planner or domain.
-#[derive(Default)]
-struct Spellings(HashMap<(u8, String), String>);
-
-impl Spellings {
-    fn of(&mut self, word: Word, name: &str) -> &str {
-        self.0.entry((word as u8, name.to_lowercase())).or_insert_with(|| name.to_owned())
     }
 }

@@ -4,6 +4,7 @@
 
 mod arff;
 mod aslib;
+mod attribute;
 mod features;
 mod lab;
 mod long;
@@ -48,6 +49,8 @@ pub struct Options {
     pub decimal_mark: Option<DecimalMark>,
     /// A table of plan costs, laid out like the wide table of times that it belongs to.
     pub costs: Option<PathBuf>,
+    /// Whether tasks with the same name count as one even if their content or size differs.
+    pub pair_by_name: bool,
 }
 
 /// Why results cannot be read. Each message names the cause and, if there is one, the flag.
@@ -73,8 +76,18 @@ pub fn read(
     options: &Options,
     notify: &dyn Fn(&str),
 ) -> Result<Results, ReadError> {
+    read_labelled(paths.iter().map(|path| (None, path.as_ref())), options, notify)
+}
+
+/// As [`read`], where a path with a label gets `LABEL/` before its planners' names.
+pub fn read_labelled<'a>(
+    paths: impl IntoIterator<Item = (Option<&'a str>, &'a Path)>,
+    options: &Options,
+    notify: &dyn Fn(&str),
+) -> Result<Results, ReadError> {
     let mut reader = Reader {
         options,
+        label: None,
         notify,
         table: Builder::default(),
         clocks: BTreeSet::new(),
@@ -82,7 +95,8 @@ pub fn read(
         untimed: 0,
         costs_used: false,
     };
-    for path in paths.iter().map(AsRef::as_ref) {
+    for (label, path) in paths {
+        reader.label = label;
         let runs_before = reader.table.runs();
         reader.read(path)?;
         if reader.table.runs() == runs_before {
@@ -99,6 +113,8 @@ pub fn split_task_name(name: &str) -> (&str, &str) {
 
 struct Reader<'a> {
     options: &'a Options,
+    /// That of the file in hand.
+    label: Option<&'a str>,
     notify: &'a dyn Fn(&str),
     table: Builder,
     /// What the times read so far have measured.
@@ -183,7 +199,8 @@ pub fn results_file(path: &Path) -> Result<PathBuf, ReadError> {
         .find(|file| file.is_file())
         .ok_or_else(|| {
             ReadError::Content(format!(
-                "{} holds no results: it has neither `properties` nor `{}`",
+                "{} holds no results: it has neither `properties` nor `{}`\n\
+                 help: `bdl run TASKS --planner NAME --out DIR` makes results from tasks",
                 path.display(),
                 aslib::RUNS
             ))

@@ -1,62 +1,14 @@
-//! The attributes of one run, under all their usual names, and what they mean together.
+//! What the attributes of one run mean together.
 
 use std::collections::BTreeMap;
 
-use bdl_runs::{Outcome, Run};
+use bdl_runs::{Outcome, Run, Task};
 
-use super::{Options, Reader, split_task_name};
-
-const WHOLE_RUN: &str = "the whole run";
-
-/// The usual names of a run's time, best first, each with what it measures.
-const TIMES: [(&str, &str); 9] = [
-    ("planner_time", WHOLE_RUN),
-    ("runtime", WHOLE_RUN),
-    ("time", WHOLE_RUN),
-    ("cpu_time", WHOLE_RUN),
-    ("run_time", WHOLE_RUN),
-    ("seconds", WHOLE_RUN),
-    ("total_time", "`total_time` (without translation)"),
-    ("search_time", "`search_time`"),
-    ("planner_wall_clock_time", "`planner_wall_clock_time`"),
-];
-
-/// An attribute that we read.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Attribute {
-    Word(Word),
-    Number(Number),
-    /// With its place in the order of preference.
-    Time(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Word {
-    Domain,
-    Problem,
-    Algorithm,
-    /// Without the repetition that Lab needs in `algorithm`.
-    Planner,
-    Outcome,
-    Error,
-    SweepParameter,
-    SweepValue,
-    Fingerprint,
-    Processor,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Number {
-    Coverage,
-    OutOfTime,
-    OutOfMemory,
-    Unsolvable,
-    Cost,
-    Expansions,
-    Size,
-    Repetition,
-    TimeLimit,
-}
+use super::{
+    Reader,
+    attribute::{Attribute, Number, TIMES, WHOLE_RUN, Word},
+    split_task_name,
+};
 
 /// What a file says about one run.
 #[derive(Debug, Default)]
@@ -67,42 +19,6 @@ pub(super) struct Record {
     time: Option<(usize, f64)>,
     pub(super) factors: BTreeMap<String, String>,
     pub(super) parameters: BTreeMap<String, String>,
-}
-
-impl Attribute {
-    pub(super) fn named(name: &str, options: &Options) -> Option<Self> {
-        let time = match &options.time_attributes[..] {
-            [] => TIMES.iter().position(|&(usual, _)| usual == name),
-            given => given.iter().position(|given| given.eq_ignore_ascii_case(name)),
-        };
-        if let Some(rank) = time {
-            return Some(Self::Time(rank));
-        }
-        if options.size_attribute.as_deref().unwrap_or("size").eq_ignore_ascii_case(name) {
-            return Some(Self::Number(Number::Size));
-        }
-        Some(match name {
-            "domain" => Self::Word(Word::Domain),
-            "problem" | "task" | "instance" | "instance_id" => Self::Word(Word::Problem),
-            "algorithm" | "solver" => Self::Word(Word::Algorithm),
-            "planner" => Self::Word(Word::Planner),
-            "outcome" | "status" | "runstatus" => Self::Word(Word::Outcome),
-            "error" => Self::Word(Word::Error),
-            "sweep_parameter" => Self::Word(Word::SweepParameter),
-            "sweep_value" => Self::Word(Word::SweepValue),
-            "task_fingerprint" => Self::Word(Word::Fingerprint),
-            "cpu_model" => Self::Word(Word::Processor),
-            "coverage" | "solved" => Self::Number(Number::Coverage),
-            "out_of_time" => Self::Number(Number::OutOfTime),
-            "out_of_memory" => Self::Number(Number::OutOfMemory),
-            "unsolvable" => Self::Number(Number::Unsolvable),
-            "cost" | "plan_cost" => Self::Number(Number::Cost),
-            "expansions" => Self::Number(Number::Expansions),
-            "repetition" => Self::Number(Number::Repetition),
-            "planner_time_limit" | "time_limit" => Self::Number(Number::TimeLimit),
-            _ => return None,
-        })
-    }
 }
 
 impl Record {
@@ -124,13 +40,18 @@ impl Record {
     }
 
     /// Sets what a table that has only times says about the run.
-    pub(super) fn set_run(&mut self, time: Attribute, mut run: Run) {
-        if run.time.zip(self.number(Number::TimeLimit)).is_some_and(|(time, limit)| time >= limit) {
-            run = Run::new(Outcome::Unsolved);
-        }
+    pub(super) fn set_run(&mut self, time: Attribute, run: Run) {
         self.set_word(Word::Outcome, run.outcome.to_string());
         if let Some(seconds) = run.time {
             self.set_number(time, seconds);
+        }
+    }
+
+    pub(super) fn has(&self, attribute: Attribute) -> bool {
+        match attribute {
+            Attribute::Word(word) => self.word(word).is_some(),
+            Attribute::Number(number) => self.number(number).is_some(),
+            Attribute::Time(_) => self.time.is_some(),
         }
     }
 
@@ -142,7 +63,7 @@ impl Record {
         self.numbers[number as usize]
     }
 
-    fn outcome(&self) -> Result<Outcome, String> {
+    pub(super) fn outcome(&self) -> Result<Outcome, String> {
         let is_set = |flag| self.number(flag).is_some_and(|value| value != 0.0);
         let stated = self.word(Word::Outcome).or(self.word(Word::Error));
         let cause = match stated.and_then(outcome_named) {
@@ -166,6 +87,16 @@ impl Record {
                 None => Outcome::Missing,
             },
         })
+    }
+
+    /// What shows that this run was on another task than the earlier ones of that name.
+    fn differs_from(&self, task: &Task) -> Option<String> {
+        if let Some((here, earlier)) = self.word(Word::Fingerprint).zip(task.fingerprint.as_deref())
+        {
+            return (here != earlier).then(|| "has other content here than".to_owned());
+        }
+        let (here, earlier) = self.number(Number::Size).zip(task.size)?;
+        (here != earlier).then(|| format!("has size {here} here and {earlier}"))
     }
 }
 
@@ -203,19 +134,26 @@ impl Reader<'_> {
         // Others' files have a `planner` too, which may be the same for several algorithms.
         let names = [record.word(Word::Planner), record.word(Word::Algorithm)];
         let name = if repetition.is_some() { names[0].or(names[1]) } else { names[1].or(names[0]) };
-        let (column, planner) = self.table.planner(name.ok_or("the run has no `algorithm`")?);
+        let name = name.ok_or("the run has no `algorithm`")?;
+        let (column, planner) = match self.label {
+            Some(label) => self.table.planner(&format!("{label}/{name}")),
+            None => self.table.planner(name),
+        };
         planner.factors.extend(factors);
 
         let problem = record.word(Word::Problem).ok_or("the run has no `problem`")?;
         let (domain, problem) =
             record.word(Word::Domain).map_or_else(|| split_task_name(problem), |d| (d, problem));
         let (row, task) = self.table.task(domain, problem);
-        if let Some(size) = record.number(Number::Size)
-            && let Some(earlier) = task.size.replace(size)
-            && earlier != size
+        if !self.options.pair_by_name
+            && let Some(difference) = record.differs_from(task)
         {
-            return Err(format!("`{problem}` has size {size} here and {earlier} in another run"));
+            return Err(format!(
+                "`{domain}:{problem}` {difference} in another run\n\
+                 help: if these are versions of one task, give --pair-by-name"
+            ));
         }
+        task.size = task.size.or(record.number(Number::Size));
         task.parameters.extend(parameters);
         if let (Some(name), Some(value)) =
             (record.word(Word::SweepParameter), record.word(Word::SweepValue))

@@ -6,15 +6,19 @@ use itertools::Itertools;
 
 use super::{
     Options, ReadError,
+    attribute::{Attribute, stands_for},
     numbers::{self, DecimalMark, NumberError},
-    record::Attribute,
 };
 
 /// Commas come last, as a table with another separator may be full of decimal commas.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
 /// The header and the separator are found within this many rows.
 const SAMPLE_ROWS: usize = 50;
-const SUMMARY_ROWS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+#[rustfmt::skip]
+const SUMMARY_ROWS: [&str; 17] = [
+    "total", "totals", "grand total", "overall", "sum", "coverage", "solved", "count", "min", "max",
+    "mean", "average", "avg", "median", "arithmetic mean", "geometric mean", "geomean",
+];
 const BLANKS: [&str; 8] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "?"];
 
 pub(super) struct Sheet<'a> {
@@ -28,6 +32,8 @@ pub(super) struct Sheet<'a> {
 pub(super) struct Column {
     pub(super) title: String,
     pub(super) attribute: Option<Attribute>,
+    /// Whether the title is not the attribute's usual name.
+    is_stand_in: bool,
 }
 
 /// One row below the header.
@@ -64,8 +70,10 @@ impl<'a> Sheet<'a> {
         Ok(sheet)
     }
 
+    /// The column of an attribute, by its usual name if there are several.
     pub(super) fn column(&self, attribute: Attribute) -> Option<usize> {
-        self.columns.iter().position(|column| column.attribute == Some(attribute))
+        let columns = self.columns.iter().positions(|column| column.attribute == Some(attribute));
+        columns.min_by_key(|&index| self.columns[index].is_stand_in)
     }
 
     /// An error about the table's columns.
@@ -87,9 +95,10 @@ impl<'a> Sheet<'a> {
         while reader.read_record(&mut cells).map_err(std::io::Error::from)? {
             let Some(first) = filled(&cells).next() else { continue };
             let is_remark = first.starts_with('#') && filled(&cells).count() < width;
-            // A domain may have such a name too, but no number follows it.
-            let is_summary = is_any_of(first.trim_end_matches(':'), &SUMMARY_ROWS)
-                && !filled(&cells).nth(1).is_some_and(|next| next.starts_with(char::is_alphabetic));
+            // As in `Total:` or `Sum (30)`. A domain may have such a name too, but a name follows it.
+            let caption = first.split('(').next().unwrap_or(first).trim_end_matches([' ', ':']);
+            let is_summary = is_any_of(caption, &SUMMARY_ROWS)
+                && !filled(&cells).nth(1).is_some_and(|next| next.contains(char::is_alphabetic));
             let is_rule =
                 filled(&cells).all(|cell| cell.bytes().all(|byte| b"-=:`".contains(&byte)));
             let is_header = start(&cells) <= start(&self.header) || cells == self.header;
@@ -135,9 +144,9 @@ impl Column {
         let lower = title.to_lowercase();
         let units = ["(s)", "[s]", "(sec)", "(seconds)", "_s", "_seconds", " name", "_name"];
         let bare = units.iter().find_map(|unit| lower.strip_suffix(unit)).unwrap_or(&lower);
-        let attribute = Attribute::named(title, options)
-            .or_else(|| Attribute::named(&bare.trim().replace([' ', '-'], "_"), options));
-        Self { title: title.to_owned(), attribute }
+        let name = bare.trim().replace([' ', '-'], "_");
+        let attribute = Attribute::named(title, options).or(Attribute::named(&name, options));
+        Self { title: title.to_owned(), attribute, is_stand_in: stands_for(&name).is_some() }
     }
 }
 

@@ -60,12 +60,49 @@ fn a_long_table_is_the_same_however_it_was_saved() {
 fn remarks_and_totals_are_left_out_but_a_domain_named_sum_is_not() {
     let text = "```\ndomain,task,a,Remarks\nsum,p1,2,checked\nSum,,2,\n```\n";
     assert_eq!(table(text), "a\nsum:p1 2s");
+    assert_eq!(table("domain,task,a\nsum,01.pddl,2\n"), "a\nsum:01.pddl 2s");
+    assert_eq!(table("task,a\np1,2\nCoverage,1\nGeometric mean (1),2\n"), "a\ntasks:p1 2s");
 }
 
 #[test]
 fn a_limit_in_the_table_marks_unsolved_runs() {
-    let text = "task,planner,time,time_limit\np1,a,59,60\np2,a,60.2,60\n";
-    assert_eq!(table(text), "a\ntasks:p1 59s\ntasks:p2 unsolved");
+    let text = "task,planner,time,time_limit\np1,a,59,60\np2,a,60.2,60\np3,a,60,60\n";
+    assert_eq!(table(text), "a\ntasks:p1 59s\ntasks:p2 unsolved\ntasks:p3 unsolved");
+}
+
+#[test]
+fn a_limit_is_not_taken_for_a_time_because_other_failures_have_marks() {
+    for rows in ["p1,60,-\np2,3,60", "p1,60,memout\np2,3,60.1", "p1,60,9999\np2,3,60", "p1,2,1800"]
+    {
+        let read = table(&format!("task,a,b\n{rows}\n"));
+        assert!(read.contains("which may mean unsolved"), "{rows}: {read}");
+    }
+    for rows in ["p1,60,timeout\np2,3,60", "p1,60,-\np2,55,60\np3,57,58"] {
+        let read = table(&format!("task,a,b\n{rows}\n"));
+        assert!(read.contains("tasks:p1 60s"), "{rows}: {read}");
+    }
+    assert_eq!(table("task,a,b,c\np1,2,10000,99999\n"), "a b c\ntasks:p1 2s unsolved unsolved");
+}
+
+#[test]
+fn blank_coverage_is_a_missing_run_only_if_failures_look_otherwise() {
+    let text = "task,planner,coverage,time\np1,a,1,2\np2,a,,\n";
+    assert!(table(text).contains("--blank unsolved or --blank missing"));
+    let options = Options { blank: Some(Outcome::Unsolved), ..Options::default() };
+    assert_eq!(table_with(text, options), "a\ntasks:p1 2s\ntasks:p2 unsolved");
+    assert_eq!(
+        table(&format!("{text}p3,a,,timeout\n")),
+        "a\ntasks:p1 2s\ntasks:p2 missing\ntasks:p3 out-of-time"
+    );
+}
+
+#[test]
+fn an_attributes_usual_name_counts_before_its_others() {
+    let text = "instance,problem,algorithm,solver,coverage,solved,time\n7,p1,a,cplex,0,1,2\n";
+    assert_eq!(table(text), "a\ntasks:p1 unsolved");
+    let run =
+        r#""plan_cost": 9, "cost": 3, "coverage": 1, "runtime": 2, "solver": "cplex", "task": 7"#;
+    assert_eq!(table(&properties(&[run])), "a\nd:p0 2s/3");
 }
 
 #[test]
@@ -77,7 +114,7 @@ fn a_separator_in_later_names_does_not_count() {
 #[test]
 fn a_wide_table_may_mark_unsolved_runs_in_many_ways() {
     for mark in ["-", "10000", "inf", "-1", "unsolved"] {
-        let text = format!("Times;;\n;a;b\ngrid:p1;1,5;{mark}\ngrid:p2;2;\n");
+        let text = format!("Times;;\n;a;b\ngrid:p1;1,5;{mark}\nGrid:p2;2;\n");
         assert_eq!(table(&text), "a b\ngrid:p1 1.5s unsolved\ngrid:p2 2s missing");
     }
 }
@@ -115,6 +152,8 @@ fn a_wrong_table_is_refused_with_its_cause() {
         ("domain,problem,algorithm,coverage\n", "holds no runs"),
         ("domain,problem,coverage,time\nd,p,1,2\n", "no column is named `algorithm`"),
         ("domain,a,b\ngrid,20,12\n", "no column is named `problem`"),
+        ("domain,task,a\ngrid,p1,2\n,p2,3\n", "the task has no `domain`"),
+        ("task,planner,time,Time\np1,a,2,3\n", "two columns are named `time`"),
         ("a,b\n1.5,2\n", "expected the task's name"),
         ("{\"run\": {\"problem\": \"p\"}}", "the run has no `domain`"),
         ("p1,1,2\np2,3,4\n", "expected the planners' names"),

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::{
-    ReadError, Reader, read_text,
-    record::{Attribute, Number, Record, Word},
+    ReadError, Reader,
+    attribute::{Attribute, Number, Spellings, Word},
+    read_text,
+    record::Record,
     sheet::{Row, Sheet, is_any_of},
     split_task_name,
     time_cells::{self, TimeCells},
@@ -22,16 +24,21 @@ pub(super) fn read(sheet: &Sheet<'_>, reader: &mut Reader<'_>) -> Result<(), Rea
     let layout = Layout::of(sheet)?;
     let cells = TimeCells::survey(sheet, &layout.planners, reader)?;
     let costs = read_costs(reader)?;
+    let mut spellings = Spellings::default();
     sheet.rows(|row| {
         let task = layout.task(&row);
         if task.1.contains('.') && task.1.parse::<f64>().is_ok() {
             return Err(row.error("expected the task's name, found what looks like a time"));
         }
+        if task.0.is_empty() && layout.domain.is_some() {
+            return Err(row.error("the task has no `domain`"));
+        }
         let costs = costs.get(&task);
+        let domain = spellings.of(Word::Domain, &task.0);
         for &column in &layout.planners {
             let planner = &sheet.columns[column].title;
             let mut record = Record::default();
-            record.set_word(Word::Domain, &task.0);
+            record.set_word(Word::Domain, domain);
             record.set_word(Word::Problem, &task.1);
             record.set_word(Word::Algorithm, planner);
             record.set_run(Attribute::Time(0), cells.run(&row, column)?);

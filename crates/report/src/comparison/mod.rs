@@ -1,12 +1,13 @@
 //! The comparison of two planners: verdicts first, then the tests behind them.
 
 mod sentences;
+pub(crate) mod verdicts;
 
 use std::iter::once;
 
 use bdl_runs::Results;
 use bdl_stats::{
-    Comparison, Finding, SIGNIFICANCE, Verdict,
+    Comparison, Finding, SIGNIFICANCE,
     scaling::{Growth, Obstacle},
 };
 use itertools::Itertools;
@@ -43,7 +44,7 @@ pub fn comparison(
         format!("{} against {}", comparison.a, comparison.b),
         sentences::lead(view, comparison),
         &[
-            ("verdicts", Brief, &|| verdicts(comparison)),
+            ("verdicts", Brief, &|| Some(verdicts::of_comparison(comparison))),
             ("tests", Brief, &|| tests(&comparison.overall)),
             ("tests-by-domain", Brief, &|| tests_by_domain(comparison)),
             ("models", Brief, &|| models(comparison)),
@@ -53,72 +54,6 @@ pub fn comparison(
         ],
         contents,
     )
-}
-
-/// What a table calls the two planners, and the sentence that explains it if need be.
-fn short_names(comparison: &Comparison) -> ([&str; 2], String) {
-    const LONGEST: usize = "cannot tell".len();
-    let Comparison { a, b, .. } = comparison;
-    if a.chars().count().max(b.chars().count()) <= LONGEST {
-        return ([a, b], String::new());
-    }
-    (["A", "B"], format!("A is {a}, B is {b}. "))
-}
-
-fn verdicts(comparison: &Comparison) -> Option<Item> {
-    let ([a, b], key) = short_names(comparison);
-    let winner = |verdict| match verdict {
-        Verdict::A => Cell::label(a).tone(Tone::Strong),
-        Verdict::B => Cell::label(b).tone(Tone::Strong),
-        Verdict::CannotTell => Cell::label("cannot tell").tone(Tone::Faint),
-    };
-    let scaling = &comparison.overall.scaling;
-    let has_sizes = scaling.obstacle != Some(Obstacle::NoSizes);
-    let mut table = Table::new([
-        "Domain",
-        "Tasks",
-        "Solves more",
-        "Won/lost",
-        "95% interval",
-        "Faster",
-        "Factor",
-        "95% interval",
-        "Scales better",
-        "Lead (%)",
-        "95% interval",
-    ]);
-    table.has_total = comparison.domains.len() > 1;
-    for finding in comparison.domains.iter().chain(table.has_total.then_some(&comparison.overall)) {
-        let Finding { domain, duel, scaling, .. } = finding;
-        let net = duel.coverage.difference.map(|share| (share * duel.tasks as f64).round());
-        let about = [
-            Cell::label(domain.as_deref().unwrap_or("Overall")),
-            Cell::count(duel.tasks),
-            winner(duel.coverage.verdict),
-            Cell::figure(words::balance(duel.coverage.only_a, duel.coverage.only_b)),
-            Cell::figure(words::interval(net)),
-        ];
-        let speed = once(winner(duel.speed.verdict)).chain(Cell::ratio(duel.speed.ratio));
-        let lead = scaling.relative_lead.map(|lead| lead.map(|share| (100.0 * share).round()));
-        let growth = [
-            if has_sizes { winner(scaling.verdict) } else { Cell::default() },
-            Cell::number(lead.map(|lead| lead.value)),
-            Cell::figure(lead.map(words::interval).unwrap_or_default()),
-        ];
-        table.push(about.into_iter().chain(speed).chain(growth));
-    }
-    let mut note = format!(
-        "{key}Won/lost: tasks solved only by {a} and only by {b}, with an interval for the net gain. \
-         Factor: how many times as long {b} takes."
-    );
-    if has_sizes {
-        note +=
-            &format!(" Lead: the growth rate of {b} less that of {a}, in percent of their mean.");
-    }
-    if table.has_total {
-        note += " Verdicts allow for the number of domains (Holm); intervals do not.";
-    }
-    Some(Item::new("Verdicts", note, table.without_empty_columns()))
 }
 
 fn p_value(p_value: Option<f64>) -> Cell {
@@ -164,7 +99,7 @@ fn tests_by_domain(comparison: &Comparison) -> Option<Item> {
 fn models(comparison: &Comparison) -> Option<Item> {
     let sized = |finding: &&Finding| finding.scaling.obstacle != Some(Obstacle::NoSizes);
     comparison.domains.iter().find(sized)?;
-    let ([a, b], key) = short_names(comparison);
+    let ([a, b], key) = verdicts::short_names([&comparison.a, &comparison.b]);
     let about = |method| [format!("{method}k {a}"), format!("{method}k {b}"), format!("{method}P")];
     let mut table = Table::new(
         ["Domain", "Growth"].map(String::from).into_iter().chain(about("")).chain(about("BEE ")),

@@ -6,7 +6,7 @@ mod pgfplots;
 mod svg;
 mod terminal;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, iter::once};
 
 use serde::Serialize;
 
@@ -83,8 +83,12 @@ impl Figure {
         for plot in &self.plots {
             for series in &plot.series {
                 let mark = format!("{:?}", series.mark).to_lowercase();
+                // A series that the legend leaves out belongs to the one that is drawn like it.
+                let mut alike = once(series).chain(&plot.series);
+                let named = alike.find(|it| it.style == series.style && !it.label.is_empty());
+                let label = &named.unwrap_or(series).label;
                 for &(x, y) in &series.points {
-                    let labels = [&plot.title, &series.label, &mark].map(Cell::label);
+                    let labels = [&plot.title, label, &mark].map(Cell::label);
                     table.push(labels.into_iter().chain([x, y].map(Cell::number)));
                 }
             }

@@ -5,8 +5,14 @@ use std::fmt::{self, Formatter};
 use itertools::Itertools;
 
 use super::latex::Escaped;
-use crate::{Axis, Figure, Guide, Mark, Plot, Series, figure::COLOURS};
+use crate::{
+    Axis, Figure, Guide, Mark, Plot, Series,
+    figure::{COLOURS, MOST_POINTS},
+};
 
+/// TeX holds a whole page in its memory, which 30,000 marks exhaust.
+const POINTS_PER_PAGE: usize = 7500;
+const PLOTS_PER_PAGE: usize = 15;
 const DASHES: [&str; 3] = ["solid", "densely dashed", "densely dotted"];
 const SYMBOLS: [(&str, &str); 4] =
     [("*", "o"), ("triangle*", "triangle"), ("square*", "square"), ("diamond*", "diamond")];
@@ -17,8 +23,10 @@ pub(super) fn figure(out: &mut Formatter<'_>, figure: &Figure) -> fmt::Result {
         writeln!(out, "\\definecolor{{bdl{colour}}}{{HTML}}{{{}}}%", COLOURS[colour])?;
     }
     let legend = figure.legend();
+    let most_points =
+        MOST_POINTS.min(POINTS_PER_PAGE / figure.plots.len().clamp(1, PLOTS_PER_PAGE));
     if let [only] = &figure.plots[..] {
-        return plot(out, only, 0.5, &legend);
+        return plot(out, only, 0.5, most_points, &legend);
     }
     for series in legend {
         let sample = match series.mark {
@@ -34,13 +42,19 @@ pub(super) fn figure(out: &mut Formatter<'_>, figure: &Figure) -> fmt::Result {
     let width = if figure.columns() == 2 { 0.38 } else { 0.235 };
     for row in figure.plots.chunks(figure.columns()) {
         writeln!(out, "\\par")?;
-        row.iter().try_for_each(|each| plot(out, each, width, &[]))?;
+        row.iter().try_for_each(|each| plot(out, each, width, most_points, &[]))?;
     }
     Ok(())
 }
 
 /// `width` is the frame's share of the line.
-fn plot(out: &mut Formatter<'_>, plot: &Plot, width: f64, legend: &[&Series]) -> fmt::Result {
+fn plot(
+    out: &mut Formatter<'_>,
+    plot: &Plot,
+    width: f64,
+    most_points: usize,
+    legend: &[&Series],
+) -> fmt::Result {
     let height = if plot.guide == Some(Guide::Diagonal) { width } else { 0.75 * width };
     writeln!(
         out,
@@ -62,7 +76,7 @@ fn plot(out: &mut Formatter<'_>, plot: &Plot, width: f64, legend: &[&Series]) ->
     if let Some(ends) = plot.guide_line() {
         add_plot(out, "gray, dashed", &ends)?;
     }
-    for series in plot.series.iter().rev().filter(|series| !series.points.is_empty()) {
+    for series in plot.drawn(most_points).iter().rev().filter(|series| !series.points.is_empty()) {
         let steps = if series.mark == Mark::Steps { "const plot, " } else { "" };
         add_plot(out, &format!("{steps}{}", style(series)), &series.points)?;
     }

@@ -5,7 +5,10 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use super::html::Escaped;
-use crate::{Figure, Guide, Mark, Plot, Series, figure::COLOURS};
+use crate::{
+    Figure, Guide, Mark, Plot, Series,
+    figure::{COLOURS, MOST_POINTS},
+};
 
 const DASHES: [&str; 3] = ["none", "7 3", "1.5 2.5"];
 /// Paths from a symbol's centre: circle, triangle, square, diamond.
@@ -117,7 +120,9 @@ fn plot(out: &mut Formatter<'_>, plot: &Plot, (width, height): Pixel) -> fmt::Re
         }
     }
     // Bands lie at the bottom, and the first series on top.
-    for series in plot.series.iter().rev().sorted_by_key(|series| series.mark != Mark::Band) {
+    for series in
+        plot.drawn(MOST_POINTS).iter().rev().sorted_by_key(|series| series.mark != Mark::Band)
+    {
         let mut points = series.points.iter().map(pixel).collect_vec();
         if series.mark == Mark::Steps {
             let corners = points.iter().tuple_windows().map(|(from, to)| (to.0, from.1));

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
 use itertools::Itertools;
 
-use crate::{Body, Document, Figure, Mark, Plot, Table};
+use crate::{Body, Document, Figure, Mark, Plot, Table, figure::MOST_POINTS};
 
 const LINE_WIDTH: usize = 100;
 /// Columns and rows of characters inside a plot's frame.
@@ -113,7 +113,7 @@ fn plot(out: &mut Formatter<'_>, plot: &Plot) -> fmt::Result {
     if let Some([from, to]) = plot.guide_line() {
         draw(unit(&from), unit(&to), '·');
     }
-    for series in plot.series.iter().rev().filter(|series| series.mark != Mark::Band) {
+    for series in plot.drawn(MOST_POINTS).iter().rev().filter(|series| series.mark != Mark::Band) {
         let letter = symbol(series.style);
         let letter = if series.mark == Mark::Bounds { letter.to_ascii_uppercase() } else { letter };
         let points = series.points.iter().map(unit);

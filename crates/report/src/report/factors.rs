@@ -19,10 +19,8 @@ struct Change<'a> {
 pub(super) fn effects(view: &View<'_>) -> Option<Item> {
     let changes = changes(view);
     changes.first()?;
-    let duel =
-        |change: &Change<'_>, tasks| Duel::new(view.results, &view.clock, tasks, change.planners);
-    let mut overall =
-        changes.iter().map(|change| duel(change, view.results.all_tasks())).collect_vec();
+    let duel = |planners| Duel::new(view.results, &view.clock, view.results.all_tasks(), planners);
+    let mut overall = changes.iter().map(|change| duel(change.planners)).collect_vec();
     Duel::correct(&mut overall);
 
     let mut table = Table::new([
@@ -36,8 +34,7 @@ pub(super) fn effects(view: &View<'_>) -> Option<Item> {
         "Effect",
     ]);
     for (change, overall) in changes.iter().zip(overall) {
-        let mut domains = view.domains().map(|(_, tasks)| duel(change, tasks)).collect_vec();
-        Duel::correct(&mut domains);
+        let domains = Duel::by_domain(view.results, &view.clock, change.planners);
         let only = |verdict, other| {
             let verdicts = domains.iter().map(|duel| [duel.coverage.verdict, duel.speed.verdict]);
             verdicts.filter(|both| both.contains(&verdict) && !both.contains(&other)).count()

@@ -13,7 +13,9 @@ use self::measures::Measure;
 use crate::{
     Contents,
     Detail::{Brief, Full, Raw},
-    Document, NoSuchItem, plots,
+    Document, NoSuchItem,
+    comparison::verdicts,
+    plots,
     view::View,
     words::{self, count},
 };
@@ -34,6 +36,7 @@ pub fn report(
             ("summary", Brief, &|| measures::summary(view)),
             ("cactus", Full, &|| plots::cactus(view, &view.ranking)),
             ("coverage", Brief, &by_domain(Measure::Coverage)),
+            ("verdicts", Full, &|| verdicts::of_pair(view, pair?)),
             ("outcomes", Brief, &|| outcomes::by_cause(view)),
             ("factors", Brief, &|| factors::effects(view)),
             ("sweep", Brief, &|| sweep::solved(view)),

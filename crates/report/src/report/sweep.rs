@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::tails::quantile_cell;
 use crate::{
-    Axis, Cell, Figure, Item, Mark, Plot, Series,
+    Axis, Cell, Item, Mark, Plot, Series,
     figure::STYLES,
-    plots::{MOST_PLOTS, only_the_best, timed_series},
+    plots::{first_plots, only_the_best, timed_series},
     table::mark_best,
     view::View,
 };
@@ -49,9 +49,9 @@ fn table(
     let mut table = view.by_planner(&["Domain", "Parameter", "Value", "Tasks"]);
     for sweep in sweeps(view) {
         for step in &sweep.steps {
-            let value = match step.value.parse() {
-                Ok(number) => Cell::shown_as(number, step.value.to_owned()),
-                Err(_) => Cell::label(step.value),
+            let value = match step.number() {
+                Some(number) => Cell::shown_as(number, step.value.to_owned()),
+                None => Cell::label(step.value),
             };
             let about = [
                 Cell::label(sweep.domain),
@@ -73,7 +73,7 @@ pub(super) fn plots(view: &View<'_>) -> Option<Item> {
         only_the_best(STYLES, view.ranking.len())
     );
     let plots = sweeps(view).into_iter().flat_map(|sweep| sweep.plots(view));
-    Some(Item::new("Sweep", note, Figure::of(plots.take(MOST_PLOTS))?))
+    first_plots("Sweep", note, plots)
 }
 
 fn sweeps<'a>(view: &View<'a>) -> Vec<Sweep<'a>> {

@@ -1,0 +1,100 @@
+//! The table of verdicts on two planners, with a row for each domain.
+
+use std::iter::once;
+
+use bdl_stats::{Comparison, Duel, Scaling, Verdict, scaling::Obstacle};
+
+use crate::{Cell, Item, Table, Tone, view::View, words};
+
+const OVERALL: &str = "Overall";
+
+/// A domain's name, or [`OVERALL`], and what was found there.
+type Row<'a> = (&'a str, &'a Duel, Option<&'a Scaling>);
+
+pub(super) fn of_comparison(comparison: &Comparison) -> Item {
+    let has_sizes = comparison.overall.scaling.obstacle != Some(Obstacle::NoSizes);
+    let rows = comparison.domains.iter().chain([&comparison.overall]).map(|finding| {
+        let name = finding.domain.as_deref().unwrap_or(OVERALL);
+        (name, &finding.duel, has_sizes.then_some(&finding.scaling))
+    });
+    table([&comparison.a, &comparison.b], rows.collect())
+}
+
+/// Without the verdict on scaling, whose model takes far longer than all the rest of a report.
+pub(crate) fn of_pair(view: &View<'_>, pair: [usize; 2]) -> Option<Item> {
+    let overall = Duel::new(view.results, &view.clock, view.results.all_tasks(), pair);
+    (overall.tasks > 0).then_some(())?;
+    let duels = Duel::by_domain(view.results, &view.clock, pair);
+    let names = view.domains().map(|(name, _)| name).chain([OVERALL]);
+    let rows = names.zip(duels.iter().chain([&overall])).map(|(name, duel)| (name, duel, None));
+    let [a, b] = pair.map(|planner| view.name(planner));
+    let Item { note, body, .. } = table([a, b], rows.collect());
+    Some(Item::new(format!("Verdicts on {a} and {b}"), note, body))
+}
+
+/// What a table calls the two planners, and the sentence that explains it if need be.
+pub(super) fn short_names([a, b]: [&str; 2]) -> ([&str; 2], String) {
+    const LONGEST: usize = "cannot tell".len();
+    if a.chars().count().max(b.chars().count()) <= LONGEST {
+        return ([a, b], String::new());
+    }
+    (["A", "B"], format!("A is {a}, B is {b}. "))
+}
+
+/// The last row is for all domains, and is left out if there is only one.
+fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
+    let ([a, b], key) = short_names(names);
+    let winner = |verdict| match verdict {
+        Verdict::A => Cell::label(a).tone(Tone::Strong),
+        Verdict::B => Cell::label(b).tone(Tone::Strong),
+        Verdict::CannotTell => Cell::label("cannot tell").tone(Tone::Faint),
+    };
+    let mut table = Table::new([
+        "Domain",
+        "Tasks",
+        "Solves more",
+        "Won/lost",
+        "95% interval",
+        "Faster",
+        "Factor",
+        "95% interval",
+        "Scales better",
+        "Lead (%)",
+        "95% interval",
+    ]);
+    table.has_total = rows.len() > 2;
+    if !table.has_total {
+        rows.pop();
+    }
+    for &(name, duel, scaling) in &rows {
+        let net = duel.coverage.difference.map(|share| (share * duel.tasks as f64).round());
+        let about = [
+            Cell::label(name),
+            Cell::count(duel.tasks),
+            winner(duel.coverage.verdict),
+            Cell::figure(words::balance(duel.coverage.only_a, duel.coverage.only_b)),
+            Cell::figure(words::interval(net)),
+        ];
+        let speed = once(winner(duel.speed.verdict)).chain(Cell::ratio(duel.speed.ratio));
+        let lead = scaling.and_then(|scaling| scaling.relative_lead);
+        let lead = lead.map(|lead| lead.map(|share| (100.0 * share).round()));
+        let growth = [
+            scaling.map(|scaling| winner(scaling.verdict)).unwrap_or_default(),
+            Cell::number(lead.map(|lead| lead.value)),
+            Cell::figure(lead.map(words::interval).unwrap_or_default()),
+        ];
+        table.push(about.into_iter().chain(speed).chain(growth));
+    }
+    let mut note = format!(
+        "{key}Won/lost: tasks solved only by {a} and only by {b}, with an interval for the net gain. \
+         Factor: how many times as long {b} takes."
+    );
+    if rows.iter().any(|(.., scaling)| scaling.is_some()) {
+        note +=
+            &format!(" Lead: the growth rate of {b} less that of {a}, in percent of their mean.");
+    }
+    if table.has_total {
+        note += " Verdicts allow for the number of domains (Holm); intervals do not.";
+    }
+    Item::new("Verdicts", note, table.without_empty_columns())
+}
