@@ -65,12 +65,22 @@ impl Diagnostic {
         let start = text.floor_char_boundary(self.span.start);
         let end = text.ceil_char_boundary(self.span.end).max(start);
         let underline = AnnotationKind::Primary.span(start..end).label(self.label.as_deref());
+        let unseen = text[start..].chars().next().filter(|&it| is_invisible(it)).map(|it| {
+            format!("there is an invisible character here (U+{:04X}); type it again", u32::from(it))
+        });
+        let hints = self.hints.iter().chain(unseen.as_ref().filter(|_| self.hints.is_empty()));
         let group = level
             .primary_title(&self.message)
             .element(Snippet::source(text).path(&source.name).annotation(underline))
-            .elements(self.hints.iter().map(|hint| Level::HELP.message(hint)));
+            .elements(hints.map(|hint| Level::HELP.message(hint)));
         Renderer::plain().render(&[group])
     }
+}
+
+/// Spaces and marks without width, which come along with text that is copied from a page.
+fn is_invisible(character: char) -> bool {
+    character.is_whitespace() && !character.is_ascii()
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 /// A rendered [`Diagnostic`]: message, file, line, underline and hints. As with any Rust error,
@@ -118,6 +128,12 @@ mod tests {
           |
           = help: did you mean `cars`?
         ");
+    }
+
+    #[test]
+    fn an_error_at_an_invisible_character_names_it() {
+        let error = Diagnostic::new(1..3, "expected `=`").locate(&Source::new("t", "a\u{a0}= 1"));
+        assert!(error.to_string().ends_with("invisible character here (U+00A0); type it again"));
     }
 
     #[test]

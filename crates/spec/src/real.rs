@@ -78,25 +78,25 @@ impl Real {
     }
 
     /// `self + other`
-    pub(crate) fn checked_add(self, other: Self) -> Outcome {
+    pub fn checked_add(self, other: Self) -> Outcome {
         let ([a, b], [c, d]) = (self.wide(), other.wide());
         Self::reduced(a * d + c * b, b * d)
     }
 
     /// `self - other`
-    pub(crate) fn checked_sub(self, other: Self) -> Outcome {
+    pub fn checked_sub(self, other: Self) -> Outcome {
         let ([a, b], [c, d]) = (self.wide(), other.wide());
         Self::reduced(a * d - c * b, b * d)
     }
 
     /// `self * other`
-    pub(crate) fn checked_mul(self, other: Self) -> Outcome {
+    pub fn checked_mul(self, other: Self) -> Outcome {
         let ([a, b], [c, d]) = (self.wide(), other.wide());
         Self::reduced(a * c, b * d)
     }
 
     /// `self / other`
-    pub(crate) fn checked_div(self, other: Self) -> Outcome {
+    pub fn checked_div(self, other: Self) -> Outcome {
         let ([a, b], [c, d]) = (self.wide(), other.wide());
         Self::reduced(a * d, b * c)
     }
