@@ -59,6 +59,11 @@ pub struct Finding {
 }
 
 impl Lesson {
+    /// Whether any of the findings for an encoding is used.
+    pub fn accepts_any(&self, kind: Kind) -> bool {
+        self.findings.get(&kind).into_iter().flatten().any(|finding| finding.rejection.is_none())
+    }
+
     pub(super) fn add_macros(
         &mut self,
         kind: Kind,

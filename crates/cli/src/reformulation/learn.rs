@@ -86,12 +86,14 @@ fn describe(lesson: &Lesson) -> String {
         }
     }
     for (&kind, findings) in findings {
-        let is_empty = findings.iter().all(|finding| finding.rejection.is_some());
-        let content = match (kind, is_empty) {
-            (Kind::Both, false) => ": the entanglements, and",
-            (Kind::Both, true) => ": the entanglements alone",
-            (_, false) => "",
-            (_, true) => ": no change",
+        let (content, findings) = match (kind, lesson.accepts_any(kind)) {
+            (Kind::Both, _) if !lesson.accepts_any(Kind::Entanglements) => {
+                (": the macros alone", &[][..])
+            }
+            (Kind::Both, true) => (": the entanglements, and", &findings[..]),
+            (Kind::Both, false) => (": the entanglements alone", &findings[..]),
+            (_, true) => ("", &findings[..]),
+            (_, false) => (": no change", &findings[..]),
         };
         lines.push(format!("  {}{content}", kind.file_name()));
         for Finding { change, support, steps, rejection } in findings {
