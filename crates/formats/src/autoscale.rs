@@ -75,9 +75,14 @@ impl Sequence {
         named(&self.lines, name).copied()
     }
 
+    /// The value of the enum attribute of this name, as typed on a command line.
+    pub fn choice(&self, name: &str) -> Option<&str> {
+        named(&self.choices, name).map(String::as_str)
+    }
+
     fn setting(&self, Attribute { name, range }: &Attribute) -> Option<Setting> {
         if let Range::Choice(values) = range {
-            let chosen = values[0].ty().parse(named(&self.choices, name)?)?;
+            let chosen = values[0].ty().parse(self.choice(name)?)?;
             return values.iter().position(|value| *value == chosen).map(Setting::Choice);
         }
         let Line { base, slope, is_off, skew } = self.line(name)?;

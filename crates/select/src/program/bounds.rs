@@ -21,8 +21,8 @@ pub(super) struct Candidate {
     pub(super) bound: f64,
 }
 
-/// Sets the bounds of the candidates for the last `room` tasks of the `chosen` ranges. Returns about
-/// how many steps that took.
+/// Sets the bounds of the candidates for the last `room` tasks of the `chosen` ranges. Returns
+/// about how many steps that took.
 pub(super) fn update(
     candidates: &mut [Candidate],
     room: usize,

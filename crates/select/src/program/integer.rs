@@ -6,6 +6,7 @@ use bdl_mip::{Failure, Program, Variable};
 
 use super::{Problem, Progress, Strictness};
 
+/// Most problems are decided among this many of their most promising ranges.
 const FIRST_SHORTLIST: usize = 250;
 /// After a shortlist this long, CBC would need seconds to gain a fraction of a point.
 const LONG_SHORTLIST: usize = 1000;

@@ -14,7 +14,7 @@ mod tests;
 
 use std::ops;
 
-pub use bdl_mip::Failure;
+use bdl_mip::Failure;
 
 /// Costs closer than this are equal.
 const TOLERANCE: f64 = 1e-7;
@@ -108,8 +108,8 @@ struct Progress {
 }
 
 impl Problem {
-    /// The cheapest choice that keeps all hard rules, if there is one. Effort is bounded by counting
-    /// steps, not by the clock, so the same problem always gets the same answer.
+    /// The cheapest choice that keeps all hard rules, if there is one. Effort is bounded by
+    /// counting steps, not by the clock, so the same problem always gets the same answer.
     pub fn solve(&self) -> Result<Choice, Failure> {
         let mut progress = search::run(self, search::EFFORT);
         integer::improve(self, &mut progress);
@@ -160,7 +160,7 @@ impl Rule {
         sum.abs_diff(sum.clamp(*self.wanted.start(), *self.wanted.end()))
     }
 
-    /// No so many `tasks` from these ranges, each given with its length, have a larger sum.
+    /// An upper bound on the sum over `tasks` tasks from these ranges, each given with its length.
     fn reach(&self, ranges: impl Iterator<Item = (usize, usize)>, tasks: usize) -> usize {
         let (amount, length) = ranges.fold((0, 1), |densest, (range, length)| {
             let amount = self.amounts[range];

@@ -10,8 +10,8 @@ use super::{
     bounds::{self, Candidate},
 };
 
-/// Steps of a few nanoseconds each.
-pub(super) const EFFORT: usize = 500_000_000;
+/// Steps of a few nanoseconds each. Of 41 real sets of 30 tasks, none needed a third of this.
+pub(super) const EFFORT: usize = 300_000_000;
 
 /// Searches until the problem is settled or about `effort` steps are spent.
 pub(super) fn run(problem: &Problem, effort: usize) -> Progress {

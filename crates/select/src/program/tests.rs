@@ -70,7 +70,10 @@ proptest! {
     }
 
     #[test]
-    fn a_search_that_is_cut_short_claims_nothing_false(problem in problems(18, 5), effort in 0..2000usize) {
+    fn a_search_that_is_cut_short_claims_nothing_false(
+        problem in problems(18, 5),
+        effort in 0..2000usize,
+    ) {
         let progress = search::run(&problem, effort);
         if let Some(best) = exhaustive(&problem, &mut Vec::new(), 0) {
             assert!(progress.bound.min(progress.cost) <= best + 1e-6);
