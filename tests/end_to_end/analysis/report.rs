@@ -1,6 +1,7 @@
 //! The report's figures, and the flags that select what goes into them.
 
 use insta::assert_snapshot;
+use serde_json::json;
 
 use super::{SMALL, with_runs};
 
@@ -46,6 +47,24 @@ fn a_planner_gains_nothing_from_a_longer_limit() {
     let output = with_runs(runs).bdl("report runs.csv --format csv");
     assert!(output.stderr.contains("all are cut off at 300 s"));
     assert!(output.success().ends_with("Total,1,0,0\n"));
+}
+
+#[test]
+fn an_anytime_planner_keeps_only_the_plans_that_it_had_at_the_cut_off() {
+    let run = |planner: &str, limit: u32, cost: u32| {
+        json!({
+            "domain": "d", "problem": "p", "algorithm": planner, "coverage": 1, "runtime": 1,
+            "time_limit": limit, "cost": cost, "cost:all": [9, 7, 5], "times:all": [1, 200, 900],
+        })
+    };
+    let runs = json!({ "a": run("patient", 1800, 5), "b": run("hurried", 300, 7) });
+    let sandbox = with_runs(&runs.to_string());
+    let costs = |flags: &str| {
+        sandbox.bdl(&format!("report runs.csv --only cost --format csv {flags}")).success()
+    };
+    assert!(costs("").ends_with("Total,1,7,7\n"));
+    assert!(costs("--cut-off 1m").ends_with("Total,1,9,9\n"));
+    assert!(costs("--planner patient").ends_with("Total,1,5\n"));
 }
 
 #[test]

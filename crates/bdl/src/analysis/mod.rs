@@ -29,8 +29,7 @@ pub fn report(
     contents: &Contents,
     notify: &dyn Fn(&str),
 ) -> Result<Document> {
-    let mut results = read(paths, options, notify)?;
-    prepare(&mut results, options, notify);
+    let results = prepare(|options, notify| read(paths, options, notify), options, notify)?;
     let pair = pair.map(|names| find_pair(&results, names)).transpose()?;
     Ok(bdl_report::report(&results, pair, contents)?)
 }
@@ -43,18 +42,9 @@ pub fn compare(
     contents: &Contents,
     notify: &dyn Fn(&str),
 ) -> Result<(Comparison, Document)> {
-    let all = read(paths, options, notify)?;
-    let names = names.map_or_else(|| only_pair(&all), Ok)?;
-    let columns = find_pair(&all, names)?;
-    if paired_runs(&all, all.all_tasks(), columns).next().is_none() {
-        let [a, b] = names;
-        return Err(Error::input(format_args!(
-            "`{a}` and `{b}` were not run on any task in common"
-        )));
-    }
-    // Other planners' limits and tasks must have no say.
-    let mut results = read::join([(&all, columns.into())])?;
-    prepare(&mut results, options, notify);
+    let read_pair =
+        |options: &_, notify: &dyn Fn(&str)| pair_of(&read(paths, options, notify)?, names);
+    let results = prepare(read_pair, options, notify)?;
     let comparison = Comparison::new(&results, [0, 1]);
     let document = bdl_report::comparison(&results, [0, 1], &comparison, contents)?;
     Ok((comparison, document))
@@ -68,7 +58,9 @@ pub fn assess(
     notify: &dyn Fn(&str),
 ) -> Result<(Vec<AssessedSet>, Document)> {
     let assess = |(name, mut results): (String, Results)| {
-        read::level_limits(&mut results, notify);
+        if let Some(seconds) = read::common_limit(&results, notify) {
+            results.cut_off(seconds);
+        }
         AssessedSet { name, domains: bdl_stats::assess(&results) }
     };
     let sets: Vec<_> = read::read_sets(paths, options, notify)?.into_iter().map(assess).collect();
@@ -86,14 +78,36 @@ pub fn difficulty_plot(set: &Set) -> String {
     bdl_report::difficulty(set).to_svg(&format!("Difficulty of the tasks of {}", set.domain))
 }
 
-fn prepare(results: &mut Results, options: &ReadOptions, notify: &dyn Fn(&str)) {
-    read::level_limits(results, notify);
+/// What `read` gives, with one time limit for all runs, and with the sizes that sweeps imply.
+fn prepare(
+    read: impl Fn(&ReadOptions, &dyn Fn(&str)) -> Result<Results>,
+    options: &ReadOptions,
+    notify: &dyn Fn(&str),
+) -> Result<Results> {
+    let mut results = read(options, notify)?;
+    if let cut_off @ Some(_) = read::common_limit(&results, notify) {
+        // Only the files know which plans an anytime planner had by then.
+        results = read(&ReadOptions { cut_off, ..options.clone() }, &|_| {})?;
+    }
     if options.sizes.is_none()
         && options.benchmarks.is_none()
         && options.files.size_attribute.is_none()
     {
-        sizes::from_sweeps(results);
+        sizes::from_sweeps(&mut results);
     }
+    Ok(results)
+}
+
+/// The table of two planners alone, since the others' limits and tasks must have no say.
+fn pair_of(all: &Results, names: Option<[&str; 2]>) -> Result<Results> {
+    let names @ [a, b] = names.map_or_else(|| only_pair(all), Ok)?;
+    let columns = find_pair(all, names)?;
+    if paired_runs(all, all.all_tasks(), columns).next().is_none() {
+        return Err(Error::input(format_args!(
+            "`{a}` and `{b}` were not run on any task in common"
+        )));
+    }
+    read::join([(all, columns.into())])
 }
 
 fn only_pair(results: &Results) -> Result<[&str; 2]> {

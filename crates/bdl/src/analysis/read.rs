@@ -28,7 +28,8 @@ pub struct ReadOptions {
 /// planners' names. `notify` is told of anything that was inferred.
 pub fn read(paths: &[PathBuf], options: &ReadOptions, notify: &dyn Fn(&str)) -> Result<Results> {
     let paths = paths.iter().map(|path| split_label(path));
-    refine(results::read_labelled(paths, &options.files, notify)?, options, notify)
+    let files = results::Options { plans_until: options.cut_off, ..options.files.clone() };
+    refine(results::read_labelled(paths, &files, notify)?, options, notify)
 }
 
 /// Reads each path as a benchmark set with a name. Paths are parts of one set if they have the
@@ -128,16 +129,20 @@ fn refine(mut table: Results, options: &ReadOptions, notify: &dyn Fn(&str)) -> R
     Ok(table)
 }
 
-/// Holds all runs to the shortest of their limits, as a planner with more time would win unfairly.
-pub(super) fn level_limits(table: &mut Results, notify: &dyn Fn(&str)) {
-    let Some(shortest) = table.time_limit() else { return };
-    let made = table.runs().iter().filter(|run| run.outcome.was_run());
-    if made.filter_map(|run| run.time_limit.or(run.time)).any(|allowed| allowed > shortest) {
+/// The shortest of the runs' limits, if some had longer. A planner with more time would win unfairly,
+/// so the caller must hold all to this one.
+pub(super) fn common_limit(table: &Results, notify: &dyn Fn(&str)) -> Option<f64> {
+    let shortest = table.time_limit()?;
+    let made = || table.runs().iter().filter(|run| run.outcome.was_run());
+    if let unstated @ 1.. = made().filter(|run| run.time_limit.is_none()).count() {
         notify(&format!(
-            "note: the runs had different time limits; all are cut off at {shortest} s"
+            "note: runs that state no time limit: {unstated}; \
+             if they had less than {shortest} s, give their limit with --time-limit"
         ));
-        table.cut_off(shortest);
     }
+    made().filter_map(|run| run.time_limit.or(run.time)).find(|&allowed| allowed > shortest)?;
+    notify(&format!("note: the runs had different time limits; all are cut off at {shortest} s"));
+    Some(shortest)
 }
 
 impl From<ReadError> for Error {

@@ -7,7 +7,7 @@ use bdl_formats::{
     set::{self, Set},
     suite,
 };
-use bdl_pddl::{Domain, Problem};
+use bdl_pddl::read_task;
 use bdl_runs::Results;
 use bdl_source::Source;
 use itertools::Itertools;
@@ -97,9 +97,7 @@ fn count_objects(folder: &Path, name: &str) -> Result<Option<(f64, String)>> {
     let mut files = [folder.join(name), folder.join(format!("{name}.pddl"))].into_iter();
     let Some(file) = files.find(|file| file.is_file()) else { return Ok(None) };
     let Some(domain_file) = suite::domain_file(&file) else { return Ok(None) };
-    let (domain, problem) = (Source::read(domain_file)?, Source::read(file)?);
-    let domain = Domain::parse(&domain.text).map_err(|error| error.locate(&domain))?;
-    let problem = Problem::parse(&domain, &problem.text).map_err(|error| error.locate(&problem))?;
+    let (domain, problem) = read_task(&Source::read(domain_file)?, &Source::read(file)?)?;
     let fingerprint = problem.fingerprint(&domain).map(|byte| format!("{byte:02x}")).concat();
     Ok(Some((problem.objects.len() as f64, fingerprint)))
 }

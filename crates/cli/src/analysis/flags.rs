@@ -119,6 +119,7 @@ impl ReadFlags {
             decimal_mark: self.decimal_mark,
             costs: self.costs,
             pair_by_name: self.pair_by_name,
+            ..Options::default()
         };
         let cut_off = self.cut_off.map(|limit| limit.as_secs_f64());
         ReadOptions { files, benchmarks: self.benchmarks, sizes: self.sizes, selection, cut_off }

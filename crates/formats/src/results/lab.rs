@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use super::{
     ReadError, Reader,
-    attribute::{Attribute, Word, stands_for},
+    attribute::{Attribute, Number, Word, stands_for},
     record::Record,
     unreadable,
 };
@@ -183,6 +183,7 @@ impl<'de> Visitor<'de> for Attributes<'_, '_> {
     fn visit_map<M: MapAccess<'de>>(self, mut attributes: M) -> Result<Record, M::Error> {
         let mut record = Record::default();
         let mut rejected = false;
+        let (mut costs, mut times) = (Value::Null, Value::Null);
         while let Some(Key(name)) = attributes.next_key()? {
             let attribute = Attribute::named(&name, self.0.options);
             let is_taken = |&attribute: &_| record.has(attribute) && stands_for(&name).is_some();
@@ -191,12 +192,17 @@ impl<'de> Visitor<'de> for Attributes<'_, '_> {
                     .map_err(|value| de::Error::custom(format!("`{name}` cannot be {value}")))?,
                 (None, "factors") => record.factors = settings(attributes.next_value()?),
                 (None, "parameters") => record.parameters = settings(attributes.next_value()?),
+                (None, "cost:all") => costs = attributes.next_value()?,
+                (None, "times:all") => times = attributes.next_value()?,
                 (None, "unexplained_errors") => rejected = val_failed(&attributes.next_value()?),
                 (None, _) => drop(attributes.next_value::<IgnoredAny>()?),
             }
         }
         if record.word(Word::Domain).is_none() {
             return Err(de::Error::custom("the run has no `domain`"));
+        }
+        if let Some(cost) = self.0.options.plans_until.and_then(|it| best_by(it, &costs, &times)) {
+            record.set_number(Attribute::Number(Number::Cost), cost);
         }
         if rejected {
             record.set_word(Word::Outcome, Outcome::InvalidPlan.to_string());
@@ -220,6 +226,13 @@ fn set(record: &mut Record, attribute: Attribute, value: Value) -> Result<(), Va
         }
     }
     Ok(())
+}
+
+/// The cost of the cheapest plan that an anytime planner had after some seconds.
+fn best_by(seconds: f64, costs: &Value, times: &Value) -> Option<f64> {
+    let plans = costs.as_array()?.iter().zip(times.as_array()?);
+    let in_time = plans.filter(|(_, time)| time.as_f64().is_some_and(|time| time <= seconds));
+    in_time.filter_map(|(cost, _)| cost.as_f64()).reduce(f64::min)
 }
 
 fn settings(value: Value) -> BTreeMap<String, String> {

@@ -51,6 +51,8 @@ pub struct Options {
     pub costs: Option<PathBuf>,
     /// Whether tasks with the same name count as one even if their content or size differs.
     pub pair_by_name: bool,
+    /// The seconds after which an anytime planner's better plans do not count.
+    pub plans_until: Option<f64>,
 }
 
 /// Why results cannot be read. Each message names the cause and, if there is one, the flag.
