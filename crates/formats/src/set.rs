@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use bdl_runs::Outcome;
 pub use bdl_scaling::Role;
-use bdl_source::{Diagnostic, Source, SourceError};
+use bdl_source::{Source, SourceError, StoredFormat};
 use serde::{Deserialize, Serialize};
 
 /// The file's name, in the folder of its tasks.
@@ -182,24 +182,8 @@ pub struct Run {
 impl Set {
     /// Reads the content of a `set.json`.
     pub fn parse(source: &Source) -> Result<Self, SourceError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-
-        let malformed = |error: serde_json::Error| {
-            let lines = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            Diagnostic::new(at..at + 1, format!("this is not a set that bdl wrote: {error}"))
-                .locate(source)
-        };
-        let Versioned { format } = serde_json::from_str(&source.text).map_err(malformed)?;
-        if format > FORMAT {
-            let message = format!("this set has format {format}; this bdl reads up to {FORMAT}");
-            let at = source.text.find("\"format\"").unwrap_or(0);
-            return Err(Diagnostic::new(at..at + 8, message).hint("upgrade bdl").locate(source));
-        }
-        serde_json::from_str(&source.text).map_err(malformed)
+        StoredFormat { noun: "set", writer: "bdl build", key: "format", version: FORMAT }
+            .parse(source)
     }
 
     /// The content of its `set.json`.

@@ -66,5 +66,5 @@ fn format_1_opens_whole_and_a_newer_one_is_refused() {
 
     sandbox.write("set.json", stored.replace("\"format\": 1", "\"format\": 99"));
     let error = sandbox.bdl("generate --from set.json --out bench").refusal();
-    assert!(error.contains("this set has format 99; this bdl reads up to 1"), "{error}");
+    assert!(error.contains("this set has version 99, and this bdl reads 1"), "{error}");
 }
