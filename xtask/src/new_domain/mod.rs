@@ -55,6 +55,10 @@ fn create(workspace: &Path, name: &str) -> Result<()> {
     for (file, text) in TEMPLATES {
         fs_err::write(folder.join(file.replace("NAME", name)), text.replace("NAME", name))?;
     }
+    // A package holds only what is in its own folder.
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        fs_err::os::unix::fs::symlink(Path::new("../..").join(licence), folder.join(licence))?;
+    }
     fs_err::write(manifest, new_manifest)?;
     fs_err::write(list, new_list)?;
     Ok(())
@@ -105,6 +109,8 @@ mod tests {
         assert!(
             read(manifest).contains("= 1\nbdl-domain-grid-2 = { path = \"../../domains/grid-2\"")
         );
+        fs_err::write(path("LICENSE-MIT"), "terms").unwrap();
+        assert_eq!(read("domains/ant/LICENSE-MIT"), "terms");
         let spec = Source::read(path("domains/grid-2/grid-2.bdl")).unwrap();
         assert_eq!(Spec::parse(&spec).unwrap().name(), "grid-2");
     }
