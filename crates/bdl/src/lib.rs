@@ -10,6 +10,7 @@ mod error;
 pub mod experiment;
 pub mod planning;
 pub mod portfolio;
+mod previous;
 pub mod reformulation;
 
 pub use bdl_exec as exec;
@@ -19,6 +20,7 @@ pub use bdl_generate as generate;
 pub use bdl_ground as ground;
 pub use bdl_optimize as optimize;
 pub use bdl_pddl as pddl;
+pub use bdl_reformulate as reformulate;
 pub use bdl_report as report;
 pub use bdl_runs as runs;
 pub use bdl_scaling as scaling;

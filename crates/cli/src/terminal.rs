@@ -8,6 +8,7 @@ use std::{
 };
 
 use bdl::{Error, Result};
+use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -34,6 +35,17 @@ pub(crate) fn print_json(result: &impl Serialize) -> Result<()> {
 pub(crate) fn message(line: impl Display) {
     // There is nowhere left to report a failure.
     let _ = BARS.suspend(|| writeln!(io::stderr(), "{line}"));
+}
+
+/// Rows without rules, each a name and then figures.
+pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(NOTHING).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        let alignment = if index == 0 { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_padding((0, 2)).set_cell_alignment(alignment);
+    }
+    table.trim_fmt()
 }
 
 /// A bar that is gone once it is dropped. Its prefix names the work; its message gives details.

@@ -19,6 +19,14 @@ fn a_sweep_varies_one_parameter_and_holds_the_rest() {
 
     let again = bench.bdl("run exp/tasks --planner lazy-ff --out again --json").json();
     assert_eq!([&again["runs"], &again["reused"]], [4, 4]);
+
+    bench
+        .bdl("sweep barman --vary num_cocktails=1 --seeds 1 --planner lazy-ff --out exp")
+        .success();
+    assert_eq!(
+        bench.bdl("run exp/tasks --planner blind --out again --dry-run --json").json()["runs"],
+        1
+    );
 }
 
 #[test]

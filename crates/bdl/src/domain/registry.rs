@@ -7,7 +7,7 @@ use bdl_source::{Diagnostic, Source, closest};
 use bdl_spec::{Origin, Spec};
 
 use super::{Domain, Outside, Supply};
-use crate::{Error, Result};
+use crate::{Error, Result, previous};
 
 /// The generators that are compiled in. Their specs are parsed only when they are asked for.
 #[derive(Clone, Default)]
@@ -59,6 +59,18 @@ impl Registry {
         let supplied = self.supply(Spec::parse(&source)?, &folder);
         let (spec, supply) = supplied.map_err(|error| error.locate(&source))?;
         Ok(Domain { spec, folder, supply })
+    }
+
+    /// Writes a PDDL domain to a file. If that held one that is not built in, which may be the user's
+    /// own work, this keeps a copy and returns its path.
+    pub fn save_domain_file(&self, file: &Path, text: &str) -> Result<Option<PathBuf>> {
+        let old = file.is_file().then(|| Source::read(file)).transpose()?;
+        let old = old.map(|source| source.text).unwrap_or_default();
+        let built_in = self.generators.iter().map(|generator| generator.domain());
+        let is_replaceable = built_in.chain(["", text]).any(|known| known == old);
+        let copy = (!is_replaceable).then(|| previous::keep(file)).transpose()?;
+        fs_err::write(file, text)?;
+        Ok(copy)
     }
 
     fn supply(&self, spec: Spec, folder: &Path) -> Result<(Spec, Supply), Diagnostic> {

@@ -1,6 +1,6 @@
 //! A task as text, and what reading it shows.
 
-use bdl_pddl::{Problem, Verdict};
+use bdl_pddl::{Verdict, read_task};
 use bdl_source::{Diagnostic, Source};
 
 /// The files of one task.
@@ -43,10 +43,8 @@ impl Task {
         let problem_text = Source::new(problem_name, self.problem);
         let witness = self.witness.map(|plan| Source::new("the witness", plan));
 
-        let domain = bdl_pddl::Domain::parse(&domain_text.text)
-            .map_err(|error| error.locate(&domain_text).to_string())?;
-        let problem = Problem::parse(&domain, &problem_text.text)
-            .map_err(|error| error.locate(&problem_text).to_string())?;
+        let (domain, problem) =
+            read_task(&domain_text, &problem_text).map_err(|error| error.to_string())?;
         let witness_cost = match witness
             .as_ref()
             .map(|it| bdl_pddl::validate(&domain, &problem, it))

@@ -14,7 +14,6 @@ use std::{
     fmt::Write as _,
     fs::TryLockError,
     io::{ErrorKind, Read, Write},
-    iter,
     path::{Path, PathBuf},
 };
 
@@ -29,7 +28,7 @@ use super::{
     grid::{Cell, Grid},
     properties,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, previous};
 
 const INDEX: &str = ".bdl-experiment";
 const INDEX_HEADER: &str = "bdl experiment 1\n";
@@ -88,31 +87,34 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Writes the tasks that have no files of their own, as a folder that `bdl run` and Lab read.
+    /// Writes the tasks of a sweep, as a folder that `bdl run` and Lab read.
     pub(super) fn write_tasks(&self, tasks: &[NamedTask]) -> Result<()> {
-        let mut domains = Vec::new();
+        let mut swept = Vec::new();
         for task in tasks.iter().filter(|task| task.sweep.is_some()) {
-            let Ok(content) = &task.content else { continue };
-            let folder = self.path.join("tasks").join(file_name(&task.domain));
-            let [domain, problem] = content.read()?;
-            fs_err::create_dir_all(&folder)?;
-            fs_err::write(folder.join(file_name(&task.problem)), problem)?;
-            domains.push((folder, file_name(&task.problem), domain));
+            if let Ok(content) = &task.content {
+                swept.push((task, content.read()?));
+            }
         }
-        let shared = domains.iter().map(|(.., text)| text).all_equal();
-        for (folder, problem, text) in domains.iter().take(if shared { 1 } else { usize::MAX }) {
-            // A shared file would hide all others.
-            remove_if_there(&folder.join("domain.pddl"))?;
-            fs_err::write(
-                folder.join(if shared {
-                    "domain.pddl".into()
-                } else {
-                    format!("domain-{problem}")
-                }),
-                text,
-            )?;
+        let Some((first, _)) = swept.first() else { return Ok(()) };
+        let folder = self.path.join("tasks").join(file_name(&first.domain));
+        fs_err::create_dir_all(&folder)?;
+        // The tasks of an earlier sweep would pass for this one's, and its domain file hide ours.
+        for entry in fs_err::read_dir(&folder)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name == "domain.pddl" || name.contains("-seed-") && name.ends_with(".pddl") {
+                fs_err::remove_file(entry.path())?;
+            }
         }
-        Ok(())
+        let shared = swept.iter().map(|(_, [domain, _])| domain).all_equal_value().ok();
+        for (task, [domain, problem]) in &swept {
+            let name = file_name(&task.problem);
+            fs_err::write(folder.join(&name), problem)?;
+            if shared.is_none() {
+                fs_err::write(folder.join(format!("domain-{name}")), domain)?;
+            }
+        }
+        Ok(shared.map_or(Ok(()), |domain| fs_err::write(folder.join("domain.pddl"), domain))?)
     }
 
     /// Writes a run's log and plan, unless they are there.
@@ -151,12 +153,8 @@ impl Folder {
         let path = self.path.join(PROPERTIES);
         let drops_runs = self.has_replaced || self.in_use.len() < self.written.len();
         if drops_runs && path.exists() {
-            // The store does not give back the runs of a script, so no earlier file is replaced.
-            let numbered = (2_u64..).map(|number| format!("{PREVIOUS}-{number}"));
-            let names = iter::once(PREVIOUS.to_owned()).chain(numbered);
-            let previous = names.map(|name| self.path.join(name)).find(|path| !path.exists());
-            let previous = previous.expect("the names are endless");
-            fs_err::copy(&path, &previous)?;
+            // The store does not give back the runs of a script.
+            let previous = previous::keep(&path)?;
             notify(&format!(
                 "the folder held other results, which are now in {}",
                 previous.display()

@@ -1,7 +1,6 @@
 //! `bdl check`
 
 use bdl::domain::{Checkup, PoolSummary, Randomness, Registry, Sample, Trial};
-use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use itertools::Itertools;
 use serde_json::Value as Json;
 
@@ -58,25 +57,15 @@ fn lines(checkup: &Checkup) -> Vec<String> {
 /// A row per param, since there may be many.
 fn table(names: &[String], Sample { tasks, .. }: &Sample) -> String {
     let row = |name: &str, cell: &dyn Fn(usize) -> String| {
-        let mut row = vec![name.to_owned()];
+        let mut row = vec![format!("  {name}")];
         row.extend((0..tasks.len().min(FIRST_TASKS)).map(cell));
         row.extend((tasks.len() > FIRST_TASKS + 1).then(|| "...".to_owned()));
         row.extend((tasks.len() > FIRST_TASKS).then(|| cell(tasks.len() - 1)));
         row
     };
     let plain = |value: &Json| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let mut table = Table::new();
-    table.load_style(NOTHING).add_row(row("task", &|index| (index + 1).to_string()));
-    table.add_rows(names.iter().map(|name| row(name, &|index| plain(&tasks[index][name]))));
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((2, 0));
-        column.set_cell_alignment(if index == 0 {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.trim_fmt()
+    let params = names.iter().map(|name| row(name, &|index| plain(&tasks[index][name])));
+    terminal::table([row("task", &|index| (index + 1).to_string())].into_iter().chain(params))
 }
 
 fn trials(trials: &[Trial]) -> Vec<String> {

@@ -29,7 +29,7 @@ pub(crate) struct Flags {
     /// Write a plan for the task to this file.
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
-    /// Write the task's PDDL domain to this file.
+    /// Write the task's PDDL domain to this file. One of your own that was there moves to FILE.previous.
     #[arg(long, value_name = "FILE")]
     domain_file: Option<PathBuf>,
     /// Write the whole set that this set.json describes, without running a planner.
@@ -60,8 +60,11 @@ impl Flags {
             })?;
             fs_err::write(file, witness)?;
         }
-        if let Some(file) = self.domain_file {
-            fs_err::write(file, task.domain)?;
+        if let Some(file) = self.domain_file
+            && let Some(copy) = domains.save_domain_file(&file, &task.domain)?
+        {
+            let [file, copy] = [file.display(), copy.display()];
+            terminal::message(format_args!("{file} held another domain, which is now in {copy}"));
         }
         terminal::print(task.problem)
     }

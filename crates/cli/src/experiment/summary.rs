@@ -8,10 +8,10 @@ use bdl::{
     report::words::count,
     runs::Outcome,
 };
-use comfy_table::{CellAlignment, Table, presets::NOTHING};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::units;
+use crate::terminal;
 
 /// Longer lists are cut. `properties` has all their entries.
 const MOST_SHOWN: usize = 10;
@@ -54,27 +54,13 @@ pub(super) fn cost(cost: &Cost, experiment: &Experiment, settings: &Settings) ->
 pub(super) fn table(summary: &Summary) -> String {
     let occurred = summary.planners.iter().flat_map(|planner| planner.outcomes.keys().copied());
     let outcomes = occurred.chain([Outcome::Solved]).sorted().dedup().collect_vec();
-    let mut table = Table::new();
     let titles = outcomes.iter().map(Outcome::to_string);
-    table
-        .load_style(NOTHING)
-        .add_row(["planner".into()].into_iter().chain(titles).chain(["CPU time".into()]));
-    for planner in &summary.planners {
-        let counts =
-            outcomes.iter().map(|outcome| planner.outcomes.get(outcome).unwrap_or(&0).to_string());
-        table.add_row(
-            [planner.name.clone()].into_iter().chain(counts).chain([seconds(planner.cpu_seconds)]),
-        );
-    }
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if index == 0 {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.trim_fmt() + "\n"
+    let header = chain!(["planner".into()], titles, ["CPU time".into()]).collect();
+    let rows = summary.planners.iter().map(|planner| {
+        let counts = outcomes.iter().map(|it| planner.outcomes.get(it).unwrap_or(&0).to_string());
+        chain!([planner.name.clone()], counts, [seconds(planner.cpu_seconds)]).collect()
+    });
+    terminal::table(chain!([header], rows)) + "\n"
 }
 
 pub(super) fn remarks(
