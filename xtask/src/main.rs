@@ -3,6 +3,7 @@
 mod bench;
 mod checkout;
 mod data;
+mod docs;
 mod install;
 mod new_domain;
 mod reproduce;
@@ -13,6 +14,7 @@ use clap::Parser;
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(benchmark) => benchmark.run(),
+        Task::Docs(flags) => flags.run(),
         Task::InstallCheck(flags) => flags.run(),
         Task::NewDomain(flags) => flags.run(),
         Task::Reproduce(flags) => std::process::exit(flags.run() as i32),
@@ -27,6 +29,8 @@ enum Task {
     /// Measure speed or quality, beside the peers where there are any.
     #[command(subcommand)]
     Bench(bench::Benchmark),
+    /// Write the generated pages under `docs/reference` again.
+    Docs(docs::Flags),
     /// Install the last commit from git and from its packaged crates, and build a set with each.
     InstallCheck(install::Flags),
     /// Create a crate under `domains/` and add it to the built-in domains.

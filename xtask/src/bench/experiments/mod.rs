@@ -1,5 +1,6 @@
-//! What experiments cost beyond their planners.
+//! What experiments cost beyond their planners, and what every command does.
 
+mod commands;
 mod desk;
 
 use std::collections::HashMap;
@@ -12,6 +13,8 @@ use serde::de::IgnoredAny;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Benchmark {
+    /// The CPU time of every command, on a small input and on one of ten times the usual size.
+    Commands,
     /// The CPU time of runs of a planner that does nothing, beside Lab (`pip install lab`).
     Overhead {
         /// Runs for each tool.
@@ -35,6 +38,7 @@ pub(crate) enum Benchmark {
 impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
         match self {
+            Self::Commands => commands::run(),
             Self::Overhead { runs, jobs, without_lab } => overhead(runs, jobs, without_lab),
             Self::Resume { tasks } => resume(tasks),
         }
