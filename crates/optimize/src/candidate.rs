@@ -23,8 +23,6 @@ pub struct Candidate {
     /// The sum of both roles' penalties: expected on new seeds, or for the published method as
     /// observed. Either is hopeful, since the sequence was chosen for it.
     pub penalty: f64,
-    /// The chance that the baseline passes the gates. It is 1 where they are waived.
-    pub gate_chance: f64,
     /// Its tasks. Their estimated times and efforts never fall.
     pub tasks: Vec<Task>,
 }

@@ -38,6 +38,10 @@ impl Ledger {
         Self { budget, spent: 0.0, issued: 0, in_flight, seeds, random }
     }
 
+    pub(crate) fn budget(&self) -> f64 {
+        self.budget
+    }
+
     pub(crate) fn spent(&self) -> f64 {
         self.spent
     }
@@ -54,6 +58,11 @@ impl Ledger {
 
     pub(crate) fn in_flight(&self) -> impl ExactSizeIterator<Item = &Probe> {
         self.in_flight.values().map(|flight| &flight.probe)
+    }
+
+    /// The tasks that the role is running.
+    pub(crate) fn pending(&self, role: Role) -> Vec<&Parameters> {
+        self.in_flight().filter(|probe| probe.role == role).map(|probe| &probe.parameters).collect()
     }
 
     pub(crate) fn is_idle(&self) -> bool {

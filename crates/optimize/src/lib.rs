@@ -21,7 +21,7 @@ mod space;
 pub use candidate::{Candidate, Task};
 pub use forecast::Forecaster;
 pub use ledger::TUNING_SEEDS;
-pub use optimizer::{Method, Optimizer, Settings};
+pub use optimizer::{Goal, Method, Optimizer, Settings};
 pub use probe::{Ending, Observation, Probe};
 pub use space::NoSequence;
 

@@ -1,13 +1,13 @@
 //! The ask-and-tell interface that both methods stand behind.
 
 use bdl_scaling::{Role, TimeScale};
-use bdl_spec::{Parameters, Spec, Track};
+use bdl_spec::{Configuration, Parameters, Spec, Track};
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Candidate, Ending, NoSequence, Observation, Probe, Random, Task, guided::Guided,
-    ledger::Ledger, published::Published, space::Space,
+    Candidate, Ending, NoSequence, Observation, Probe, Random, guided::Guided, ledger::Ledger,
+    published::Published, space::Space,
 };
 
 /// Finds sequences on which the planners' times grow smoothly, within a budget of planner time.
@@ -49,15 +49,24 @@ pub enum Method {
     Published,
 }
 
+/// What probes are to find out about sequences that were chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Whether they are as smooth as they seem. Probes are short, as in tuning.
+    Smoothness,
+    /// Where they stop being solvable. Probes have the full time limit, and tuning is over for good.
+    Frontier,
+}
+
 /// What a [`Method`] has to do. The methods of [`Optimizer`] say what each call means.
 pub(crate) trait Strategy: Send {
     /// The next probe, which the caller would like to be followed by `more` others.
     fn ask(&mut self, ledger: &mut Ledger, more: usize) -> Option<Probe>;
     fn tell(&mut self, probe: &Probe, ending: Ending);
     fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending);
-    fn aim_at_frontier(&mut self, chosen: &[Vec<Parameters>]);
+    fn consider(&mut self, configuration: Configuration);
+    fn aim_at(&mut self, chosen: &[Vec<Parameters>], goal: Goal);
     fn candidates(&mut self) -> Vec<Candidate>;
-    fn estimate(&self, sequence: &[Parameters]) -> Vec<Task>;
 }
 
 impl Optimizer {
@@ -100,12 +109,16 @@ impl Optimizer {
         self.strategy.learn(role, parameters, ending);
     }
 
-    /// Ends tuning and adds to the budget. From now on, probes have the full time limit and go
-    /// where they say most about where the `chosen` sequences stop being solvable. It may be called
+    /// Takes in a sequence that an earlier search tried, unless the spec excludes it.
+    pub fn consider(&mut self, configuration: Configuration) {
+        self.strategy.consider(configuration);
+    }
+
+    /// Adds to the budget, and aims all further probes at the `chosen` sequences. It may be called
     /// again with another choice. The published method makes no such probes.
-    pub fn aim_at_frontier(&mut self, chosen: &[Vec<Parameters>], further_budget: f64) {
+    pub fn aim_at(&mut self, chosen: &[Vec<Parameters>], goal: Goal, further_budget: f64) {
         self.ledger.add_budget(further_budget);
-        self.strategy.aim_at_frontier(chosen);
+        self.strategy.aim_at(chosen, goal);
     }
 
     /// The sequences to select from. First come those that do not repeat one another, best first.
@@ -113,11 +126,6 @@ impl Optimizer {
     /// Probes at the frontier change only the estimates.
     pub fn candidates(&mut self) -> Vec<Candidate> {
         self.strategy.candidates()
-    }
-
-    /// The forecasts for tasks that are in order of growing size.
-    pub fn estimate(&self, sequence: &[Parameters]) -> Vec<Task> {
-        self.strategy.estimate(sequence)
     }
 
     /// The planner seconds charged so far.

@@ -4,6 +4,9 @@ use bdl_scaling::Role;
 use bdl_spec::Parameters;
 use serde::{Deserialize, Serialize};
 
+/// A planner may be stopped a little before its limit.
+pub(crate) const NEARLY: f64 = 0.9;
+
 /// A request to generate one task and to run one role's planners on it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
@@ -70,6 +73,21 @@ impl Ending {
             | Self::Unsolved { limit: seconds } => Some(seconds),
             Self::Failed => None,
         }
+    }
+
+    /// Whether the same run with this limit would end in the same way.
+    pub(crate) fn settles(self, limit: f64) -> bool {
+        match self {
+            Self::OutOfTime { seconds, .. } | Self::Unsolved { limit: seconds } => {
+                seconds >= NEARLY * limit
+            }
+            Self::Solved { .. } | Self::OutOfMemory { .. } | Self::Failed => true,
+        }
+    }
+
+    /// Whether the task was solved too far below the floor to say much about the window.
+    pub(crate) fn is_quick(self, floor: f64) -> bool {
+        self.solved_in().is_some_and(|seconds| seconds < 0.5 * floor)
     }
 
     /// The peak memory, if it was measured.

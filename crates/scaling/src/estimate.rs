@@ -20,15 +20,6 @@ pub struct Estimate {
     pub chance_solved: f64,
 }
 
-impl Estimate {
-    /// The chance of being solved within limits that are no looser than those of the build.
-    pub fn chance_within(&self, seconds: f64, bytes: u64) -> f64 {
-        // A slow run is also a large one, so the tighter limit decides alone.
-        let in_memory = self.memory.map_or(1.0, |memory| memory.chance_below(bytes as f64));
-        self.seconds.chance_below(seconds).min(in_memory).min(self.chance_solved)
-    }
-}
-
 /// A log-normal belief about a positive quantity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Forecast {
@@ -61,18 +52,5 @@ mod tests {
         let (low, high) = forecast.interval();
         assert!((forecast.chance_below(low) - 0.1).abs() < 1e-4);
         assert!((forecast.chance_below(high) - 0.9).abs() < 1e-4);
-    }
-
-    #[test]
-    fn the_tighter_limit_decides() {
-        let estimate = Estimate {
-            seconds: Forecast { median: 20.0, spread: 0.1 },
-            memory: Some(Forecast { median: 1e6, spread: 0.1 }),
-            effort: 20.0,
-            chance_solved: 1.0,
-        };
-        assert_eq!(estimate.chance_within(20.0, u64::MAX), 0.5);
-        assert_eq!(estimate.chance_within(1e3, 1_000_000), 0.5);
-        assert!(estimate.chance_within(1e3, 100_000) < 1e-6);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    ops::{self, RangeInclusive},
+    ops::RangeInclusive,
 };
 
 use bdl_mip::Failure;
@@ -23,10 +23,15 @@ const HARD_SECONDS: f64 = 2000.0;
 const VERY_HARD_SECONDS: RangeInclusive<f64> = 18_000.0..=180_000.0;
 
 // Costs are in the unit of the smoothness penalty, of which a sequence has 2 to 15.
-const MISSED_COUNT: Strictness = Strictness::Soft(2.0);
+/// Times the square of the miss.
+const MISSED_COUNT: f64 = 2.0;
+/// However small a quota is, a set without any such task costs this much.
+const IGNORED_QUOTA: f64 = 8.0;
 const REPEATED_PARAMETERS: f64 = 2.0;
-/// Per factor of ten. A set that ends too soon is spent as soon as planners improve.
-const ENDS_TOO_SOON: f64 = 40.0;
+/// Each sequence needs probes of its own, so of two equally good sets the one with fewer wins.
+const ANOTHER_SEQUENCE: f64 = 1.0;
+/// Times the square of the factors of ten. A set that ends too soon is spent as planners improve.
+const ENDS_TOO_SOON: f64 = 20.0;
 /// Per factor of ten. Tasks far beyond reach only waste places in the set.
 const ENDS_TOO_LATE: f64 = 5.0;
 
@@ -72,19 +77,10 @@ pub struct Wishes {
 /// The set that comes closest to the wishes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// Its stretches, the cheapest first.
-    pub parts: Vec<Part>,
+    /// Its stretches of the sequences offered, the cheapest first.
+    pub parts: Vec<Stretch>,
     /// The soft wishes that it misses.
     pub misses: Vec<Miss>,
-}
-
-/// The stretch that a set takes from one sequence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part {
-    /// The sequence's position among those offered.
-    pub sequence: usize,
-    /// Positions in [`Sequence::tasks`].
-    pub steps: ops::Range<usize>,
 }
 
 /// A count that is not what was wished for.
@@ -139,11 +135,16 @@ pub fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unme
     let (counted, mut rules): (Vec<Wish>, Vec<Rule>) = wishes
         .counts()
         .map(|(wish, wanted)| {
-            // Beyond a quota nothing counts. Saying so keeps the relaxation from meeting it with a
-            // fraction of a long range.
-            let most = if let Wish::Quota(_) = wish { *wanted.start() } else { usize::MAX };
+            let (most, weight) = match (wish, *wanted.start()) {
+                // Beyond a quota nothing counts. Saying so keeps the relaxation from meeting it
+                // with a fraction of a long range.
+                (Wish::Quota(_), least @ 1..) => {
+                    (least, MISSED_COUNT.max(IGNORED_QUOTA / least.pow(2) as f64))
+                }
+                _ => (usize::MAX, MISSED_COUNT),
+            };
             let amounts = ranges.iter().map(|r| wishes.count(wish, tasks(r)).min(most)).collect();
-            (wish, Rule { amounts, wanted, strictness: MISSED_COUNT })
+            (wish, Rule { amounts, wanted, strictness: Strictness::Soft(weight) })
         })
         .unzip();
 
@@ -164,7 +165,7 @@ pub fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unme
     let parts = chosen.iter().map(|&range| &problem.ranges[range]);
     let missed = counted.into_iter().zip(&problem.rules).filter(|(_, rule)| rule.miss(&chosen) > 0);
     Ok(Selection {
-        parts: parts.map(|r| Part { sequence: r.sequence, steps: r.steps.clone() }).collect(),
+        parts: parts.map(|r| Stretch { sequence: r.sequence, steps: r.steps.clone() }).collect(),
         misses: missed
             .map(|(wish, rule)| Miss {
                 wish,
@@ -204,12 +205,15 @@ impl Wishes {
                 }
             }
         }
+        // A plain sum would rank one rough sequence above two smooth ones.
+        let least = ranges.iter().map(|range| range.cost).fold(f64::INFINITY, f64::min);
+        ranges.iter_mut().for_each(|range| range.cost += ANOTHER_SEQUENCE - least);
         Ok(ranges)
     }
 
     fn cost_of_ending_at(&self, effort: f64) -> f64 {
         let tenfolds_above = |published: &f64| (effort / self.scale.scaled(*published)).log10();
-        ENDS_TOO_SOON * (-tenfolds_above(VERY_HARD_SECONDS.start())).max(0.0)
+        ENDS_TOO_SOON * tenfolds_above(VERY_HARD_SECONDS.start()).min(0.0).powi(2)
             + ENDS_TOO_LATE * tenfolds_above(VERY_HARD_SECONDS.end()).max(0.0)
     }
 
@@ -251,11 +255,12 @@ impl Wishes {
 /// further copies of it would make the solver try them all.
 fn without_needless_copies(mut ranges: Vec<Range>, sequences: &[Sequence]) -> Vec<Range> {
     ranges.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let mut copies = HashMap::<Vec<_>, usize>::new();
+    let content: Vec<Vec<_>> = (sequences.iter())
+        .map(|it| it.tasks.iter().map(|task| (task.identity, &task.quotas)).collect())
+        .collect();
+    let mut copies = HashMap::<_, usize>::new();
     ranges.retain(|range| {
-        let tasks = &sequences[range.sequence].tasks[range.steps.clone()];
-        let content = tasks.iter().map(|task| (task.identity, &task.quotas)).collect();
-        let copies = copies.entry(content).or_default();
+        let copies = copies.entry(&content[range.sequence][range.steps.clone()]).or_default();
         *copies += 1;
         *copies <= 2
     });
@@ -286,6 +291,8 @@ fn diagnose(problem: &Problem, failure: Failure) -> Unmet {
 
 #[cfg(test)]
 mod tests {
+    use std::ops;
+
     use bdl_scaling::PerRole;
 
     use super::*;
@@ -333,6 +340,13 @@ mod tests {
     }
 
     #[test]
+    fn two_smooth_sequences_beat_a_rough_one() {
+        let smooth = [0, 100].map(|identity| sequence(identity, 2.0, 2.0, 5.0));
+        let parts = chosen(&[&smooth[..], &[sequence(200, 1.0, 1.5, 8.0)]].concat(), &wishes());
+        assert_eq!(parts.iter().map(|&(sequence, _)| sequence).sum::<usize>(), 1, "{parts:?}");
+    }
+
+    #[test]
     fn a_set_also_ends_out_of_reach_for_a_baseline_that_is_faster() {
         let mut sequences = [sequence(0, 1.0, 1.5, 3.0), sequence(100, 1.0, 1.5, 5.0)];
         sequences[0].tasks.iter_mut().for_each(|task| task.baseline_effort = task.effort / 100.0);
@@ -349,6 +363,7 @@ mod tests {
     #[test]
     fn a_quota_brings_in_a_worse_sequence_or_is_reported() {
         let sequences = [sequence(0, 1.0, 1.5, 3.0), sequence(1000, 1.0, 1.5, 9.0)];
+        assert_eq!(chosen(&sequences, &Wishes { quotas: vec![1], ..wishes() }), [(1, 0..30)]);
         let wishes = Wishes { quotas: vec![4], ..wishes() };
         assert_eq!(chosen(&sequences, &wishes), [(1, 0..30)]);
         let miss = Miss { wish: Wish::Quota(0), count: 0, wanted: 4..=30 };
@@ -371,7 +386,7 @@ mod tests {
     #[test]
     fn the_smallest_tasks_are_kept_even_if_they_are_not_trivial() {
         let selection = select(&[sequence(0, 200.0, 1.25, 5.0)], &wishes()).unwrap();
-        assert_eq!(selection.parts, [Part { sequence: 0, steps: 0..30 }]);
+        assert_eq!(selection.parts, [Stretch { sequence: 0, steps: 0..30 }]);
         assert_eq!(selection.misses[0], Miss { wish: Wish::Trivial, count: 0, wanted: 2..=6 });
     }
 

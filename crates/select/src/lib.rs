@@ -7,4 +7,4 @@
 mod good_set;
 pub mod program;
 
-pub use good_set::{Miss, Part, Selection, Sequence, Task, Unmet, Wish, Wishes, select};
+pub use good_set::{Miss, Selection, Sequence, Task, Unmet, Wish, Wishes, select};

@@ -22,6 +22,12 @@ pub(super) struct Offer<K> {
     pub(super) steps: Vec<Step<K>>,
 }
 
+impl<K: Clone> Offer<K> {
+    pub(super) fn tasks(&self) -> Vec<K> {
+        self.steps.iter().map(|step| step.task.clone()).collect()
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Step<K> {
     pub(super) task: K,

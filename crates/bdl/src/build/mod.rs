@@ -18,6 +18,7 @@ mod draw;
 mod folder;
 mod generated;
 mod member;
+mod offers;
 mod options;
 mod pool;
 mod races;

@@ -6,15 +6,18 @@ use bdl_formats::{autoscale, results};
 use bdl_optimize::Ending;
 use bdl_runs::{Outcome, Results, Run};
 use bdl_scaling::{PerRole, Role};
-use bdl_spec::{Parameters, Spec};
+use bdl_spec::{Configuration, Parameters, Spec};
 use itertools::Itertools;
 
 use super::races::{compare, ending};
 use crate::{Error, Result, experiment::Settings};
 
-/// The runs in the files of `--runs`, by the name of their domain.
+/// What the files of `--runs` hold, by the name of the domain.
 #[derive(Default)]
-pub(super) struct Records(BTreeMap<String, Vec<Record>>);
+pub(super) struct Records {
+    runs: BTreeMap<String, Vec<Record>>,
+    sequences: BTreeMap<String, Vec<autoscale::Sequence>>,
+}
 
 struct Record {
     role: Role,
@@ -54,11 +57,11 @@ impl Records {
 
     /// Those that fit the spec's params. Finding none in files that were given is an error.
     pub(super) fn of(&self, spec: &Spec) -> Result<Vec<RecordedRun>> {
-        if self.0.is_empty() {
+        if self.runs.is_empty() {
             return Ok(Vec::new());
         }
-        let records = self.0.get(spec.name()).ok_or_else(|| {
-            let (name, known) = (spec.name(), self.0.keys().join(", "));
+        let records = self.runs.get(spec.name()).ok_or_else(|| {
+            let (name, known) = (spec.name(), self.runs.keys().join(", "));
             Error::input(format_args!(
                 "the recorded runs have none for {name}\nhelp: they have {known}"
             ))
@@ -78,10 +81,17 @@ impl Records {
         }
     }
 
+    /// The sequences that Autoscale tried, as far as they lie within the spec's ranges.
+    pub(super) fn configurations(&self, spec: &Spec) -> impl Iterator<Item = Configuration> {
+        let sequences = self.sequences.get(spec.name()).into_iter().flatten();
+        sequences.filter_map(|sequence| sequence.configuration(spec)).unique()
+    }
+
     fn add_database(&mut self, database: autoscale::Database) {
         let unsolved = Ending::Unsolved { limit: autoscale::TIME_LIMIT };
-        for (domain, autoscale::Domain { runs: tasks, .. }) in database {
-            let records = self.0.entry(domain).or_default();
+        for (domain, autoscale::Domain { runs: tasks, sequences }) in database {
+            self.sequences.entry(domain.clone()).or_default().extend(sequences);
+            let records = self.runs.entry(domain).or_default();
             for (role, task) in
                 Role::ALL.iter().flat_map(|&role| tasks[role].iter().map(move |it| (role, it)))
             {
@@ -121,7 +131,8 @@ impl Records {
         for ((index, task), role) in table.tasks().iter().enumerate().cartesian_product(Role::ALL) {
             let runs = columns[role].iter().map(|&planner| table.run(index, planner));
             if let Some(ending) = best(runs) {
-                let records = self.0.entry(table.domains()[task.domain].name.clone()).or_default();
+                let records =
+                    self.runs.entry(table.domains()[task.domain].name.clone()).or_default();
                 records.push(Record { role, parameters: task.parameters.clone(), ending });
             }
         }

@@ -1,14 +1,15 @@
-//! The loop around the optimiser: ask, run, tell; then select, probe the frontier, select again.
+//! The loop around the optimiser: ask, run, tell; then select, probe what was selected, and again.
 
 use std::collections::BTreeSet;
 
-use bdl_optimize::{Candidate, Method, Observation, Optimizer};
+use bdl_optimize::{Goal, Method, Observation, Optimizer};
 use bdl_scaling::Role;
-use bdl_spec::{Parameters, Spec};
+use bdl_spec::Parameters;
 
 use super::{
     Stage,
-    choose::{Offer, Step, choose},
+    choose::{Offer, choose},
+    offers::{Stance, USUAL_LENGTH, hardest, offers},
     races::Field,
     recorded::RecordedRun,
     session::Session,
@@ -16,20 +17,21 @@ use super::{
 };
 use crate::{Error, Result};
 
-/// The penalty is made for sequences of this length. Smaller sets take every so many steps.
-const USUAL_LENGTH: usize = 30;
 /// Tuning gets this share of the budget, or this many time limits if that is more.
 const TUNING_SHARE: f64 = 0.2;
 const LEAST_TUNING_LIMITS: f64 = 2.0;
+/// The smoothest sequences are not always fit for a set. Those that are get this share of tuning.
+const REFINING_SHARE: f64 = 0.3;
 /// Each round at the frontier gets at least this many time limits.
 const LIMITS_PER_ROUND: f64 = 2.5;
-const MOST_ROUNDS: f64 = 3.0;
+/// A smooth sequence that may well get hard enough is worth a try, while there are rounds left to
+/// turn to another. If the budget allows fewer rounds, the first ones are left out.
+const ROUNDS: [Stance; 3] =
+    [Stance::HOPEFUL, Stance { hope: 0.4, handicap: 1.0 }, Stance { hope: 0.0, handicap: 2.0 }];
 /// Of all the sequences that were not probed, the one that looks best is likely to be overrated.
-const UNPROBED_HANDICAP: f64 = 6.0;
+const FINAL: Stance = Stance { hope: 0.0, handicap: 6.0 };
 /// How often a challenge may halve its way back along a sequence.
 const MOST_CHALLENGES: u64 = 3;
-/// A sequence ends before the first task that is more likely than this to be of no use.
-const LIKELY_FAILURE: f64 = 0.5;
 
 /// Spends the budget, and returns the sequences to choose from.
 pub(super) fn tune(
@@ -38,9 +40,12 @@ pub(super) fn tune(
 ) -> Result<Vec<Offer<Parameters>>> {
     let (build, spec) = (session.build, session.domain.spec());
     let (options, limit, budget) = (&build.options, session.scale().limit(), session.budget_left());
-    let tuning = match options.method {
-        Method::Model => budget.min((TUNING_SHARE * budget).max(LEAST_TUNING_LIMITS * limit)),
-        Method::Published => budget,
+    let (tuning, refining) = match options.method {
+        Method::Model => {
+            let tuning = budget.min((TUNING_SHARE * budget).max(LEAST_TUNING_LIMITS * limit));
+            (tuning, REFINING_SHARE * tuning)
+        }
+        Method::Published => (budget, 0.0),
     };
     let settings = bdl_optimize::Settings {
         track: options.track,
@@ -48,17 +53,36 @@ pub(super) fn tune(
         memory_limit: build.request.memory_limit,
         length: options.tasks.max(USUAL_LENGTH),
         seed: options.seed,
-        budget: tuning,
+        budget: tuning - refining,
         method: options.method,
     };
     let mut optimizer = Optimizer::new(spec, settings).map_err(Error::input)?;
     for RecordedRun { role, parameters, ending } in recorded {
         optimizer.learn(role, parameters, ending);
     }
+    build.records.configurations(spec).for_each(|it| optimizer.consider(it));
     probe(session, &mut optimizer, Stage::Tuning)?;
-
+    if refining > 0.0 {
+        refine(session, &mut optimizer, refining)?;
+    }
     let probed = find_frontier(session, &mut optimizer, budget - tuning)?;
-    Ok(offers(session, &mut optimizer, &probed))
+    Ok(offers(session, &mut optimizer, FINAL, &probed))
+}
+
+/// Spends `budget` on short probes of the sequences that the set is likely to be made of: the best
+/// choice if hopes come true, and the best of the others if they do not.
+fn refine(session: &mut Session<'_>, optimizer: &mut Optimizer, budget: f64) -> Result<()> {
+    let (mut described, mut likely) = (BTreeSet::new(), Vec::new());
+    for stance in [Stance::HOPEFUL, Stance::SOBER] {
+        let mut offers = offers(session, optimizer, stance, &BTreeSet::new());
+        offers.retain(|offer| !described.contains(&offer.description));
+        for part in worth_probing(session, offers) {
+            likely.push(part.tasks());
+            described.insert(part.description);
+        }
+    }
+    optimizer.aim_at(&likely, Goal::Smoothness, budget);
+    probe(session, optimizer, Stage::Tuning)
 }
 
 /// Spends `budget` on probes at the full limit. Returns the descriptions of the sequences probed.
@@ -69,7 +93,7 @@ fn find_frontier(
 ) -> Result<BTreeSet<String>> {
     let (limit, mut probed) = (session.scale().limit(), BTreeSet::new());
     if budget >= limit
-        && let offers = offers(session, optimizer, &probed)
+        && let offers = offers(session, optimizer, Stance::SOBER, &probed)
         && !choose(&offers, &session.wishes()).is_ok_and(|it| it.scaled_to != Role::Baseline)
         && let Some(hardest) = hardest(offers)
     {
@@ -78,19 +102,22 @@ fn find_frontier(
     if budget <= 0.0 {
         return Ok(probed);
     }
-    let rounds = (budget / (LIMITS_PER_ROUND * limit)).floor().clamp(1.0, MOST_ROUNDS);
-    for _ in 0..rounds as usize {
-        let offers = offers(session, optimizer, &probed);
-        // If no set seems possible, a forecast may be wrong: test it where it is most extreme.
-        let parts = choose(&offers, &session.wishes())
-            .map_or_else(|_| Vec::from_iter(hardest(offers)), |choice| choice.parts);
-        let tasks =
-            |part: &Offer<Parameters>| part.steps.iter().map(|it| it.task.clone()).collect();
-        optimizer.aim_at_frontier(&parts.iter().map(tasks).collect::<Vec<_>>(), budget / rounds);
+    let rounds = ((budget / (LIMITS_PER_ROUND * limit)) as usize).clamp(1, ROUNDS.len());
+    for &stance in &ROUNDS[ROUNDS.len() - rounds..] {
+        let parts = worth_probing(session, offers(session, optimizer, stance, &probed));
+        let chosen: Vec<_> = parts.iter().map(Offer::tasks).collect();
+        optimizer.aim_at(&chosen, Goal::Frontier, budget / rounds as f64);
         probed.extend(parts.into_iter().map(|part| part.description));
         probe(session, optimizer, Stage::Frontier)?;
     }
     Ok(probed)
+}
+
+/// The parts of the best set. If none seems possible, a forecast may be wrong, and it is best
+/// tested where it is most extreme.
+fn worth_probing(session: &Session<'_>, offers: Vec<Offer<Parameters>>) -> Vec<Offer<Parameters>> {
+    choose(&offers, &session.wishes())
+        .map_or_else(|_| Vec::from_iter(hardest(offers)), |choice| choice.parts)
 }
 
 /// Tests the forecast that nothing is hard for the state of the art, which rests on short runs of
@@ -139,41 +166,4 @@ fn probe(session: &mut Session<'_>, optimizer: &mut Optimizer, stage: Stage) -> 
         optimizer.tell(race.id, Observation { charge: race.charge(), ending: race.ending() });
         session.book(&race, stage)?;
     }
-}
-
-/// The optimiser's candidates. Once some have been `probed`, the others have a handicap.
-fn offers(
-    session: &Session<'_>,
-    optimizer: &mut Optimizer,
-    probed: &BTreeSet<String>,
-) -> Vec<Offer<Parameters>> {
-    let with_handicap = |candidate| {
-        let offer = offer(session.domain.spec(), candidate, session.build.options.tasks);
-        let is_risky = !probed.is_empty() && !probed.contains(&offer.description);
-        Offer { handicap: if is_risky { UNPROBED_HANDICAP } else { 0.0 }, ..offer }
-    };
-    optimizer.candidates().into_iter().map(with_handicap).collect()
-}
-
-fn offer(spec: &Spec, candidate: Candidate, set_size: usize) -> Offer<Parameters> {
-    let Candidate { configuration, penalty, tasks, .. } = candidate;
-    let usable = tasks.iter().take_while(|task| task.chance_failed <= LIKELY_FAILURE).count();
-    let stride = ((USUAL_LENGTH - 1) as f64 / (set_size - 1) as f64).max(1.0);
-    let positions = (0..).map(|index| (f64::from(index) * stride).round() as usize);
-    let steps = positions.map_while(|position| tasks[..usable].get(position)).map(|task| Step {
-        task: task.parameters.clone(),
-        estimates: task.estimates,
-        quotas: (0..spec.quotas().len())
-            .map(|quota| spec.satisfies(quota, &configuration, &task.parameters))
-            .collect(),
-    });
-    let description = spec.describe_configuration(&configuration);
-    Offer { description, penalty, handicap: 0.0, steps: steps.collect() }
-}
-
-fn hardest(offers: Vec<Offer<Parameters>>) -> Option<Offer<Parameters>> {
-    let end = |offer: &Offer<_>| {
-        offer.steps.last().map_or(0.0, |it| it.estimates.state_of_the_art.effort)
-    };
-    offers.into_iter().max_by(|a, b| end(a).total_cmp(&end(b)))
 }

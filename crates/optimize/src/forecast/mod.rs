@@ -40,13 +40,27 @@ pub struct Forecaster {
 
 struct Knowledge {
     clock: Clock,
-    record: Record,
+    /// Kept apart, so that no run that was paid for is lost in the sample of a large record.
+    recorded: Record,
+    own: Record,
     /// Runs at the full limit, each with its sequence up to its own task.
     probes: Vec<(Vec<Parameters>, Ending)>,
     runtime: OnceLock<Runtime>,
     failures: OnceLock<Failures>,
     memory: OnceLock<MemoryUse>,
     frontier: OnceLock<Frontier>,
+}
+
+impl Knowledge {
+    fn forget_models(&mut self) -> &mut Self {
+        (self.runtime, self.failures, self.memory, self.frontier) = Default::default();
+        self
+    }
+
+    /// The runs that are not at the frontier.
+    fn sites(&self, axes: &Axes) -> Vec<Site> {
+        [&self.recorded, &self.own].map(|record| record.sites(axes, self.clock)).concat()
+    }
 }
 
 impl Forecaster {
@@ -65,7 +79,8 @@ impl Forecaster {
         let axes = Axes::new(growing, examples);
         let roles = PerRole::from_fn(|role| Knowledge {
             clock: Clock::new(scale, role),
-            record: Record::default(),
+            recorded: Record::default(),
+            own: Record::default(),
             probes: Vec::new(),
             runtime: OnceLock::new(),
             failures: OnceLock::new(),
@@ -75,11 +90,13 @@ impl Forecaster {
         Self { origin: axes.coordinates(&examples[0]), axes, memory_limit, roles }
     }
 
-    /// Takes in a run of tuning, or a recorded one.
+    /// Takes in a recorded run.
     pub fn learn(&mut self, role: Role, task: Parameters, ending: Ending) {
-        let known = &mut self.roles[role];
-        known.record.add(task, ending);
-        (known.runtime, known.failures, known.memory, known.frontier) = Default::default();
+        self.roles[role].forget_models().recorded.add(task, ending);
+    }
+
+    pub(crate) fn learn_in_tuning(&mut self, role: Role, task: Parameters, ending: Ending) {
+        self.roles[role].forget_models().own.add(task, ending);
     }
 
     /// Takes in a run at the full limit, on the last task of `sequence`.
@@ -147,15 +164,16 @@ impl Forecaster {
 
     /// How the role's runs on this task ended, at the frontier or not.
     pub(crate) fn endings(&self, role: Role, task: &Parameters) -> impl Iterator<Item = Ending> {
-        let Knowledge { record, probes, .. } = &self.roles[role];
+        let Knowledge { recorded, own, probes, .. } = &self.roles[role];
         let probes = probes.iter().filter(move |(sequence, _)| sequence.last() == Some(task));
-        record.endings(task).iter().copied().chain(probes.map(|&(_, ending)| ending))
+        let earlier = recorded.endings(task).iter().chain(own.endings(task));
+        earlier.chain(probes.map(|(_, ending)| ending)).copied()
     }
 
     pub(crate) fn runtime(&self, role: Role) -> &Runtime {
-        let Knowledge { clock, record, runtime, .. } = &self.roles[role];
-        runtime.get_or_init(|| {
-            Runtime::fit(*clock, self.axes.sizes(), &self.origin, &record.sites(&self.axes, *clock))
+        let known = &self.roles[role];
+        known.runtime.get_or_init(|| {
+            Runtime::fit(known.clock, self.axes.sizes(), &self.origin, &known.sites(&self.axes))
         })
     }
 
@@ -172,19 +190,18 @@ impl Forecaster {
     }
 
     fn memory(&self, role: Role) -> &MemoryUse {
-        let Knowledge { clock, record, memory, .. } = &self.roles[role];
-        memory.get_or_init(|| {
+        let known = &self.roles[role];
+        known.memory.get_or_init(|| {
             let runtime = self.runtime(role);
             MemoryUse::measured(&self.all_sites(role), runtime, self.memory_limit)
-                .unwrap_or_else(|| MemoryUse::guessed(&record.sites(&self.axes, *clock), *clock))
+                .unwrap_or_else(|| MemoryUse::guessed(&known.sites(&self.axes), known.clock))
         })
     }
 
     /// The runs of tuning and those at the frontier.
     fn all_sites(&self, role: Role) -> Vec<Site> {
-        let Knowledge { clock, record, probes, .. } = &self.roles[role];
-        let mut sites = record.sites(&self.axes, *clock);
-        sites.extend(probes.iter().filter_map(|(sequence, ending)| {
+        let mut sites = self.roles[role].sites(&self.axes);
+        sites.extend(self.roles[role].probes.iter().filter_map(|(sequence, ending)| {
             let coordinates = self.axes.coordinates(sequence.last()?);
             Some(Site { coordinates, endings: vec![*ending] })
         }));

@@ -37,8 +37,7 @@ impl Record {
     /// The runs to fit to: all of them, unless they are very many.
     pub(crate) fn sites(&self, axes: &Axes, clock: Clock) -> Vec<Site> {
         let mut random = Random::seed_from_u64(0);
-        let is_quick =
-            |ending: &Ending| ending.solved_in().is_some_and(|t| t < 0.5 * clock.floor());
+        let is_quick = |ending: &Ending| ending.is_quick(clock.floor());
         let (mut quick, mut telling): (Vec<_>, Vec<_>) =
             self.0.iter().partition(|(_, endings)| endings.iter().all(is_quick));
         keep_some(&mut quick, MOST_QUICK_TASKS, &mut random);

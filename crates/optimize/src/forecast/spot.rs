@@ -10,7 +10,8 @@ use super::{Axes, Runtime, axes::squared_distance};
 /// turn down out there, but a planner does not.
 const LEAST_POWER: f64 = 1.5;
 
-/// A fitted curve may also run away. Levels above the data are flattened over about this range.
+/// A fitted curve may also run away. Levels above both the data and the cut-off are flattened over
+/// about this range.
 const FLATTENING: f64 = 8.0;
 
 /// For the same reason, the model's own doubt is not taken to exceed this.
@@ -62,7 +63,7 @@ impl Spot {
         let spot = |coordinates: Vec<f64>| {
             let features = runtime.basis.features(&coordinates);
             let prediction = runtime.predict(&features);
-            let above = (prediction.median.mean - runtime.top).max(0.0);
+            let above = (prediction.median.mean - runtime.top.max(0.0)).max(0.0);
             let mut level =
                 prediction.median.mean - above + FLATTENING * (above / FLATTENING).ln_1p();
             let bulk = axes.bulk(&coordinates);

@@ -43,7 +43,6 @@ pub(crate) struct Scored {
     pub sequence: Sequence,
     pub footprint: Footprint,
     pub penalty: f64,
-    pub gate_chance: f64,
     /// What the search minimises: the penalty and the costs above.
     pub cost: f64,
     /// The number of tasks that are trivial.
@@ -140,6 +139,6 @@ impl<'a> Judge<'a> {
             + FAILURE_COST * chance_failed
             + TIE_BREAK * shortfall;
         let footprint = Footprint::new(tasks, |at| relevant[at]);
-        Scored { sequence, footprint, penalty, gate_chance, cost, trivial, within_reach }
+        Scored { sequence, footprint, penalty, cost, trivial, within_reach }
     }
 }

@@ -14,7 +14,7 @@ mod worlds;
 use std::collections::VecDeque;
 
 use bdl_scaling::{PerRole, Role, TimeScale};
-use bdl_spec::Parameters;
+use bdl_spec::{Configuration, Parameters};
 use judge::{Judge, Scored, window};
 use ladder::Ladder;
 use niches::Niches;
@@ -25,7 +25,7 @@ use search::{Pool, evolve};
 use worlds::Belief;
 
 use crate::{
-    Candidate, Ending, Forecaster, Probe, Random, Settings, Task,
+    Candidate, Ending, Forecaster, Goal, Probe, Random, Settings,
     candidate::split_redundant,
     ledger::Ledger,
     optimizer::Strategy,
@@ -55,8 +55,12 @@ const LAST_BLOCKS: usize = 12;
 /// A role gets no more runs once so many in a row have failed or been too quick to matter.
 const PATIENCE: usize = 30;
 
+/// A planned run is dropped once it is this likely to fail.
+const DOOMED: f64 = 0.6;
+
 /// However cheap runs are, tuning makes no more than so many for each cut-off in its budget.
 const RUNS_PER_CUT_OFF: f64 = 25.0;
+const RUNS_ANYWAY: f64 = 100.0;
 
 /// A role with so many recorded runs needs no cheap start.
 const ENOUGH_RECORDED: usize = 200;
@@ -66,7 +70,6 @@ pub(crate) struct Guided {
     scale: TimeScale,
     forecaster: Forecaster,
     random: Random,
-    most_runs: u64,
     ladders: Vec<Ladder>,
     recorded: PerRole<usize>,
     /// The latest runs that said nothing.
@@ -76,12 +79,16 @@ pub(crate) struct Guided {
     founders: Vec<Sequence>,
     /// The answer, until the model changes.
     ranking: Option<Vec<Scored>>,
+    /// An earlier answer, which the next one is to improve on.
+    former: Vec<Sequence>,
+    /// What runs aim at in the place of the best sequences.
+    chosen: Option<Vec<Vec<Parameters>>>,
     probing: Option<Probing>,
 }
 
 impl Guided {
     pub(crate) fn new(space: Space, settings: Settings, random: Random) -> Self {
-        let Settings { scale, memory_limit, budget, .. } = settings;
+        let Settings { scale, memory_limit, .. } = settings;
         Self {
             forecaster: Forecaster::new(
                 scale,
@@ -89,13 +96,14 @@ impl Guided {
                 &space.growing(),
                 &space.example_tasks(),
             ),
-            most_runs: 100 + (RUNS_PER_CUT_OFF * budget / scale.cut_off()) as u32 as u64,
             ladders: Ladder::all(&space, scale),
             recorded: PerRole::default(),
             idle_streak: PerRole::default(),
             orders: VecDeque::new(),
             founders: space.examples.clone(),
             ranking: None,
+            former: Vec::new(),
+            chosen: None,
             probing: None,
             space,
             scale,
@@ -111,10 +119,9 @@ impl Guided {
 
     /// Plans the next runs: at least `count`, if the model is sure enough to place so many.
     fn plan_round(&mut self, ledger: &Ledger, count: usize) {
-        let targets = self.search();
+        let targets = self.chosen.clone().unwrap_or_else(|| self.search());
         let market = |role: Role| {
-            let pending = ledger.in_flight().filter(|probe| probe.role == role);
-            let pending: Vec<&Parameters> = pending.map(|probe| &probe.parameters).collect();
+            let pending = ledger.pending(role);
             let window = window(&self.forecaster, self.scale, role);
             let is_deterministic = self.space.spec.is_deterministic();
             Market::new(&self.forecaster, role, window, (&targets, &pending), is_deterministic)
@@ -139,7 +146,7 @@ impl Guided {
     }
 
     /// Searches on the latest model, and returns the sequences that runs should aim at.
-    fn search(&mut self) -> Vec<Sequence> {
+    fn search(&mut self) -> Vec<Vec<Parameters>> {
         let setting = (&self.space, &self.forecaster, self.scale);
         let random = &mut self.random;
         let mut search = |belief, founders, effort: (usize, usize), size| {
@@ -157,7 +164,8 @@ impl Guided {
         let best = search(Belief::Average, founders, (ROUND_CHILDREN, ROUND_BLOCKS), POOL);
         let guess = |_| search(Belief::Guess, best.clone(), (GUESS_CHILDREN, 1), 4).swap_remove(0);
         let guesses: Vec<Sequence> = (0..GUESSES).map(guess).collect();
-        let targets = best.iter().take(TARGETS).chain(&guesses).cloned().collect();
+        let targets =
+            best.iter().take(TARGETS).chain(&guesses).map(|it| it.tasks.clone()).collect();
         self.founders = [best, guesses].concat();
         targets
     }
@@ -174,7 +182,8 @@ impl Guided {
 
         let mut niches = Niches::new(&self.space.spec);
         let best = pool.members.into_iter().map(|member| member.sequence);
-        let founders = best.chain(self.space.examples.iter().cloned()).collect();
+        let founders =
+            best.chain(self.former.iter().chain(&self.space.examples).cloned()).collect();
         evolve(&mut niches, &judge, founders, (LAST_CHILDREN, ROUND_BLOCKS), random);
 
         let judge = Judge::new(setting, Belief::Average, 2 * LAST_BLOCKS, random);
@@ -198,7 +207,8 @@ impl Strategy for Guided {
             self.ladders.clear();
         }
         let shortest = self.scale.floor(Role::Baseline).max(self.scale.floor(Role::StateOfTheArt));
-        if ledger.free() < 2.0 * shortest || ledger.issued() >= self.most_runs {
+        let most_runs = RUNS_ANYWAY + RUNS_PER_CUT_OFF * ledger.budget() / self.scale.cut_off();
+        if ledger.free() < 2.0 * shortest || ledger.issued() as f64 >= most_runs {
             return None;
         }
         self.orders.retain(|order| self.idle_streak[order.role] < PATIENCE);
@@ -219,14 +229,14 @@ impl Strategy for Guided {
         if let Some(sequence) = self.probing.as_mut().and_then(|probing| probing.settle(id)) {
             return self.forecaster.learn_at_frontier(role, &sequence, ending);
         }
-        let is_quick = ending.solved_in().is_some_and(|time| time < 0.5 * self.scale.floor(role));
+        let is_quick = ending.is_quick(self.scale.floor(role));
         let is_idle = self.ladders.is_empty() && (is_quick || ending == Ending::Failed);
         self.idle_streak[role] = if is_idle { self.idle_streak[role] + 1 } else { 0 };
-        self.forecaster.learn(role, probe.parameters.clone(), ending);
+        self.forecaster.learn_in_tuning(role, probe.parameters.clone(), ending);
         self.ranking = None;
         if ending == Ending::Failed {
             let may_work =
-                |order: &Order| self.forecaster.chance_failed(order.role, &order.task) < 0.6;
+                |order: &Order| self.forecaster.chance_failed(order.role, &order.task) < DOOMED;
             self.orders.retain(may_work);
         }
     }
@@ -237,10 +247,26 @@ impl Strategy for Guided {
         self.ranking = None;
     }
 
-    fn aim_at_frontier(&mut self, chosen: &[Vec<Parameters>]) {
-        let is_deterministic = self.space.spec.is_deterministic();
-        let new = || Probing::new(self.scale.limit(), is_deterministic);
-        self.probing.get_or_insert_with(new).aim(chosen);
+    fn consider(&mut self, configuration: Configuration) {
+        self.former.extend(self.space.expand(configuration));
+        self.ranking = None;
+    }
+
+    fn aim_at(&mut self, chosen: &[Vec<Parameters>], goal: Goal) {
+        match goal {
+            Goal::Smoothness => {
+                if let Some(ranking) = &self.ranking {
+                    self.former = ranking.iter().map(|it| it.sequence.clone()).collect();
+                }
+                self.chosen = Some(chosen.to_vec());
+                (self.orders, self.idle_streak) = Default::default();
+            }
+            Goal::Frontier => {
+                let is_deterministic = self.space.spec.is_deterministic();
+                let new = || Probing::new(self.scale.limit(), is_deterministic);
+                self.probing.get_or_insert_with(new).aim(chosen);
+            }
+        }
     }
 
     fn candidates(&mut self) -> Vec<Candidate> {
@@ -248,15 +274,10 @@ impl Strategy for Guided {
         let candidate = |scored: &Scored| Candidate {
             configuration: scored.sequence.configuration.clone(),
             penalty: scored.penalty,
-            gate_chance: scored.gate_chance,
             tasks: self.forecaster.estimate(&scored.sequence.tasks),
         };
         let candidates = ranking.iter().map(candidate).collect();
         self.ranking = Some(ranking);
         candidates
-    }
-
-    fn estimate(&self, sequence: &[Parameters]) -> Vec<Task> {
-        self.forecaster.estimate(sequence)
     }
 }

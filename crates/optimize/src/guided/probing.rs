@@ -60,14 +60,8 @@ impl Probing {
         ledger: &Ledger,
         role: Role,
     ) -> Option<Vec<Parameters>> {
-        let pending = ledger.in_flight().filter(|probe| probe.role == role);
-        let pending: Vec<&Parameters> = pending.map(|probe| &probe.parameters).collect();
-        let is_final = |ending| match ending {
-            Ending::OutOfTime { seconds, .. } | Ending::Unsolved { limit: seconds } => {
-                seconds > 0.9 * self.limit
-            }
-            _ => true,
-        };
+        let pending = ledger.pending(role);
+        let is_final = |ending: Ending| ending.settles(self.limit);
         let is_open = |task: &Parameters| {
             !self.is_deterministic
                 || !(pending.contains(&task) || forecaster.endings(role, task).any(is_final))

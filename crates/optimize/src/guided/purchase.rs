@@ -11,7 +11,6 @@ use crate::{
     Ending, Forecaster,
     forecast::{Prediction, Runtime},
     information::Doubt,
-    space::Sequence,
 };
 
 /// A run's limit lies so many deviations above its expected time. More would buy little.
@@ -28,6 +27,9 @@ const NOISE_WEIGHT: f64 = 0.3;
 
 /// The weight of a task that comes after those whose times are judged.
 const LATE_WEIGHT: f64 = 0.3;
+
+/// Where seeds play no part, a run is repeated only if its limit was under this share of the new one.
+const WORTH_REPEATING: f64 = 0.75;
 
 /// Planning takes time in the square of the offers, and so many cover any sequence's window.
 const MOST_PER_TARGET: usize = 30;
@@ -69,16 +71,16 @@ impl Market {
         forecaster: &Forecaster,
         role: Role,
         window: Window,
-        (targets, pending): (&[Sequence], &[&Parameters]),
+        (targets, pending): (&[Vec<Parameters>], &[&Parameters]),
         is_deterministic: bool,
     ) -> Self {
         let runtime = forecaster.runtime(role);
         let features = |task: &_| runtime.basis.features(&forecaster.axes().coordinates(task));
         let mut weights: BTreeMap<&Parameters, f64> = BTreeMap::new();
         for target in targets {
-            let predictions = target.tasks.iter().map(|task| runtime.predict(&features(task)));
+            let predictions = target.iter().map(|task| runtime.predict(&features(task)));
             for (at, weight) in relevance(predictions, window, runtime.resolution) {
-                *weights.entry(&target.tasks[at]).or_default() += weight;
+                *weights.entry(&target[at]).or_default() += weight;
             }
         }
         let wanted: BTreeSet<&Parameters> = weights.keys().copied().collect();
@@ -91,10 +93,7 @@ impl Market {
             let features = features(task);
             let prediction = runtime.predict(&features);
             let mut offer = Offer::new(task, prediction, runtime, window);
-            let settles = |ending: Ending| match ending {
-                Ending::OutOfTime { seconds, .. } => 1.5 * seconds > offer.limit,
-                _ => true,
-            };
+            let settles = |ending: Ending| ending.settles(WORTH_REPEATING * offer.limit);
             let is_settled = is_deterministic && forecaster.endings(role, task).any(settles);
             // A region without data promises much, so the risk of failing there must weigh heavily.
             let chance_to_work = 1.0 - forecaster.chance_failed(role, task);

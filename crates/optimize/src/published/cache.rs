@@ -1,11 +1,15 @@
 //! What the runs so far say of a task, without a model.
 
+use std::collections::BTreeMap;
+
 use bdl_scaling::{PerRole, Role};
-use bdl_spec::Parameters;
+use bdl_spec::{Parameters, Value};
 
 use crate::{
     Ending,
     forecast::{Axes, Record},
+    probe::NEARLY,
+    space::Space,
 };
 
 /// A task that fails on so many seeds, and never does anything else, is given up.
@@ -22,27 +26,34 @@ pub(crate) enum Answer {
 
 pub(crate) struct Cache {
     axes: Axes,
+    growing: Vec<bool>,
     records: PerRole<Record>,
-    /// The coordinates of unsolved tasks, each with the time that did not suffice.
-    unsolved: PerRole<Vec<(Vec<f64>, f64)>>,
+    /// By their choices, the coordinates of unsolved tasks with the time that did not suffice.
+    unsolved: PerRole<BTreeMap<Vec<Value>, Vec<Setback>>>,
+}
+
+struct Setback {
+    coordinates: Vec<f64>,
+    seconds: f64,
 }
 
 impl Cache {
-    pub(crate) fn new(axes: Axes) -> Self {
-        Self { axes, records: PerRole::default(), unsolved: PerRole::default() }
+    pub(crate) fn new(space: &Space) -> Self {
+        let (growing, (records, unsolved)) = (space.growing(), Default::default());
+        Self { axes: Axes::new(&growing, &space.example_tasks()), growing, records, unsolved }
     }
 
     pub(crate) fn add(&mut self, role: Role, task: Parameters, ending: Ending) {
-        if let Some(seconds) = too_little(ending) {
-            self.unsolved[role].push((self.axes.coordinates(&task), seconds));
+        if let Some(seconds) = too_little(ending).filter(|&it| !self.is_hopeless(role, &task, it)) {
+            let (choices, coordinates) = (self.choices(&task), self.axes.coordinates(&task));
+            self.unsolved[role].entry(choices).or_default().push(Setback { coordinates, seconds });
         }
         self.records[role].add(task, ending);
     }
 
     /// A task that was never run counts as unsolved if one that is nowhere larger is.
     pub(crate) fn answer(&self, role: Role, task: &Parameters, limit: f64) -> Answer {
-        // A planner may be stopped a little before its limit.
-        let settles = |seconds: f64| seconds >= 0.9 * limit;
+        let settles = |seconds: f64| seconds >= NEARLY * limit;
         let endings = self.records[role].endings(task);
         let times: Vec<f64> = endings.iter().filter_map(|ending| ending.solved_in()).collect();
         let unsolved = endings.iter().filter_map(|&it| too_little(it)).filter(|&it| settles(it));
@@ -52,14 +63,21 @@ impl Cache {
             unsolved if unsolved > times.len() || mean > limit => Answer::Unsolved,
             _ if !times.is_empty() => Answer::Solved(mean),
             _ if failures >= MOST_FAILURES => Answer::Failed,
-            _ => {
-                let own = self.axes.coordinates(task);
-                let mut others =
-                    self.unsolved[role].iter().filter(|(_, seconds)| settles(*seconds));
-                let is_hopeless = others.any(|(other, _)| self.axes.dominates(&own, other));
-                if is_hopeless { Answer::Unsolved } else { Answer::Unknown }
-            }
+            _ if self.is_hopeless(role, task, NEARLY * limit) => Answer::Unsolved,
+            _ => Answer::Unknown,
         }
+    }
+
+    /// Whether a task with the same choices that is nowhere larger was not solved in this time.
+    fn is_hopeless(&self, role: Role, task: &Parameters, seconds: f64) -> bool {
+        let own = self.axes.coordinates(task);
+        let mut setbacks = self.unsolved[role].get(&self.choices(task)).into_iter().flatten();
+        setbacks.any(|it| it.seconds >= seconds && self.axes.dominates(&own, &it.coordinates))
+    }
+
+    fn choices(&self, task: &Parameters) -> Vec<Value> {
+        let fixed = task.iter().zip(&self.growing).filter(|&(_, &grows)| !grows);
+        fixed.map(|(value, _)| value.clone()).collect()
     }
 }
 

@@ -9,15 +9,14 @@ mod extrapolation;
 mod sampler;
 
 use bdl_scaling::{PerRole, Role, TimeScale, penalty};
-use bdl_spec::Parameters;
+use bdl_spec::{Configuration, Parameters};
 use cache::{Answer, Cache};
 use extrapolation::extrapolate;
 use sampler::Sampler;
 
 use crate::{
-    Candidate, Ending, Probe, Random, Task,
+    Candidate, Ending, Goal, Probe, Random, Task,
     candidate::{FEWEST_CANDIDATES, Footprint, MOST_CANDIDATES, RELEVANT_FROM, split_redundant},
-    forecast::Axes,
     ledger::Ledger,
     optimizer::Strategy,
     space::{Sequence, Space},
@@ -27,7 +26,11 @@ use crate::{
 const OPENING_TRIALS: usize = 10;
 
 /// In a small space the cache soon answers everything, and the budget would never end the search.
-const MOST_TRIALS: usize = 1000;
+/// So it ends after so many trials in a row without a run.
+const MOST_FREE_TRIALS: usize = 1000;
+
+/// The estimator's time grows with the square of the trials.
+const MOST_TRIALS: usize = 5000;
 
 /// The published scores of failing each gate. The first also serves for an excluded sequence.
 const GATE_SCORES: [f64; 3] = [1e6, 9e5, 8e5];
@@ -39,6 +42,7 @@ pub(crate) struct Published {
     sampler: Sampler,
     cache: Cache,
     trials: usize,
+    trials_at_last_run: usize,
     open: Vec<Sequence>,
     /// With their scores.
     finished: Vec<(f64, Sequence)>,
@@ -57,8 +61,9 @@ impl Published {
     pub(crate) fn new(space: Space, scale: TimeScale, random: Random) -> Self {
         Self {
             sampler: Sampler::new(&space),
-            cache: Cache::new(Axes::new(&space.growing(), &space.example_tasks())),
+            cache: Cache::new(&space),
             trials: 0,
+            trials_at_last_run: 0,
             open: Vec::new(),
             finished: Vec::new(),
             has_recorded_runs: false,
@@ -67,6 +72,10 @@ impl Published {
             scale,
             random,
         }
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.trials >= MOST_TRIALS.min(self.trials_at_last_run + MOST_FREE_TRIALS)
     }
 
     fn open_trial(&mut self) {
@@ -124,6 +133,21 @@ impl Published {
         (times, None)
     }
 
+    fn estimate(&self, sequence: &[Parameters]) -> Vec<Task> {
+        let walks = PerRole::from_fn(|role| self.walk(role, sequence));
+        let estimates = PerRole::from_fn(|role| {
+            let (times, end) = walks[role].clone();
+            extrapolate(times, end == Some(Answer::Unsolved), sequence.len(), self.scale)
+        });
+        let (times, end) = &walks.state_of_the_art;
+        let task = |(at, parameters): (usize, &Parameters)| Task {
+            parameters: parameters.clone(),
+            estimates: PerRole::from_fn(|role| estimates[role][at]),
+            chance_failed: f64::from(*end == Some(Answer::Failed) && at >= times.len()),
+        };
+        sequence.iter().enumerate().map(task).collect()
+    }
+
     fn footprint(&self, tasks: &[Parameters]) -> Footprint {
         let times = PerRole::from_fn(|role| self.walk(role, tasks).0);
         let is_relevant = |role: Role, at: usize| {
@@ -140,7 +164,7 @@ impl Strategy for Published {
             if at == self.open.len() {
                 // More trials than probes in flight would only wait for the same runs.
                 let is_crowded = self.open.len() > ledger.in_flight().len();
-                if self.trials == MOST_TRIALS || is_crowded {
+                if self.is_exhausted() || is_crowded {
                     break;
                 }
                 self.open_trial();
@@ -168,6 +192,7 @@ impl Strategy for Published {
             Ending::Unsolved { .. } => Ending::Unsolved { limit: probe.limit },
             _ => ending,
         };
+        self.trials_at_last_run = self.trials;
         self.cache.add(probe.role, probe.parameters.clone(), ending);
     }
 
@@ -176,15 +201,19 @@ impl Strategy for Published {
         self.cache.add(role, parameters, ending);
     }
 
-    fn aim_at_frontier(&mut self, _: &[Vec<Parameters>]) {
+    fn consider(&mut self, configuration: Configuration) {
+        self.open.extend(self.space.expand(configuration));
+    }
+
+    fn aim_at(&mut self, _: &[Vec<Parameters>], _: Goal) {
         self.is_tuning = false;
     }
 
     fn candidates(&mut self) -> Vec<Candidate> {
         // Recorded runs answer further trials for nothing. A task that is not among them ends a walk.
-        while self.trials == 0 || (self.has_recorded_runs && self.trials < MOST_TRIALS) {
+        while self.trials == 0 || (self.has_recorded_runs && !self.is_exhausted()) {
             self.open_trial();
-            if let Some(last) = self.open.last() {
+            while let Some(last) = self.open.last() {
                 self.finish_trial(self.open.len() - 1, self.score(last).0);
             }
         }
@@ -202,24 +231,8 @@ impl Strategy for Published {
         let candidate = |(penalty, sequence, _): (f64, &Sequence, _)| Candidate {
             configuration: sequence.configuration.clone(),
             penalty,
-            gate_chance: 1.0,
             tasks: self.estimate(&sequence.tasks),
         };
         ranking.into_iter().map(candidate).collect()
-    }
-
-    fn estimate(&self, sequence: &[Parameters]) -> Vec<Task> {
-        let walks = PerRole::from_fn(|role| self.walk(role, sequence));
-        let estimates = PerRole::from_fn(|role| {
-            let (times, end) = walks[role].clone();
-            extrapolate(times, end == Some(Answer::Unsolved), sequence.len(), self.scale)
-        });
-        let (times, end) = &walks.state_of_the_art;
-        let task = |(at, parameters): (usize, &Parameters)| Task {
-            parameters: parameters.clone(),
-            estimates: PerRole::from_fn(|role| estimates[role][at]),
-            chance_failed: f64::from(*end == Some(Answer::Failed) && at >= times.len()),
-        };
-        sequence.iter().enumerate().map(task).collect()
     }
 }

@@ -6,7 +6,7 @@ use bdl_optimize::{Ending, Method, Observation, Optimizer, Settings, TUNING_SEED
 use bdl_scaling::Role;
 use bdl_spec::Track;
 
-use crate::world::{World, parameters, spec};
+use crate::world::{World, spec};
 
 const METHODS: [Method; 2] = [Method::Model, Method::Published];
 
@@ -106,7 +106,6 @@ fn estimates_are_finite_and_never_fall_however_little_is_known() {
             let candidates = optimizer.candidates();
             assert!(!candidates.is_empty());
             for candidate in candidates {
-                assert_eq!(optimizer.estimate(&parameters(&candidate)), candidate.tasks);
                 for role in Role::ALL {
                     let estimates = || candidate.tasks.iter().map(|task| task.estimates[role]);
                     assert!(estimates().map(|it| it.effort).is_sorted());

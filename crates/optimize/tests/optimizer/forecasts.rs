@@ -1,6 +1,6 @@
 //! Where the forecasts put the frontier.
 
-use bdl_optimize::{Ending, Method, Probe, Task};
+use bdl_optimize::{Ending, Forecaster, Goal, Probe, Task};
 use bdl_scaling::Role;
 use bdl_spec::Track;
 
@@ -12,7 +12,7 @@ fn probe(world: &World) -> ([Vec<Task>; 2], Vec<Probe>) {
     let before = optimizer.candidates().remove(0);
     let mut probes = Vec::new();
     for _ in 0..2 {
-        optimizer.aim_at_frontier(&[parameters(&before)], 4.0 * world.limit);
+        optimizer.aim_at(&[parameters(&before)], Goal::Frontier, 4.0 * world.limit);
         probes.extend(world.serve(&mut optimizer, 2));
     }
     assert!(optimizer.spent() <= 10.0 * world.limit);
@@ -86,17 +86,18 @@ fn a_recorded_exponential_is_followed() {
     let world = World { level, noise: 0.05, ..World::default() };
     let (role, scale) = (Role::StateOfTheArt, world.scale());
     let tasks = world.spec.sequence(&world.spec.lowest(), Track::Optimal, 30).unwrap();
+    let growing: Vec<bool> = world.spec.params().iter().map(|param| param.grows).collect();
     // Where records stop at the cut-off, memory is suspected of ending runs before the limit.
     for (limit, tolerance) in [(scale.cut_off(), 2.0), (scale.limit(), 1.0)] {
-        let mut optimizer = world.optimizer(Method::Model, 0.0);
+        let mut forecaster = Forecaster::new(scale, World::MEMORY_LIMIT, &growing, &tasks);
         for (task, seed) in tasks.iter().cycle().zip(0..90) {
             let ending = match world.run(role, task, seed, limit) {
                 Ending::Solved { seconds, .. } => Ending::Solved { seconds, memory: None },
                 _ => Ending::Unsolved { limit },
             };
-            optimizer.learn(role, task.clone(), ending);
+            forecaster.learn(role, task.clone(), ending);
         }
-        let forecasts = optimizer.estimate(&tasks);
+        let forecasts = forecaster.estimate(&tasks);
         let miscount = world.miscount(role, &forecasts);
         assert!(miscount < tolerance, "off by {miscount} with records up to {limit} s");
         for task in forecasts {

@@ -1,9 +1,9 @@
 //! The sequences that the default method finds, in easy and in awkward domains.
 
-use bdl_optimize::{Candidate, Method};
+use bdl_optimize::{Candidate, Goal, Method};
 use bdl_scaling::Role;
 
-use crate::world::{World, numbers};
+use crate::world::{World, numbers, parameters};
 
 #[test]
 fn the_result_is_as_good_at_any_time_scale() {
@@ -70,7 +70,6 @@ fn if_no_task_is_trivial_the_lowest_bases_win() {
     let level = |_, [cars, ports, _]: [f64; 3]| 0.4 * cars + ports.ln() - 4.5;
     let best = World { level, ..World::default() }.tune().0.candidates().remove(0);
     assert_eq!(numbers(&best.tasks[0].parameters)[..2], [1.0, 2.0]);
-    assert_eq!(best.gate_chance, 1.0);
 }
 
 #[test]
@@ -83,4 +82,32 @@ fn a_choice_that_fails_is_neither_bought_nor_chosen() {
     for candidate in &optimizer.candidates()[..5] {
         assert!(!(world.fails)(numbers(&candidate.tasks[0].parameters)));
     }
+}
+
+#[test]
+fn runs_go_to_a_chosen_sequence_even_if_it_is_not_among_the_best() {
+    let world = World::default();
+    let (mut optimizer, _) = world.tune();
+    let chosen = parameters(&optimizer.candidates()[40]);
+    optimizer.aim_at(std::slice::from_ref(&chosen), Goal::Smoothness, 0.5 * world.limit);
+    let probes = world.serve(&mut optimizer, 2);
+    assert!(probes.len() > 10 && optimizer.spent() <= 2.5 * world.limit);
+    let longest = world.scale().cut_off() * (1.0 + 1e-9);
+    assert!(probes.iter().all(|it| chosen.contains(&it.parameters) && it.limit <= longest));
+}
+
+#[test]
+fn the_published_method_ranks_a_recorded_sequence_without_a_run() {
+    let world = World::default();
+    let best = world.tune().0.candidates().remove(0);
+    let mut optimizer = world.optimizer(Method::Published, 0.0);
+    for (task, seed) in parameters(&best).into_iter().zip(0..) {
+        for role in Role::ALL {
+            let ending = world.run(role, &task, seed, world.scale().cut_off());
+            optimizer.learn(role, task.clone(), ending);
+        }
+    }
+    optimizer.consider(best.configuration.clone());
+    world.serve(&mut optimizer, 1);
+    assert!(optimizer.candidates()[..3].iter().any(|it| parameters(it) == parameters(&best)));
 }
