@@ -43,6 +43,8 @@ impl Config {
     }
 
     pub(crate) fn parse(source: Source, path: PathBuf) -> Result<Self> {
+        // TOML lets a parser keep the carriage returns in a string of several lines.
+        let source = Source { text: source.text.replace("\r\n", "\n"), ..source };
         let tables =
             toml::from_str(&source.text).map_err(|error| explain(&error).locate(&source))?;
         let folder = path.parent().unwrap_or(&path).to_owned();

@@ -100,7 +100,7 @@ impl Dataset {
     }
 
     /// A task as `domain:problem`.
-    pub fn task_name(&self, task: usize) -> String {
+    pub(crate) fn task_name(&self, task: usize) -> String {
         format!("{}:{}", self.domain(task), self.results.tasks()[task].name)
     }
 

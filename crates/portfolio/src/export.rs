@@ -4,6 +4,9 @@ use itertools::Itertools;
 
 use crate::{Error, Schedule, Slice, Target};
 
+/// The argument of a search through which the driver passes the best cost so far.
+const BOUND: &str = "bound=BOUND";
+
 /// How Fast Downward runs one planner.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Configuration {
@@ -44,6 +47,9 @@ pub fn fast_downward<E: From<Error>>(
                     let search = words.iter_mut().skip_while(|word| *word != "--search").nth(1);
                     let search = search.ok_or_else(no_bound)?;
                     *search = with_bound(search).ok_or_else(no_bound)?;
+                } else {
+                    // The driver fills it in only where it goes on after a plan.
+                    words.iter_mut().for_each(|word| *word = word.replace(BOUND, "bound=infinity"));
                 }
                 format!("[{}]", words.iter().map(|word| quoted(word)).join(", "))
             }
@@ -62,9 +68,8 @@ pub fn fast_downward<E: From<Error>>(
     ))
 }
 
-/// The search with a last argument through which the driver passes the best cost so far.
+/// The search with [`BOUND`] as its last argument.
 fn with_bound(search: &str) -> Option<String> {
-    const BOUND: &str = "bound=BOUND";
     if search.contains("bound=") {
         return search.contains(BOUND).then(|| search.to_owned());
     }

@@ -1,6 +1,11 @@
 //! A control group of the supervisor's own, where the system lets it make one.
 
-use std::{fs, path::PathBuf, process, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process, thread,
+    time::Duration,
+};
 
 use rustix::process::getpid;
 
@@ -26,6 +31,20 @@ impl Cgroup {
         let group = Self(folder);
         fs::write(group.0.join("cgroup.procs"), "0").ok()?;
         group.cpu_of_others().map(|_| group)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Kills what is left in the group of a supervisor that has died, and removes that.
+    pub(crate) fn clear(path: &Path) {
+        /// How often to wait a millisecond for its processes to go.
+        const PATIENCE: usize = 200;
+        let _ = fs::write(path.join("cgroup.kill"), "1");
+        for _ in (0..PATIENCE).take_while(|_| fs::remove_dir(path).is_err() && path.exists()) {
+            thread::sleep(Duration::from_millis(1));
+        }
     }
 
     /// The CPU time of the group without this process. Only differences have a meaning.

@@ -5,6 +5,8 @@
 //! hide neither itself nor its CPU time. It outlives its caller, so even `kill -9` leaves nothing
 //! running. And it is small, which matters because a child's peak memory starts at its parent's.
 //!
+//! A run can be cut into [`Turn`]s, between which its whole tree is suspended.
+//!
 //! No other crate starts processes, and only `sys` and `allocator` contain `unsafe`.
 
 #[allow(unsafe_code)]

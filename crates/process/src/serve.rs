@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use serde::{Deserialize, Serialize};
@@ -16,11 +16,18 @@ pub const SUPERVISE: &str = "supervise";
 /// Under a name of its own it survives `killall -9 bdl`, and so can end the tree.
 pub(crate) const PROCESS_NAME: &str = "run-supervisor";
 
-/// The first line that a supervisor reads. The reply is its scratch folder.
+/// The first line that a supervisor reads. The reply is its [`Belongings`].
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Setup {
     pub(crate) scratch_in: PathBuf,
     pub(crate) wants_cgroup: bool,
+}
+
+/// What a supervisor removes when it exits, and its caller must if it is killed.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Belongings {
+    pub(crate) scratch: PathBuf,
+    pub(crate) cgroup: Option<PathBuf>,
 }
 
 /// Any later line. The reply is a [`Report`].
@@ -42,10 +49,11 @@ pub fn supervise() -> io::Result<()> {
     let setup: Setup = serde_json::from_str(&line?)?;
     let (signals, scratch) = match prepare(&setup) {
         Ok(prepared) => prepared,
-        Err(error) => return reply::<&Path>(Err(error)),
+        Err(error) => return reply::<Belongings>(Err(error)),
     };
     let cgroup = setup.wants_cgroup.then(Cgroup::enter).flatten();
-    reply(Ok(scratch.path()))?;
+    let group = cgroup.as_ref().map(|cgroup| cgroup.path().to_owned());
+    reply(Ok(Belongings { scratch: scratch.path().to_owned(), cgroup: group }))?;
     let mut server = Server { signals: &signals, cgroup: cgroup.as_ref(), suspended: None };
     for line in lines {
         reply(server.answer(serde_json::from_str(&line?)?))?;

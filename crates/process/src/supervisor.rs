@@ -13,8 +13,9 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     Command, Ending, Report, SUPERVISE, Stop, Turn,
+    cgroup::Cgroup,
     log::Log,
-    serve::{PROCESS_NAME, Reply, Request, Setup},
+    serve::{Belongings, PROCESS_NAME, Reply, Request, Setup},
     stop, sys,
 };
 
@@ -31,7 +32,7 @@ pub struct Supervisor {
     output: ChildStderr,
     /// Of the present run, through all its turns.
     log: Log,
-    scratch: PathBuf,
+    belongings: Belongings,
     folders_made: u64,
 }
 
@@ -60,10 +61,10 @@ impl Supervisor {
             .map_err(|error| sys::not_started(worker, &error))?;
         let replies = BufReader::new(process.stdout.take().expect("it is piped"));
         let output = process.stderr.take().expect("it is piped");
-        let (log, scratch) = Default::default();
-        let mut this = Self { process, replies, output, log, scratch, folders_made: 0 };
+        let (log, belongings) = Default::default();
+        let mut this = Self { process, replies, output, log, belongings, folders_made: 0 };
         rustix::io::ioctl_fionbio(&this.output, true)?;
-        this.scratch = this.ask(setup, &Stop::default())?;
+        this.belongings = this.ask(setup, &Stop::default())?;
         Ok(this)
     }
 
@@ -71,9 +72,10 @@ impl Supervisor {
     /// last one when it exits.
     pub fn fresh_folder(&mut self) -> io::Result<PathBuf> {
         // What a program has made undeletable must not fail the next one.
-        let _ = std::fs::remove_dir_all(self.scratch.join(self.folders_made.to_string()));
+        let _ =
+            std::fs::remove_dir_all(self.belongings.scratch.join(self.folders_made.to_string()));
         self.folders_made += 1;
-        let folder = self.scratch.join(self.folders_made.to_string());
+        let folder = self.belongings.scratch.join(self.folders_made.to_string());
         fs_err::create_dir(&folder)?;
         Ok(folder)
     }
@@ -158,9 +160,10 @@ impl Supervisor {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        // This closes its input first. One that was killed has not cleared its folder.
+        // This closes its input first.
         if self.process.wait().is_ok_and(|status| !status.success()) {
-            let _ = std::fs::remove_dir_all(&self.scratch);
+            self.belongings.cgroup.iter().for_each(|path| Cgroup::clear(path));
+            let _ = std::fs::remove_dir_all(&self.belongings.scratch);
         }
     }
 }

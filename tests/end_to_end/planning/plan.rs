@@ -70,7 +70,7 @@ fn a_plan_file_never_replaces_the_task() {
     let sandbox = ferry();
     let refusal = |file| sandbox.bdl(&format!("plan {TASK} --plan {file}")).refusal();
     insta::assert_snapshot!(["./ferry/p1.pddl", "ferry", "nowhere/out"].map(refusal).concat(), @"
-    error: cannot write the plan to `./ferry/p1.pddl`: it is part of the task
+    error: cannot write the plan to `./ferry/p1.pddl`: it is one of the inputs
     error: cannot write the plan to `ferry`: it is a folder
     error: cannot write the plan to `nowhere/out`: its folder does not exist
     ");

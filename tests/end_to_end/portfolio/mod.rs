@@ -1,12 +1,17 @@
-//! `bdl portfolio`, on a small table whose right answers are known.
+//! `bdl portfolio`, on a small table whose right answers are known, and with stand-in planners.
 
+mod cedalion;
 mod evaluate;
 mod export;
+mod guide;
 mod inputs;
+mod planner;
 mod reference;
+mod solve;
 mod train;
 
 use itertools::Itertools;
+use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
@@ -31,4 +36,13 @@ fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("runs.csv", runs.join("\n")).write("features.csv", features.join("\n"));
     sandbox
+}
+
+/// Writes `p.json` as a user would, with these planners and seconds.
+fn schedule(sandbox: &Sandbox, turns: &[(&str, f64)]) {
+    let slices =
+        turns.iter().map(|(planner, seconds)| json!({"planner": planner, "seconds": seconds}));
+    let limit: f64 = turns.iter().map(|(_, seconds)| seconds).sum();
+    let file = json!({"version": 1, "method": "by hand", "time_limit": limit, "schedule": slices.collect_vec()});
+    sandbox.write("p.json", file.to_string());
 }

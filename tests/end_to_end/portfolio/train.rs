@@ -35,7 +35,6 @@ fn a_static_portfolio_is_a_short_file() {
       "score": 46.0,
       "bound": 46.0
      },
-     "planners": ["narrow","wide","quick"],
      "trained_on": {
       "d0": 10,
       "d1": 10,
@@ -184,14 +183,19 @@ fn a_file_of_another_version_or_with_a_flaw_is_refused() {
     };
     let edits = [
         ("\"version\": 1", "\"version\": 2, \"cores\": 4"),
-        ("\"quick\"", "\"quack\""),
+        ("\"seconds\":", "\"seconds\":-"),
         ("\"time_limit\": 100.0", "\"time_limit\": 10"),
         ("\"coverage\"", "\"luck\""),
     ];
     assert_snapshot!(edits.map(|(old, new)| refusal(old, new)).concat(), @r#"
-    error: bad.json has version 2 of the portfolio format, and this bdl reads 1
-    help: train it again, or use the bdl that wrote it
-    error: bad.json is no valid portfolio: `quack` has a slice, but is not among its planners
+    error: this portfolio has version 2, and this bdl reads 1
+     --> bad.json:2:2
+      |
+    2 |  "version": 2, "cores": 4,
+      |  ^^^^^^^^^
+      |
+      = help: make it again with `bdl portfolio train`, or use the bdl that wrote it
+    error: bad.json is no valid portfolio: a schedule or a slice is empty
     error: bad.json is no valid portfolio: a schedule takes 100 s, which is over the time limit
     error: cannot read the portfolio: unknown variant `luck`, expected one of `coverage`, `time`, `quality` at line 4 column 17
      --> bad.json:4:17

@@ -83,7 +83,7 @@ pub fn check_plan_file(file: &Path, inputs: &[&Path]) -> Result<()> {
     } else if !std::path::absolute(file)?.parent().is_some_and(Path::is_dir) {
         "its folder does not exist"
     } else if file.is_file() && inputs.iter().any(is_file) {
-        "it is part of the task"
+        "it is one of the inputs"
     } else {
         return Ok(());
     };

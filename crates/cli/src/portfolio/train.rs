@@ -20,6 +20,8 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(mut_arg("results", |it| it.help("Results of any kind; for cedalion, the training tasks")))]
+#[command(mut_arg("only_planners", |it| it.help("Keep only these planners; for cedalion, those to configure (repeatable)")))]
+#[command(mut_arg("time_limit", |it| it.help("The schedule's length [default: the results' limit; for cedalion, 30m]")))]
 pub(crate) struct Train {
     /// The file to write.
     #[arg(long, short, value_name = "FILE")]

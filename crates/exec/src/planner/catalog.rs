@@ -250,7 +250,7 @@ impl<'a> Catalog<'a> {
             let provenance = provenance.clone().unwrap_or_else(beside).seen_from(folder);
             let member = self.member(name, &provenance).map_err(|error| {
                 Error::Setup(format!(
-                    "the portfolio's member `{name}` is missing: {error}\nhelp: declare it in \
+                    "cannot use the portfolio's member `{name}`: {error}\nhelp: declare it in \
                      bdl.toml, or add --planner '{name}=DEFINITION'"
                 ))
             })?;

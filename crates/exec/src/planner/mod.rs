@@ -42,7 +42,7 @@ pub struct Planner {
     pub factors: Factors,
     /// Changes with the command and with any file that the planner is known to consist of.
     pub identity: Digest,
-    /// Whether it may call programs that the identity does not cover, as a wrapper script does.
+    /// Whether it may call programs that the identity does not cover, as a script can.
     /// Its runs are then used again only within the attempt that made them.
     pub opaque: bool,
     /// Where it was named, unless that was as a part of another planner.

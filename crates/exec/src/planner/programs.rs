@@ -131,3 +131,9 @@ fn imports_a_starter(binary: &Path) -> Option<bool> {
     let starts = |name: &str| name == "system" || STARTERS.iter().any(|it| name.starts_with(it));
     imports.map(|symbol| names.get(symbol.st_name as usize).is_ok_and(starts)).max()
 }
+
+#[test]
+fn a_binary_that_can_start_another_is_not_self_contained() {
+    let is_self_contained = |name| Binary::inspect(&which::which(name).unwrap()).is_self_contained;
+    assert_eq!(["true", "env", "xargs"].map(is_self_contained), [true, false, false]);
+}
