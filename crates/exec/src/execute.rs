@@ -16,7 +16,7 @@ use bdl_store::{Digest, Output, Record};
 use crate::{
     Assignment, Error, Job, Planner, Result, Run, Site, TaskFacts,
     job::Order,
-    judge::{judge, read_task},
+    judge::judge,
     machine,
     planner::{DOMAIN_FILE, PROBLEM_FILE, Slot},
 };
@@ -40,7 +40,7 @@ pub(crate) fn execute(
         return Err(Error::Interrupted);
     }
     planner.check_unchanged()?;
-    let task = read_task(texts);
+    let task = bdl_pddl::read_task(&texts[0], &texts[1]).map_err(Error::from);
     let task = task.as_ref().map(|(domain, problem)| (domain, problem));
     let judgement = judge(planner, &command, task, &report)?;
 

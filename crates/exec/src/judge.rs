@@ -157,10 +157,3 @@ fn read_plan(folder: &Path, name: &str) -> Result<Source> {
         .read_to_end(&mut bytes)?;
     Ok(Source::decode(name, &bytes))
 }
-
-pub(crate) fn read_task(sources: &[Source; 2]) -> Result<(Domain, Problem)> {
-    let domain = Domain::parse(&sources[0].text).map_err(|error| error.locate(&sources[0]))?;
-    let problem =
-        Problem::parse(&domain, &sources[1].text).map_err(|error| error.locate(&sources[1]))?;
-    Ok((domain, problem))
-}

@@ -16,7 +16,7 @@ mod write;
 
 pub use facts::Facts;
 pub use formula::{Amount, Atom, Condition, Effect, Term, Variable, round_cost};
-pub use read::{MAX_BYTES, MAX_DEPTH, ReadError, Step, read_plan};
+pub use read::{MAX_BYTES, ReadError, Step, read_plan, read_task};
 pub use table::Table;
 pub use task::{Action, Axiom, Domain, Object, ObjectId, Predicate, Problem, Type, TypeId};
 pub use validate::{Flaw, Verdict, validate};

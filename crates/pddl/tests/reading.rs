@@ -1,6 +1,6 @@
 //! The reader and the validator, from text to verdict.
 
-use bdl_pddl::{Domain, MAX_DEPTH, Problem, ReadError, Verdict, read_plan, validate};
+use bdl_pddl::{Domain, Problem, ReadError, Verdict, read_plan, validate};
 use bdl_source::Source;
 use proptest::{
     prelude::*,
@@ -189,6 +189,7 @@ fn errors_have_a_place_and_tell_malformed_from_unsupported() {
 
 #[test]
 fn nesting_is_read_up_to_its_limit() {
+    const MAX_DEPTH: usize = 200;
     let nested = |depth: usize| {
         let goal = "(or ".repeat(depth - 4) + "(served oak)" + &")".repeat(depth - 4);
         edited("(served oak)", &goal)

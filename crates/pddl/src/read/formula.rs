@@ -197,7 +197,9 @@ impl<'a> Scope<'a> {
     /// Competition domains pass variables of a wider type than the predicate declares.
     fn overlap(&self, these: &[TypeId], those: &[TypeId]) -> bool {
         let below = |each, types| self.domain.is_subtype(each, types);
-        self.domain.types.iter().any(|(each, _)| below(each, these) && below(each, those))
+        // Only types with several parents call for a look at all types.
+        let all = self.domain.types.iter().map(|(each, _)| each);
+        those.iter().copied().chain(all).any(|each| below(each, these) && below(each, those))
     }
 
     fn term(&self, expr: Expr<'_>) -> Result<(Term, &[TypeId])> {

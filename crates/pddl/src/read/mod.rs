@@ -12,10 +12,22 @@ use std::fmt::Display;
 
 use bdl_source::{Diagnostic, Source, SourceError};
 pub use plan::{Step, read_plan};
+pub use syntax::MAX_BYTES;
 use syntax::{Expr, List, Tree};
-pub use syntax::{MAX_BYTES, MAX_DEPTH};
+
+use crate::{Domain, Problem};
 
 type Result<T> = std::result::Result<T, ReadError>;
+
+/// Reads a domain and a problem, for callers that need only a message if that fails.
+pub fn read_task(
+    domain_file: &Source,
+    problem_file: &Source,
+) -> std::result::Result<(Domain, Problem), SourceError> {
+    let domain = Domain::parse(&domain_file.text).map_err(|error| error.locate(domain_file))?;
+    let problem = Problem::parse(&domain, &problem_file.text);
+    Ok((domain, problem.map_err(|error| error.locate(problem_file))?))
+}
 
 /// Why a text was not read.
 #[derive(Clone, Debug, PartialEq, Eq)]

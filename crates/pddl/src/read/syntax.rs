@@ -8,7 +8,7 @@ pub const MAX_BYTES: usize = 256 << 20;
 
 /// The deepest nesting of parentheses that is read. Competition files reach 12. Later stages
 /// recurse over formulas, and rely on this limit.
-pub const MAX_DEPTH: usize = 200;
+const MAX_DEPTH: usize = 200;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
