@@ -2,7 +2,7 @@
 //!
 //! The anchor's facts of the predicate are copied to a static twin, which the action then needs.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
 use bdl_pddl::{Action, Atom, Condition, Domain, Effect, Facts, Problem};
 
@@ -34,7 +34,8 @@ impl Reformulation {
         let name = self.fresh_name(&format!("{prefix}-{}", self.domain.predicates.name(predicate)));
         let twin = self.domain.predicates.declare(&name);
         self.domain.predicates[twin] = self.domain.predicates[predicate].clone();
-        for (_, objects) in anchor.facts(&self.problem).iter().filter(|fact| fact.0 == predicate) {
+        let facts = anchor.facts(&self.problem).into_owned();
+        for (_, objects) in facts.iter().filter(|fact| fact.0 == predicate) {
             self.problem.init.insert(twin, objects);
         }
         twin
@@ -65,15 +66,15 @@ impl Anchor {
         }
     }
 
-    pub(crate) fn facts(self, problem: &Problem) -> Facts {
+    pub(crate) fn facts(self, problem: &Problem) -> Cow<'_, Facts> {
         match self {
-            Self::Init => problem.init.clone(),
+            Self::Init => Cow::Borrowed(&problem.init),
             Self::Goal => {
                 let (mut facts, mut buffer) = (Facts::default(), Vec::new());
                 for atom in positive_atoms(&problem.goal) {
                     facts.insert(atom.symbol, atom.arguments(&[], &mut buffer));
                 }
-                facts
+                Cow::Owned(facts)
             }
         }
     }

@@ -120,7 +120,7 @@ impl Flags {
         let small = family.generate(twice, TRAINING_SEEDS, &home.join("small"))?;
         let large = family.generate(family.large, self.seed, &home.join("large"))?;
         let training = Training::new(settings.planner("bfws")?, suite::find(&[small])?, &home);
-        let lessons = training.run(settings)?;
+        let lessons = training.run(settings, &|_, _| {})?;
 
         let encoded = |planner: &str, kind: Kind| {
             let file = home.join(kind.file_name());

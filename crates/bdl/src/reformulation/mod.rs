@@ -7,7 +7,7 @@
 //!
 //! let settings = Settings::new("/usr/local/bin/bdl");
 //! let training = Training::new(settings.planner("bfws")?, suite::find(&["small"])?, "learned");
-//! training.run(&settings)?;
+//! training.run(&settings, &|_ended, _asked_for| {})?;
 //! let candidates = settings.planners(&["lazy-ff", "lazy-ff+learned/both.json"])?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -21,7 +21,7 @@ mod wrapper;
 use std::path::{Path, PathBuf};
 
 use bdl_pddl::{Step, Verdict, read_plan, validate};
-pub use bdl_reformulate::{Anchor, Encoding, Encodings, Entanglement, Macro, Reformulation};
+use bdl_reformulate::{Encodings, Reformulation};
 use bdl_source::Source;
 use itertools::Itertools;
 pub use lesson::{Finding, Kind, Lesson};

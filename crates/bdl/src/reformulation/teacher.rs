@@ -13,6 +13,7 @@ pub(super) struct Teacher<'a> {
     pub(super) planner: &'a Arc<Planner>,
     pub(super) settings: &'a Settings,
     pub(super) runner: Runner,
+    pub(super) observe: &'a dyn Fn(u64, u64),
 }
 
 impl Teacher<'_> {
@@ -23,16 +24,14 @@ impl Teacher<'_> {
         limit: Duration,
     ) -> Result<Vec<Run>> {
         let limits = self.settings.limits_at(limit);
+        let mut submitted = 0;
         for task in tasks {
-            self.runner.submit(Job {
-                planner: self.planner.clone(),
-                task,
-                limits,
-                repetition: 0,
-            })?;
+            let job = Job { planner: self.planner.clone(), task, limits, repetition: 0 };
+            submitted = self.runner.submit(job)?.0 + 1;
         }
         let mut runs = Vec::new();
         loop {
+            (self.observe)(submitted - self.runner.in_flight() as u64, submitted);
             match self.runner.wait()? {
                 Next::Finished(finished) if finished.run.outcome == Outcome::Missing => {
                     return Err(Error::input(

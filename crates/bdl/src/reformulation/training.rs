@@ -9,8 +9,8 @@ use bdl_spec::Track;
 use bdl_store::write_atomically;
 use itertools::Itertools;
 
-use super::{EncodingFile, Kind, Lesson, teacher::Teacher};
-use crate::{Error, Result, experiment::Settings, planning::Task};
+use super::{Kind, Lesson, teacher::Teacher};
+use crate::{Error, Result, experiment::Settings, planning::Task, previous};
 
 /// What to learn encodings from, and where to put them.
 #[derive(Clone, Debug)]
@@ -66,8 +66,15 @@ impl Training {
     }
 
     /// Writes a file for each of its [kinds](Self::kinds), and returns a lesson for each domain.
-    pub fn run(&self, settings: &Settings) -> Result<Vec<Lesson>> {
-        self.check()?;
+    /// `observe` hears how many runs have ended, and how many have been asked for so far.
+    pub fn run(&self, settings: &Settings, observe: &dyn Fn(u64, u64)) -> Result<Vec<Lesson>> {
+        if !(0.0..1.0).contains(&self.flaws) {
+            return Err(Error::input(format_args!(
+                "the share of flaws is from 0 to under 1, not {}",
+                self.flaws
+            )));
+        }
+        fs_err::create_dir_all(&self.out)?;
         let (tasks, contents): (Vec<_>, Vec<_>) = self.tasks.iter().map(read).try_collect()?;
         let digests = contents.iter().map(bdl_exec::Task::digest).collect_vec();
         let key = ("reformulation", digests, self.flaws, self.kinds(), settings.limits());
@@ -77,7 +84,7 @@ impl Training {
             journal.restart()?;
         }
         let runner = settings.runner(&journal)?;
-        let mut teacher = Teacher { planner: &self.planner, settings, runner };
+        let mut teacher = Teacher { planner: &self.planner, settings, runner, observe };
         let runs = teacher.run(contents, settings.time_limit)?;
 
         let mut domains = BTreeMap::<String, Vec<Attempt>>::new();
@@ -88,26 +95,8 @@ impl Training {
         let lessons: Vec<Lesson> = domains.into_iter().map(learn).try_collect()?;
         drop(teacher);
         journal.finish()?;
-        self.write(&lessons)?;
+        self.write(&lessons, settings)?;
         Ok(lessons)
-    }
-
-    /// Refuses, before any planner runs, what would fail or do harm in the end.
-    fn check(&self) -> Result<()> {
-        if !(0.0..1.0).contains(&self.flaws) {
-            let flaws = self.flaws;
-            return Err(Error::input(format!(
-                "the share of flaws is from 0 to under 1, not {flaws}"
-            )));
-        }
-        let mut files = self.kinds().iter().map(|kind| self.out.join(kind.file_name()));
-        match files.find(|file| file.exists() && EncodingFile::read(file).is_err()) {
-            Some(file) => Err(Error::input(format_args!(
-                "`{}` exists and holds something else\nhelp: choose another folder for --out",
-                file.display()
-            ))),
-            None => Ok(fs_err::create_dir_all(&self.out)?),
-        }
     }
 
     fn learn(
@@ -146,7 +135,7 @@ impl Training {
         Ok(lesson)
     }
 
-    fn write(&self, lessons: &[Lesson]) -> Result<()> {
+    fn write(&self, lessons: &[Lesson], settings: &Settings) -> Result<()> {
         if lessons.iter().all(|lesson| lesson.plans == 0) {
             let first = lessons.iter().flat_map(|lesson| &lesson.unsolved).take(3).format(", ");
             return Err(Error::input(format_args!(
@@ -158,7 +147,17 @@ impl Training {
         for kind in self.kinds() {
             let entry = |lesson: &Lesson| (lesson.domain.clone(), lesson.encodings[kind].clone());
             let text = lessons.iter().map(entry).collect::<Encodings>().to_json();
-            write_atomically(&self.out.join(kind.file_name()), |file| write!(file, "{text}"))?;
+            let path = self.out.join(kind.file_name());
+            // The old file may be for other domains, or edited by hand.
+            if path.exists() && fs_err::read(&path)? != text.as_bytes() {
+                let copy = previous::keep(&path)?;
+                (settings.notify)(&format!(
+                    "what `{}` held is now in `{}`",
+                    path.display(),
+                    copy.display()
+                ));
+            }
+            write_atomically(&path, |file| write!(file, "{text}"))?;
         }
         Ok(())
     }

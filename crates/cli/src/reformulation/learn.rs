@@ -1,6 +1,6 @@
 //! `bdl reformulation learn`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use bdl::{
     reformulation::{Finding, Kind, Lesson, Training},
@@ -53,25 +53,32 @@ impl Flags {
             flaws: self.flaws,
             out: self.out,
         };
-        let tasks = training.tasks.len();
-        let most = units::duration(settings.time_limit.saturating_mul(tasks as u32));
-        let trials = match training.kinds().contains(&Kind::Entanglements) {
-            true => ", and a shorter round for each entanglement that is tried",
-            false => "",
-        };
-        terminal::message(format_args!(
-            "training tasks: {tasks}; at most {most} of CPU time{trials}"
-        ));
         if settings.dry_run {
-            return Ok(());
+            return terminal::print(cost(&training, settings.time_limit) + "\n");
         }
-        let lessons = training.run(&settings)?;
+        terminal::message(cost(&training, settings.time_limit));
+        let bar = terminal::progress_bar(0).with_prefix("learning");
+        let lessons = training.run(&settings, &|ended, asked_for| {
+            bar.set_length(asked_for);
+            bar.set_position(ended);
+        })?;
+        bar.finish_and_clear();
         if self.json {
             terminal::print_json(&lessons)
         } else {
             terminal::print(lessons.iter().map(describe).join("\n"))
         }
     }
+}
+
+fn cost(training: &Training, time_limit: Duration) -> String {
+    let tasks = training.tasks.len();
+    let most = units::duration(time_limit.saturating_mul(tasks as u32));
+    let trials = match training.kinds().contains(&Kind::Entanglements) {
+        true => ", and a shorter round for each entanglement that is tried",
+        false => "",
+    };
+    format!("training tasks: {tasks}; at most {most} of CPU time{trials}")
 }
 
 fn describe(lesson: &Lesson) -> String {

@@ -13,7 +13,7 @@ use bdl::{
 };
 use serde_json::json;
 
-use crate::{Answer, Result, terminal};
+use crate::{Answer, Result, planning::number, terminal};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -97,7 +97,9 @@ impl Restore {
         match &restored.verdict {
             Verdict::Valid { cost, length } if self.json => {
                 let plan: Vec<_> = restored.steps.iter().map(ToString::to_string).collect();
-                terminal::print_json(&json!({ "cost": cost, "length": length, "plan": plan }))?;
+                terminal::print_json(
+                    &json!({ "cost": number(*cost), "length": length, "plan": plan }),
+                )?;
             }
             Verdict::Valid { cost, .. } => {
                 terminal::print(format_args!("{}; cost = {cost}\n", restored.text()))?;
