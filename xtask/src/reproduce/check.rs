@@ -132,7 +132,8 @@ pub(super) fn table(checks: &[Check]) -> Table {
 
 impl Display for Tolerance {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let number = bdl::report::words::number;
+        // Three significant digits, without trailing zeros.
+        let number = |value: f64| format!("{value:.2e}").parse().unwrap_or(value);
         match *self {
             Self::Exact => write!(out, "exact"),
             Self::Within(most) => write!(out, "within {}", number(most)),

@@ -43,12 +43,12 @@ fn run(context: &Context, findings: &mut Findings) -> Result<()> {
         Check::target("Accuracy", accuracy, 0.87, no_lower),
         Check::target("Error in time", error, 0.8, no_higher),
         Check::target("Error in coverage", miscount, 1.7, no_higher),
-        // Two standard errors, for the some 130 times that it rests on.
+        // Two standard errors, for the some 160 times that it rests on.
         Check::target(
             "Share of times in our 80% intervals",
             report.interval_coverage,
             0.8,
-            Within(0.07),
+            Within(0.06),
         ),
         Check::recorded("Autoscale's error in coverage", theirs.solved_error, 3.481, Within(0.001)),
     ];

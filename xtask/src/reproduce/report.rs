@@ -120,7 +120,7 @@ impl Report<'_> {
         let total = |verdict| self.parts.iter().map(|(_, it)| it.count(verdict)).sum::<usize>();
         let [held, known, failed] = VERDICTS.map(total);
         let mut line = format!(
-            "Of {}: {held} within tolerance, {known} short of it as recorded, {failed} failed.",
+            "Of {}: {held} within tolerance, {known} known to miss it, {failed} failed.",
             count(held + known + failed, "figure")
         );
         let absent = self.parts.iter().filter(|(_, ending)| !matches!(ending, Ending::Ran(_)));

@@ -52,7 +52,7 @@ const PUBLISHED: [(&str, &str); 3] =
     [("blocksworld", " +  ---  -++"), ("gripper", "++++-+++++++"), ("miconic", "++++ +++++++")];
 
 /// How many of those we see. Changes of a few percent in time come out either way.
-const RECORDED_AGREEMENTS: f64 = 23.0;
+const RECORDED_AGREEMENTS: f64 = 24.0;
 const UNSTEADY_EFFECTS: f64 = 4.0;
 
 pub(super) fn run(laboratory: &Laboratory, findings: &mut Findings) -> Result<()> {
@@ -75,8 +75,8 @@ pub(super) fn run(laboratory: &Laboratory, findings: &mut Findings) -> Result<()
             let ours = sign(&duel);
             effects += f64::from(published != ' ');
             agreements += f64::from(published != ' ' && published == ours);
-            let words =
-                [name, &added.to_string(), &format!("HSP {before}"), word(published), word(ours)];
+            let base = if before.is_empty() { "HSP".into() } else { format!("HSP with {before}") };
+            let words = [name, &added.to_string(), &base, word(published), word(ours)];
             let gained = duel.coverage.only_a as f64 - duel.coverage.only_b as f64;
             let numbers = [Some(gained), speed_up(&duel)].map(Cell::number);
             table.push(words.map(Cell::label).into_iter().chain(numbers));

@@ -107,6 +107,12 @@ impl Flags {
     }
 }
 
+impl Plan {
+    pub(super) fn is_short(&self) -> bool {
+        self.seconds <= SHORT_LIMIT.as_secs_f64()
+    }
+}
+
 impl FromStr for TrackPlanner {
     type Err = &'static str;
 

@@ -22,10 +22,16 @@ use crate::{
     checkout,
     reproduce::{
         Check, Findings,
-        Tolerance::{AtLeast, AtMost, Exact, Within},
+        Tolerance::{self, AtLeast, AtMost, Exact, Within},
         quality,
     },
 };
+
+/// By so many tasks may the forecast of a set's coverage be off, in the mean.
+const PROMISED_ERROR: f64 = 3.0;
+/// We miss that at the default scale: its sets are made for one second. The mean of four sets has
+/// a standard error of about two tasks, and may stray by two of those.
+const RECORDED_ERROR: (f64, Tolerance) = (4.9, AtMost(4.0));
 
 /// A built set, and how the planners did on it.
 struct Judged {
@@ -52,13 +58,16 @@ pub(super) fn run(laboratory: &Laboratory, findings: &mut Findings) -> Result<()
         assessed.push(AssessedSet { name: track.to_string(), domains: all });
     }
     let solved = mean(judged.iter().map(|it| it.solved as f64)).context("there is no set")?;
-    let error = mean(judged.iter().map(|it| (it.forecast() - it.solved as f64).abs()));
-    checks.extend([
-        Check::target("Tasks that the tuning planners solve, mean", solved, 15.0, Within(7.0))
-            .decimals(1),
-        Check::target("Error of that forecast, mean", error.unwrap_or(f64::NAN), 3.0, AtMost(0.0))
-            .decimals(1),
-    ]);
+    let errors = judged.iter().map(|it| (it.forecast() - it.solved as f64).abs());
+    let error = mean(errors).context("there is no set")?;
+    let solved =
+        Check::target("Tasks that the tuning planners solve, mean", solved, 15.0, Within(7.0));
+    let mut error =
+        Check::target("Error in the forecast of that, mean", error, PROMISED_ERROR, AtMost(0.0));
+    if plans.iter().all(Plan::is_short) {
+        error = error.known_miss(RECORDED_ERROR.0, RECORDED_ERROR.1);
+    }
+    checks.extend([solved.decimals(1), error.decimals(1)]);
     findings.check(
         "live-criteria",
         "New sets (real planners)",
