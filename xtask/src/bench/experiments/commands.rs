@@ -24,8 +24,8 @@ struct Scale {
 }
 
 const SMALL: Scale = Scale { all_domains: false, seeds: 1, balls: 10, tasks: 30 };
-/// Ten sets of every domain, and ten times the balls of a hard task. No set may be larger.
-const LARGE: Scale = Scale { all_domains: true, seeds: 10, balls: 1000, tasks: 200 };
+/// Ten sets of every domain, and ten times the balls of the IPC's largest task. No set may be larger.
+const LARGE: Scale = Scale { all_domains: true, seeds: 10, balls: 420, tasks: 200 };
 const SEQUENCE: usize = 30;
 /// Those of the simulated results, worst first.
 const PLANNERS: [&str; 6] = ["blind", "hmax", "lmcut", "gbfs-ff", "lazy-ff", "bfws"];
