@@ -72,6 +72,8 @@ pub struct Wishes {
     pub may_repeat: bool,
     /// Whether a sequence must reach a hard task. If not, falling short only costs.
     pub must_end_hard: bool,
+    /// Whether a good set will do, as it only guides further probes. That saves time on large sets.
+    pub is_draft: bool,
 }
 
 /// The set that comes closest to the wishes.
@@ -160,7 +162,8 @@ pub fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unme
         most_clashes: if wishes.may_repeat { wishes.tasks } else { 0 },
     };
     let problem = Problem { tasks: wishes.tasks, ranges, rules, conflicts };
-    let chosen = problem.solve().map_err(|failure| diagnose(&problem, failure))?.ranges;
+    let choice = if wishes.is_draft { problem.sketch() } else { problem.solve() };
+    let chosen = choice.map_err(|failure| diagnose(&problem, failure))?.ranges;
 
     let parts = chosen.iter().map(|&range| &problem.ranges[range]);
     let missed = counted.into_iter().zip(&problem.rules).filter(|(_, rule)| rule.miss(&chosen) > 0);
@@ -314,7 +317,14 @@ mod tests {
 
     fn wishes() -> Wishes {
         let scale = TimeScale::new(1800.0, PerRole::default());
-        Wishes { tasks: 30, scale, quotas: vec![0], may_repeat: true, must_end_hard: true }
+        Wishes {
+            tasks: 30,
+            scale,
+            quotas: vec![0],
+            may_repeat: true,
+            must_end_hard: true,
+            is_draft: false,
+        }
     }
 
     fn chosen(sequences: &[Sequence], wishes: &Wishes) -> Vec<(usize, ops::Range<usize>)> {
@@ -326,6 +336,7 @@ mod tests {
     fn one_sequence_that_spans_the_scale_is_taken_whole() {
         let sequences = [sequence(0, 1.0, 1.5, 5.0), sequence(100, 1.0, 1.5, 3.0)];
         assert_eq!(chosen(&sequences, &wishes()), [(1, 0..30)]);
+        assert_eq!(chosen(&sequences, &Wishes { is_draft: true, ..wishes() }), [(1, 0..30)]);
         assert_eq!(select(&sequences, &wishes()).unwrap().misses, []);
     }
 

@@ -94,6 +94,7 @@ impl<'a> Session<'a> {
             quotas: spec.quotas().iter().map(|quota| quota.count).collect(),
             may_repeat: !spec.is_deterministic(),
             must_end_hard: true,
+            is_draft: false,
         }
     }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use bdl_optimize::{Goal, Method, Observation, Optimizer};
 use bdl_scaling::Role;
+use bdl_select::{Unmet, Wishes};
 use bdl_spec::Parameters;
 
 use super::{
     Stage,
-    choose::{Offer, choose},
+    choose::{Choice, Offer, choose},
     offers::{Stance, USUAL_LENGTH, hardest, offers},
     races::Field,
     recorded::RecordedRun,
@@ -94,7 +95,7 @@ fn find_frontier(
     let (limit, mut probed) = (session.scale().limit(), BTreeSet::new());
     if budget >= limit
         && let offers = offers(session, optimizer, Stance::SOBER, &probed)
-        && !choose(&offers, &session.wishes()).is_ok_and(|it| it.scaled_to != Role::Baseline)
+        && !draft(session, &offers).is_ok_and(|it| it.scaled_to != Role::Baseline)
         && let Some(hardest) = hardest(offers)
     {
         budget -= challenge(session, optimizer, &hardest, budget)?;
@@ -116,8 +117,11 @@ fn find_frontier(
 /// The parts of the best set. If none seems possible, a forecast may be wrong, and it is best
 /// tested where it is most extreme.
 fn worth_probing(session: &Session<'_>, offers: Vec<Offer<Parameters>>) -> Vec<Offer<Parameters>> {
-    choose(&offers, &session.wishes())
-        .map_or_else(|_| Vec::from_iter(hardest(offers)), |choice| choice.parts)
+    draft(session, &offers).map_or_else(|_| Vec::from_iter(hardest(offers)), |choice| choice.parts)
+}
+
+fn draft(session: &Session<'_>, offers: &[Offer<Parameters>]) -> Result<Choice<Parameters>, Unmet> {
+    choose(offers, &Wishes { is_draft: true, ..session.wishes() })
 }
 
 /// Tests the forecast that nothing is hard for the state of the art, which rests on short runs of

@@ -116,6 +116,14 @@ impl Problem {
         progress.into_choice()
     }
 
+    /// As [`Self::solve`], but content with the choice of a shorter search, if that finds one.
+    pub fn sketch(&self) -> Result<Choice, Failure> {
+        match search::run(self, search::EFFORT / 3).into_choice() {
+            Err(Failure::Stopped) => self.solve(),
+            answer => answer,
+        }
+    }
+
     /// What choosing these ranges costs, or `None` if that is not allowed.
     pub fn cost(&self, chosen: &[usize]) -> Option<f64> {
         let ranges = || chosen.iter().map(|&range| &self.ranges[range]);
