@@ -38,12 +38,20 @@ impl Files {
             .collect()
     }
 
+    pub(crate) fn has_news(&self, listing: &[(String, Version)]) -> bool {
+        listing.iter().any(|file| self.is_news(file))
+    }
+
     /// Whether any was new or had changed.
     pub(crate) fn note(&mut self, mut listing: Vec<(String, Version)>, cpu: Duration) -> bool {
-        listing.retain(|(name, version)| self.seen.get(name).is_none_or(|seen| seen.0 != *version));
+        listing.retain(|file| self.is_news(file));
         let has_news = !listing.is_empty();
         self.seen.extend(listing.into_iter().map(|(name, version)| (name, (version, cpu))));
         has_news
+    }
+
+    fn is_news(&self, (name, version): &(String, Version)) -> bool {
+        self.seen.get(name).is_none_or(|(seen, _)| seen != version)
     }
 
     /// Those that have not changed since they were noted.

@@ -7,6 +7,7 @@ use std::{
     os::{fd::AsFd, unix::process::CommandExt},
     path::{self, Path, PathBuf},
     process::{self, Child, ChildStderr, ChildStdout, Stdio},
+    time::Duration,
 };
 
 use serde::{Serialize, de::DeserializeOwned};
@@ -34,21 +35,29 @@ pub struct Supervisor {
     log: Log,
     belongings: Belongings,
     folders_made: u64,
+    /// How often to look whether a stop has come that rings no bell.
+    latency: Duration,
 }
 
 impl Supervisor {
     /// Starts `worker supervise`, which must call [`supervise`](crate::supervise).
     pub fn start(worker: &Path) -> io::Result<Self> {
-        Self::set_up(worker, &Setup { scratch_in: env::temp_dir(), wants_cgroup: true })
+        Self::set_up(
+            worker,
+            &Setup { scratch_in: env::temp_dir(), wants_cgroup: true },
+            stop::LATENCY,
+        )
     }
 
     /// Starts one for a process that may itself be supervised, and so be killed along with it. It
     /// makes no control group, and keeps its files in `folder`: the outer one leaves nothing behind.
     pub fn start_inner(worker: &Path, folder: &Path) -> io::Result<Self> {
-        Self::set_up(worker, &Setup { scratch_in: folder.to_owned(), wants_cgroup: false })
+        /// Waking costs the time of the run around it. A signal wakes the main thread anyway.
+        const LATENCY: Duration = Duration::from_millis(500);
+        Self::set_up(worker, &Setup { scratch_in: folder.to_owned(), wants_cgroup: false }, LATENCY)
     }
 
-    fn set_up(worker: &Path, setup: &Setup) -> io::Result<Self> {
+    fn set_up(worker: &Path, setup: &Setup, latency: Duration) -> io::Result<Self> {
         let mut process = process::Command::new(worker)
             .arg0(PROCESS_NAME)
             .arg(SUPERVISE)
@@ -62,7 +71,7 @@ impl Supervisor {
         let replies = BufReader::new(process.stdout.take().expect("it is piped"));
         let output = process.stderr.take().expect("it is piped");
         let (log, belongings) = Default::default();
-        let mut this = Self { process, replies, output, log, belongings, folders_made: 0 };
+        let mut this = Self { process, replies, output, log, belongings, folders_made: 0, latency };
         rustix::io::ioctl_fionbio(&this.output, true)?;
         this.belongings = this.ask(setup, &Stop::default())?;
         Ok(this)
@@ -128,7 +137,7 @@ impl Supervisor {
             let [replies, output] = [self.replies.get_ref().as_fd(), self.output.as_fd()];
             // Once it has rung, the bell stays readable.
             let bell = if self.is_dismissed() { replies } else { stop.bell()? };
-            let [replied, logged, _] = sys::readable([replies, output, bell], stop::LATENCY)?;
+            let [replied, logged, _] = sys::readable([replies, output, bell], self.latency)?;
             if replied {
                 break;
             } else if logged {

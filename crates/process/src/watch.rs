@@ -88,7 +88,7 @@ impl<'a> Run<'a> {
         let (mut sampled, mut usage) = (self.wall(), self.tree.total());
         let mut next_sample = sampled + self.pause(&usage);
         loop {
-            let timeout = next_sample.saturating_sub(self.wall());
+            let timeout = next_sample.saturating_sub(self.wall()).min(self.pause_between_looks());
             let [caller_left, signalled] =
                 sys::readable([io::stdin().as_fd(), self.signals.as_fd()], timeout)?;
             if caller_left || signalled && self.signals.told_to_terminate() {
@@ -98,11 +98,11 @@ impl<'a> Run<'a> {
                 return Ok(ending);
             }
             let wall = self.wall();
-            if wall < next_sample {
-                continue;
-            }
             // In this order, a file's time is never too early.
             let (listing, cpu_before) = (self.files.list(), usage.cpu);
+            if wall < next_sample && (self.turn.is_none() || !self.files.has_news(&listing)) {
+                continue;
+            }
             usage = self.tree.sample();
             if let Some(limit) = self.exceeded(&usage) {
                 return Ok(Ending::Limit(limit));
@@ -161,7 +161,16 @@ impl<'a> Run<'a> {
         let turn = self.turn.map_or(Duration::MAX, |turn| turn.until.saturating_sub(self.asleep));
         let cpu_left = self.command.limits.cpu.min(turn).saturating_sub(usage.cpu);
         let until_cpu = cpu_left / usage.running_threads.max(1);
-        usual_pause(self.wall()).min(until_memory).min(until_cpu).max(SHORTEST)
+        // What a turn's samples cost is charged to the run around it, so they are fewer.
+        let rare = (self.wall() / 3).clamp(USUAL_PAUSE[0], Duration::from_secs(1));
+        let usual = if self.turn.is_some() { rare } else { usual_pause(self.wall()) };
+        usual.min(until_memory).min(until_cpu).max(SHORTEST)
+    }
+
+    /// Between samples, a turn looks only at the watched files, which is far cheaper.
+    fn pause_between_looks(&self) -> Duration {
+        let pause = (self.wall() / 10).clamp(USUAL_PAUSE[0], Duration::from_millis(250));
+        if self.turn.is_some() { pause } else { Duration::MAX }
     }
 
     /// How long processes get between `SIGTERM` and `SIGKILL`. One that ignores the first goes on

@@ -104,6 +104,8 @@ const CEDALION: Design = Design {
 pub(crate) enum Benchmark {
     /// A portfolio of embedded planners and Fast Downward against its members and its forecast.
     LivePortfolio(Folder),
+    /// That portfolio's own CPU time. Run `live-portfolio` in the same folder first.
+    PortfolioOverhead(Folder),
     /// Cedalion's portfolio of the embedded planner's options against the default configurations.
     Cedalion(Folder),
 }
@@ -119,6 +121,9 @@ impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Self::LivePortfolio(Folder { work }) => schedule(&Study::prepare(&work, &SCHEDULE)?),
+            Self::PortfolioOverhead(Folder { work }) => {
+                overhead(&Study::prepare(&work, &SCHEDULE)?)
+            }
             Self::Cedalion(Folder { work }) => cedalion(&Study::prepare(&work, &CEDALION)?),
         }
     }
@@ -138,21 +143,36 @@ fn schedule(study: &Study) -> Result<()> {
     let members = sources.read(Target::Coverage, &|_| {})?;
     let portfolio = portfolio::read(&study.folder.join("portfolio.json"))?;
     println!("the simulator predicts {}", members.data.solved_by(&portfolio, &members.train));
-
-    let runs: Value = serde_json::from_slice(&fs_err::read(study.folder.join("live/properties"))?)?;
-    let runs = runs.as_object().context("the runs are an object")?.values();
-    let overhead = |run: &Value| Some(run["cpu_time"].as_f64()? - run["members_time"].as_f64()?);
-    print_overhead("as a --planner", runs.filter_map(overhead));
-    overhead_of_solve(study)
+    Ok(())
 }
 
-/// Each mode on each domain's easiest task, where finding the members is part of the work.
-fn overhead_of_solve(study: &Study) -> Result<()> {
+/// On each domain's easiest task; as a planner, also on one where two members use up the limit.
+fn overhead(study: &Study) -> Result<()> {
+    let unsolved =
+        study.tasks.iter().rfind(|task| task.starts_with("rovers/")).context("rovers is there")?;
+    let easiest = study.tasks.iter().step_by(study.design.forecasts.len());
+    for (how, tasks) in [
+        ("as a --planner", easiest.clone().map(|task| format!("unseen/{task}")).join(" ")),
+        ("as a --planner, to the limit", format!("unseen/{unsolved}")),
+    ] {
+        study.bdl(&format!(
+            "run {tasks} --planner portfolio.json {} --out overhead",
+            study.limits()
+        ))?;
+        let runs: Value =
+            serde_json::from_slice(&fs_err::read(study.folder.join("overhead/properties"))?)?;
+        let own = |run: &Value| Some(run["cpu_time"].as_f64()? - run["members_time"].as_f64()?);
+        print_overhead(
+            how,
+            runs.as_object().context("the runs are an object")?.values().filter_map(own),
+        );
+    }
+
     let mut supervisor = Supervisor::start(&study.bdl)?;
     let answer = supervisor.fresh_folder()?.join("answer.json");
     for mode in ["sequence", "round-robin", "parallel"] {
         let mut overheads = Vec::new();
-        for task in study.tasks.iter().step_by(study.design.forecasts.len()) {
+        for task in easiest.clone() {
             let domain = Path::new(task).with_file_name("domain.pddl");
             let words = format!(
                 "portfolio solve portfolio.json unseen/{} unseen/{task} --mode {mode} --json",
