@@ -80,7 +80,8 @@ fn run(context: &Context, findings: &mut Findings) -> Result<()> {
         checks(penalties, gates, &peers)?.map(|check| check.decimals(2)),
     );
     findings.show("optimizer-plot", plot(penalties, &peers));
-    let note = "The same penalties for each pair of simulated planners.";
+    let note = "The same penalties for each pair of simulated planners. Where more time changes \
+                nothing for `published`, it has stopped early or found nothing that looks better.";
     findings.show("optimizer-pairs", Item::new("The optimiser, by domain", note, table));
     Ok(())
 }

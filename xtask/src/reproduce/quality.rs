@@ -122,7 +122,7 @@ fn slides(context: &Context, findings: &mut Findings) -> Result<()> {
         table.push([track, domain].map(Cell::label).into_iter().chain(cells));
     }
     let note = "Coverage of the 8 planners of IPC 2018, from the worst to the best, and how many of \
-                their 28 pairs it tells apart. The slides have no runs behind them, only counts.";
+                their 28 pairs it tells apart. It rests on the authors' counts of tasks solved.";
     findings.show("quality-slides", Item::new("The slides' table, recomputed", note, table));
     let note = "Each of its cells beside the printed one. A range is two figures.";
     findings.check("quality-slides-cells", "The slides' table, cell by cell", note, checks);

@@ -66,7 +66,8 @@ fn examples(findings: &mut Findings) -> Result<()> {
         table.push(words.map(Cell::label).into_iter().chain(numbers.map(Cell::number)));
     }
     let note = "The examples of Hill, Wissow and Ruml, through `bdl compare`. The four tests give \
-                two-sided p-values, which are the same for planners that differ a little and a lot. \
+                two-sided p-values. The sign test cannot tell 1% from a factor of 1000, nor the \
+                rank-sum test 0.1 s from an explosion, and McNemar's sees nothing without failures. \
                 Our ratio of times sees magnitudes, and BEE's probability sees scaling.";
     findings.show("statistics-examples", Item::new("Where the classical tests fail", note, table));
 
@@ -129,18 +130,17 @@ fn calibrate(context: &Context, findings: &mut Findings) -> Result<()> {
         let rates = context.step(&format!("simulating `{name}`"), simulate)?;
         let recorded = recorded.iter().find(|row| row.setting == name);
         let recorded = recorded.with_context(|| format!("no record of `{name}`"))?;
-        let both = [REPETITIONS, RECORDED_REPETITIONS];
         let label =
             if setting.differs() { name.to_owned() } else { format!("false alarms, {name}") };
         ours.push(if setting.differs() {
-            let by = AtLeast(chance_error(recorded.model, &both));
+            let by = AtLeast(chance_gap(rates.verdict, recorded.model));
             Check::recorded(&label, rates.verdict, recorded.model, by)
         } else {
             let nominal = 100.0 * SIGNIFICANCE;
-            let by = AtMost(chance_error(nominal, &[REPETITIONS]));
+            let by = AtMost(chance_error(nominal, 1.0 / REPETITIONS as f64));
             Check::target(&label, rates.verdict, nominal, by)
         });
-        let by = Within(chance_error(recorded.bee, &both));
+        let by = Within(chance_gap(rates.bee, recorded.bee));
         by_bee.push(Check::recorded(label, rates.bee, recorded.bee, by));
     }
     let note = format!(
@@ -156,10 +156,16 @@ fn calibrate(context: &Context, findings: &mut Findings) -> Result<()> {
     Ok(())
 }
 
-/// How far samples of these sizes may stray from a percentage, and from each other, by chance.
-fn chance_error(percent: f64, samples: &[u64]) -> f64 {
-    // A recorded 0 or 100 is not certain.
+/// How far our percentage and a recorded one may differ by chance, as in the test of two
+/// proportions, which pools them.
+fn chance_gap(ours: f64, recorded: f64) -> f64 {
+    let [few, many] = [REPETITIONS, RECORDED_REPETITIONS].map(|size| size as f64);
+    chance_error((ours * few + recorded * many) / (few + many), 1.0 / few + 1.0 / many)
+}
+
+/// How far a percentage may stray by chance, where `per_sample` is one over the sample's size.
+fn chance_error(percent: f64, per_sample: f64) -> f64 {
+    // A measured 0 or 100 is not certain.
     let percent = percent.clamp(0.5, 99.5);
-    let variance = samples.iter().map(|&size| percent * (100.0 - percent) / size as f64);
-    STANDARD_ERRORS * variance.sum::<f64>().sqrt()
+    STANDARD_ERRORS * (percent * (100.0 - percent) * per_sample).sqrt()
 }
