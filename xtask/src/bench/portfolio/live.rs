@@ -79,6 +79,7 @@ const CEDALION: Design = Design {
         [planners.own]
         command = "./planner plan {domain} {problem} --planner {search} --plan {plan} --memory-limit=none"
         files = []
+        exit-codes.gave-up = [1]
 
         [planners.own.options]
         search = [
