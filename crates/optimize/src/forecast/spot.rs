@@ -1,6 +1,6 @@
 //! Tasks as the model of short runs sees them, and how wrong it may be about them.
 //!
-//! The constants here were chosen in replay, on every second one of Autoscale's domains.
+//! The constants here were chosen in replay of Autoscale's sets.
 
 use bdl_model::{Normal, dot};
 
@@ -30,9 +30,10 @@ const REGIONAL_ERROR: f64 = 0.7;
 const MISFIT: f64 = 0.3;
 const REGION: f64 = 0.5;
 
-/// The model's noise takes in its misfit and is itself extrapolated. Only this share of it is taken
-/// to blur a probe, and never less than the second figure.
-const NOISE_SHARE: f64 = 0.4;
+/// The model's noise takes in its misfit, by up to about this deviation. The rest comes from the
+/// seeds: it blurs a probe, and lets luck solve a task whose median is far beyond the limit.
+const NOISE_FROM_MISFIT: f64 = 0.4;
+const LEAST_NOISE_SHARE: f64 = 0.4;
 const LEAST_NOISE: f64 = 0.2;
 
 /// One task, before the probes at the frontier.
@@ -103,6 +104,7 @@ impl Spot {
 
     /// The deviation of a probe about the smooth level.
     pub(crate) fn blur(&self) -> f64 {
-        (NOISE_SHARE * self.noise).hypot(LEAST_NOISE)
+        let from_seeds = (self.noise.powi(2) - NOISE_FROM_MISFIT.powi(2)).max(0.0).sqrt();
+        from_seeds.max(LEAST_NOISE_SHARE * self.noise).hypot(LEAST_NOISE)
     }
 }

@@ -81,6 +81,18 @@ fn intervals_hold_the_truth() {
 }
 
 #[test]
+fn where_seeds_scatter_widely_luck_solves_tasks_far_beyond_the_limit() {
+    let world = World { noise: 2.0, ..World::default() };
+    let ([_, tasks], _) = probe(&world);
+    let estimates = tasks.iter().map(|task| task.estimates.state_of_the_art);
+    let beyond = estimates.filter(|it| it.seconds.median > 3.0 * world.limit);
+    let within_interval: Vec<_> =
+        beyond.filter(|it| it.seconds.interval().0 < world.limit).collect();
+    assert!(!within_interval.is_empty());
+    assert!(within_interval.iter().all(|it| it.chance_solved > 0.03), "{within_interval:?}");
+}
+
+#[test]
 fn a_recorded_exponential_is_followed() {
     let level = |_, [cars, ..]: [f64; 3]| 0.5 * cars - 9.0;
     let world = World { level, noise: 0.05, ..World::default() };
