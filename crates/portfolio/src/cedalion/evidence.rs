@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::{Measurement, Variant};
 use crate::Target;
 
@@ -116,6 +118,45 @@ impl Evidence {
                 standing.held = costs.chain(standing.held).reduce(f64::min);
             }
         }
+    }
+
+    /// Drops each member without which the others, stretched to `limit`, are known to do as well.
+    /// An early slice often wins only tasks that a later, longer one solves too.
+    pub(super) fn drop_needless_members(&mut self, limit: f64) {
+        let seconds = |it: &usize| self.candidates[*it].allotted;
+        let members = (0..self.candidates.len()).filter(|it| seconds(it) > 0.0);
+        let shortest_first = members.sorted_by(|a, b| seconds(a).total_cmp(&seconds(b)));
+        let mut kept = shortest_first.collect_vec();
+        for member in kept.clone() {
+            let others = kept.iter().copied().filter(|&it| it != member).collect_vec();
+            if !others.is_empty() && self.score(&others, limit) >= self.score(&kept, limit) {
+                kept = others;
+                self.candidates[member].allotted = 0.0;
+            }
+        }
+        let held = self.tasks.keys().map(|&task| self.plan_cost(&kept, task, limit)).collect_vec();
+        self.tasks.values_mut().zip(held).for_each(|(standing, held)| standing.held = held);
+    }
+
+    pub(super) fn is_member(&self, name: &str) -> bool {
+        self.candidates.iter().any(|it| it.variant.name == name && it.allotted > 0.0)
+    }
+
+    fn score(&self, members: &[usize], limit: f64) -> f64 {
+        let worth = |(&task, standing)| self.worth(standing, self.plan_cost(members, task, limit));
+        self.tasks.iter().map(worth).sum()
+    }
+
+    /// The cheapest plan that the members are known to find, if their slices fill `limit`.
+    fn plan_cost(&self, members: &[usize], task: usize, limit: f64) -> Option<f64> {
+        let members = || members.iter().map(|&member| &self.candidates[member]);
+        let stretch = limit / members().map(|member| member.allotted).sum::<f64>();
+        let costs = members().filter_map(|member| {
+            let seconds = stretch * member.allotted + self.step / 1000.0;
+            let plans = member.runs.get(&task)?.0.plans.iter();
+            plans.filter(|plan| plan.0 <= seconds).map(|plan| plan.1).reduce(f64::min)
+        });
+        costs.reduce(f64::min)
     }
 
     /// Each plan that would improve the portfolio: the seconds to add for it, and by how much.

@@ -84,6 +84,10 @@ impl<'a, L: Laboratory> Search<'a, L> {
                 }
             }
         }
+        if self.settings.goal.target != Target::Time {
+            self.evidence.drop_needless_members(self.settings.time_limit);
+            turns.retain(|(name, _)| self.evidence.is_member(name));
+        }
         Ok(turns)
     }
 

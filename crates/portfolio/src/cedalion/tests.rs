@@ -68,6 +68,23 @@ fn it_finds_the_configurations_that_complement_each_other() {
 }
 
 #[test]
+fn a_member_whose_tasks_the_others_solve_too_is_dropped() {
+    let mut evidence = evidence::Evidence::new(Target::Coverage, 0.01);
+    let members = [("quick", [0.1, 9.0, 9.0], 0.1), ("sure", [2.0, 4.0, 9.0], 4.0)];
+    for (name, times, seconds) in members.into_iter().chain([("odd", [9.0, 9.0, 0.5], 0.5)]) {
+        let candidate = evidence.add(Variant { name: name.into(), in_use: vec![] }, vec![]);
+        for (task, time) in times.into_iter().enumerate() {
+            let plans = Vec::from_iter((time < 5.0).then_some((time, 1.0)));
+            evidence.record(candidate, task, Measurement { plans, ..Default::default() }, 5.0);
+        }
+        evidence.make(evidence::Move { candidate, seconds, rate: 0.0 });
+    }
+    evidence.drop_needless_members(5.0);
+    assert_eq!(["quick", "sure", "odd"].map(|name| evidence.is_member(name)), [false, true, true]);
+    assert_eq!(evidence.solved(), 3);
+}
+
+#[test]
 fn a_small_budget_is_kept_and_a_seed_fixes_the_result() {
     let [first, second] = [(); 2].map(|()| configure(Goal::default(), 50.0).portfolio);
     assert_eq!(first, second);

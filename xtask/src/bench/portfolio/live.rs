@@ -27,6 +27,7 @@ struct Design {
     forecasts: &'static [f64],
     /// So many of them, the easiest, are also run on unseen seeds. Time-outs are what costs.
     tested: usize,
+    unseen_seed: u64,
     time_limit: &'static str,
     /// The embedded planners go by a copy of `bdl`, so that their runs outlast a rebuild.
     config: &'static str,
@@ -46,6 +47,7 @@ const SCHEDULE: Design = Design {
     build: "--baseline blind --planner lmcut --budget 15s",
     forecasts: &[0.05, 0.5, 2.0, 6.0, 20.0],
     tested: 4,
+    unseen_seed: 1,
     time_limit: "10s",
     config: r#"
         [planners.own-lmcut]
@@ -74,6 +76,8 @@ const CEDALION: Design = Design {
     build: "--track agile --budget 3s",
     forecasts: &[0.01, 0.03, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2],
     tested: 8,
+    // The tasks of seed 1 have had a say in the method's design.
+    unseen_seed: 2,
     time_limit: "1s",
     config: r#"
         [planners.own]
@@ -235,14 +239,15 @@ impl Study {
         fs_err::write(folder.join("bdl.toml"), design.config)?;
         for domain in design.domains {
             let file = format!("sets/{domain}/{}", set::FILE_NAME);
-            if !folder.join("unseen").join(domain).exists() {
+            if !folder.join(&file).exists() {
                 study.bdl(&format!(
                     "build {domain} {} {} --out sets",
                     design.build,
                     study.limits()
                 ))?;
-                study.bdl(&format!("generate --from {file} --out unseen --seed 1"))?;
             }
+            let seed = design.unseen_seed;
+            study.bdl(&format!("generate --from {file} --out unseen --seed {seed}"))?;
             let mut tasks = Set::parse(&Source::read(folder.join(file))?)?.tasks;
             for seconds in design.forecasts {
                 let distance = |task: &set::Task| (task.estimated_seconds / seconds).ln().abs();
