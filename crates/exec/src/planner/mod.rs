@@ -8,6 +8,7 @@ mod identity;
 mod presets;
 mod programs;
 mod provenance;
+mod python;
 mod reading;
 mod words;
 mod worker;

@@ -1,15 +1,15 @@
 //! Well-known planners: where to find them, how to call them, and how to read what they say.
 
 use std::{
-    cell::RefCell,
+    cell::{OnceCell, RefCell},
     collections::BTreeMap,
     path::{Path, PathBuf},
-    process::Stdio,
 };
 
 use super::{
     Origin, Reading, Recipe, Slot, Word,
     programs::find_program,
+    python::Python,
     reading::Sign::{ExitCode, Says},
 };
 use crate::{
@@ -138,7 +138,10 @@ pub(super) struct Installation {
 
 /// Makes recipes from the names of presets. It looks for each tool once.
 #[derive(Default)]
-pub(super) struct Presets(RefCell<BTreeMap<Tool, Installation>>);
+pub(super) struct Presets {
+    found: RefCell<BTreeMap<Tool, Installation>>,
+    python: OnceCell<Python>,
+}
 
 impl Presets {
     /// `None` if the text is no preset. An image's path starts at `folder`.
@@ -186,7 +189,7 @@ impl Presets {
 
     /// Looks in `bdl.toml`, then on the `PATH`, then among the packages of `python3`.
     pub(super) fn find(&self, tool: Tool, config: &Config) -> Result<Installation> {
-        if let Some(found) = self.0.borrow().get(&tool) {
+        if let Some(found) = self.found.borrow().get(&tool) {
             return Ok(found.clone());
         }
         let paths = &config.tables.presets;
@@ -209,24 +212,35 @@ impl Presets {
         };
         let found = match (tool, program, package) {
             (Tool::FastDownward | Tool::Symk, Some(program), _) => {
-                driver(&program, &python(None)?.0)?
+                driver(&program, &self.python()?.program)?
             }
-            (_, None, Some((package, folder))) => match python(Some(package)) {
-                Ok((python, Some(package))) => driver(&package.join(folder).join(DRIVER), &python)?,
-                _ => return Err(tool.missing()),
-            },
+            (_, None, Some((package, folder))) => {
+                let python = self.python().map_err(|_| tool.missing())?;
+                let package = python.packages.get(package).ok_or_else(|| tool.missing())?;
+                driver(&package.join(folder).join(DRIVER), &python.program)?
+            }
             (Tool::Lapkt, Some(program), _) => {
                 // The package belongs to the script only if both belong to the same Python.
                 let beside =
-                    python(Some("lapkt")).ok().filter(|it| it.0.parent() == program.parent());
-                let files = beside.and_then(|(_, package)| Some(vec![program.clone(), package?]));
+                    self.python().ok().filter(|it| it.program.parent() == program.parent());
+                let package = beside.and_then(|python| python.packages.get("lapkt"));
+                let files = package.map(|package| vec![program.clone(), package.clone()]);
                 Installation { start: vec![program], files }
             }
             (_, Some(program), _) => Installation { start: vec![program], files: None },
             (_, None, None) => return Err(tool.missing()),
         };
-        self.0.borrow_mut().insert(tool, found.clone());
+        self.found.borrow_mut().insert(tool, found.clone());
         Ok(found)
+    }
+
+    /// Starting Python takes longer than all else that a quick command does, so it is asked once.
+    fn python(&self) -> Result<&Python> {
+        if let Some(python) = self.python.get() {
+            return Ok(python);
+        }
+        let python = Python::ask(&["up_fast_downward", "up_symk", "lapkt"])?;
+        Ok(self.python.get_or_init(|| python))
     }
 }
 
@@ -247,19 +261,6 @@ fn driver(script: &Path, python: &Path) -> Result<Installation> {
         )));
     }
     Ok(Installation { start: vec![python.to_owned(), script], files: Some(vec![driver, build]) })
-}
-
-/// The real `python3`, since a version manager's shim would add its time to every run, and the
-/// folder of one of its packages.
-fn python(package: Option<&str>) -> Result<(PathBuf, Option<PathBuf>)> {
-    const SCRIPT: &str = "import importlib.util, sys
-print(sys.executable)
-for package in filter(None, map(importlib.util.find_spec, sys.argv[1:])):
-    print(*package.submodule_search_locations, sep='\\n')";
-    let answer =
-        bdl_process::ask_tool("python3", ["-c", SCRIPT].into_iter().chain(package), Stdio::null())?;
-    let mut lines = answer.lines().map(PathBuf::from);
-    Ok((lines.next().unwrap_or_default(), lines.next()))
 }
 
 /// An exhausted search proves that there is no plan only if it was complete, as our presets' are.
