@@ -81,15 +81,17 @@ fn intervals_hold_the_truth() {
 }
 
 #[test]
-fn where_seeds_scatter_widely_luck_solves_tasks_far_beyond_the_limit() {
-    let world = World { noise: 2.0, ..World::default() };
+fn where_seeds_scatter_widely_the_chances_agree_with_the_intervals() {
+    let world = World { noise: 1.5, ..World::default() };
     let ([_, tasks], _) = probe(&world);
     let estimates = tasks.iter().map(|task| task.estimates.state_of_the_art);
-    let beyond = estimates.filter(|it| it.seconds.median > 3.0 * world.limit);
-    let within_interval: Vec<_> =
-        beyond.filter(|it| it.seconds.interval().0 < world.limit).collect();
-    assert!(!within_interval.is_empty());
-    assert!(within_interval.iter().all(|it| it.chance_solved > 0.03), "{within_interval:?}");
+    let chances = estimates.map(|it| (it.seconds.chance_below(world.limit), it.chance_solved));
+    let in_doubt: Vec<_> = chances.filter(|(implied, _)| (0.03..0.97).contains(implied)).collect();
+    assert!(in_doubt.len() > 2, "{in_doubt:?}");
+    assert!(
+        in_doubt.iter().all(|(implied, stated)| (implied - stated).abs() < 0.08),
+        "{in_doubt:?}"
+    );
 }
 
 #[test]
