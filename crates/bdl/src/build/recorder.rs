@@ -9,13 +9,16 @@ use std::{
     time::Duration,
 };
 
-use bdl_exec::{Job, Next, Planner, Runner, Ticket};
+use bdl_exec::{Job, Planner, Runner, Ticket};
 use bdl_runs::Outcome;
 use bdl_store::Journal;
 use serde::{Deserialize, Serialize};
 
 use super::subject::{Facts, Subject};
-use crate::{Error, Result, experiment::Settings};
+use crate::{
+    Error, Result,
+    experiment::{Settings, next_answer},
+};
 
 /// Starts runs, or replays them.
 pub(super) struct Recorder<'a> {
@@ -126,20 +129,11 @@ impl<'a> Recorder<'a> {
         };
         let (order, attempt) = loop {
             let Some(order) = self.waiting.pop_front() else {
-                match runner.wait()? {
-                    Next::Finished(finished) if finished.run.outcome == Outcome::Missing => {
-                        let cause = finished.run.cause.unwrap_or_default();
-                        let help = "help: the same command tries again";
-                        return Err(Error::input(format_args!("a run was lost: {cause}\n{help}")));
-                    }
-                    Next::Finished(finished) => {
-                        let (order, facts) = self.running.remove(&finished.ticket).expect("ours");
-                        let attempt = Attempt::of(&order.planner, &finished.run, facts);
-                        break (order, attempt);
-                    }
-                    Next::Detached => return Err(Error::Detached),
-                    Next::Idle => return Err(Error::internal("the runner has lost a run")),
-                }
+                let finished = next_answer(runner)?
+                    .ok_or_else(|| Error::internal("the runner has lost a run"))?;
+                let (order, facts) = self.running.remove(&finished.ticket).expect("ours");
+                let attempt = Attempt::of(&order.planner, &finished.run, facts);
+                break (order, attempt);
             };
             match order.subject.task() {
                 Ok((task, facts)) => {

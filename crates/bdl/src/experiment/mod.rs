@@ -15,6 +15,7 @@
 //! # Ok::<(), bdl::Error>(())
 //! ```
 
+mod answer;
 mod clean;
 mod folder;
 mod grid;
@@ -27,6 +28,7 @@ mod sweep;
 mod tasks;
 mod trial;
 
+pub(crate) use answer::next_answer;
 pub use bdl_process::{SUPERVISE, supervise};
 pub use clean::{Cleaned, Cleaning};
 pub use run::{Cost, Experiment, Progress};

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use bdl_exec::{Catalog, Job, Journal, Limit, Next, Planner, Run, Runner, Space, Task};
+use bdl_exec::{Catalog, Job, Journal, Limit, Planner, Run, Runner, Space, Task};
 use bdl_portfolio::{Cedalion, Goal, Laboratory, Measurement, Probe, Variant};
 use bdl_runs::Outcome;
 use bdl_spec::Track;
@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::Trained;
 use crate::{
     Error, Result,
-    experiment::{NamedTask, Settings},
+    experiment::{NamedTask, Settings, next_answer},
 };
 
 /// A search for a portfolio among the configurations of planners.
@@ -209,7 +209,7 @@ impl Laboratory for Bench<'_> {
             );
         }
         let mut results = vec![Measurement::default(); probes.len()];
-        while let Some(finished) = self.runner.wait().map_err(Error::from).and_then(finished)? {
+        while let Some(finished) = next_answer(&mut self.runner)? {
             let (position, run) = (positions[&finished.ticket], finished.run);
             if matches!(
                 run.outcome,
@@ -227,21 +227,6 @@ impl Laboratory for Bench<'_> {
             results[position] = measurement(&run);
         }
         Ok(results)
-    }
-}
-
-/// `None` once all runs are in.
-fn finished(next: Next) -> Result<Option<bdl_exec::Finished>> {
-    match next {
-        Next::Finished(finished) if finished.run.outcome == Outcome::Missing => {
-            let cause = finished.run.cause.unwrap_or_default();
-            Err(Error::input(format_args!(
-                "a run was lost: {cause}\nhelp: the same command tries again"
-            )))
-        }
-        Next::Finished(finished) => Ok(Some(finished)),
-        Next::Detached => Err(Error::Detached),
-        Next::Idle => Ok(None),
     }
 }
 
