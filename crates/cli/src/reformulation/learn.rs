@@ -53,7 +53,10 @@ impl Flags {
             flaws: self.flaws,
             out: self.out,
         };
-        if settings.dry_run {
+        if settings.dry_run && self.json {
+            let seconds = settings.time_limit.as_secs_f64() * training.tasks.len() as f64;
+            return terminal::print_json(&serde_json::json!({ "most_seconds_per_round": seconds }));
+        } else if settings.dry_run {
             return terminal::print(cost(&training, settings.time_limit) + "\n");
         }
         terminal::message(cost(&training, settings.time_limit));
