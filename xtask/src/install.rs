@@ -54,6 +54,8 @@ impl Flags {
             install.arg("--root").arg(scratch).arg("--target-dir").arg(target_folder());
             match way {
                 Way::Git => {
+                    // Without the commit's name, cargo would link what it compiled of an earlier one.
+                    install.args(["--rev", &last_commit()?]);
                     install.args(["--git", &format!("file://{}", workspace().display()), PACKAGE])
                 }
                 Way::Packages => {
@@ -74,6 +76,13 @@ impl Flags {
         }
         Ok(())
     }
+}
+
+fn last_commit() -> Result<String> {
+    let output =
+        Command::new("git").args(["rev-parse", "HEAD"]).current_dir(workspace()).output()?;
+    ensure!(output.status.success(), "the workspace has no commit");
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
 
 /// The folder of each crate, by name.
