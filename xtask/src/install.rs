@@ -54,9 +54,9 @@ impl Flags {
             install.arg("--root").arg(scratch).arg("--target-dir").arg(target_folder());
             match way {
                 Way::Git => {
-                    // Without the commit's name, cargo would link what it compiled of an earlier one.
-                    install.args(["--rev", &last_commit()?]);
-                    install.args(["--git", &format!("file://{}", workspace().display()), PACKAGE])
+                    // From a URL that it knows, cargo would reuse crates of an earlier commit.
+                    let url = format!("file://{}", clone(scratch)?.display());
+                    install.args(["--git", &url, PACKAGE])
                 }
                 Way::Packages => {
                     let crates = package(scratch)?;
@@ -68,9 +68,7 @@ impl Flags {
             };
             run(&mut install)?;
             // Nothing that the program was compiled from may be needed to run it.
-            if way == Way::Packages {
-                fs_err::remove_dir_all(scratch.join("sources"))?;
-            }
+            fs_err::remove_dir_all(scratch.join("sources"))?;
             let tasks = build_a_set(&scratch.join("bin/bdl"), &scratch.join("empty"))?;
             println!("{way:?}: installed, and built a set of {tasks} tasks without root");
         }
@@ -78,11 +76,10 @@ impl Flags {
     }
 }
 
-fn last_commit() -> Result<String> {
-    let output =
-        Command::new("git").args(["rev-parse", "HEAD"]).current_dir(workspace()).output()?;
-    ensure!(output.status.success(), "the workspace has no commit");
-    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+fn clone(scratch: &Path) -> Result<PathBuf> {
+    let clone = scratch.join("sources/clone");
+    run(Command::new("git").args(["clone", "--quiet"]).args([workspace(), &clone]))?;
+    Ok(clone)
 }
 
 /// The folder of each crate, by name.
@@ -90,8 +87,7 @@ type Crates = BTreeMap<String, PathBuf>;
 
 /// Packages a clone of the repository, and unpacks each crate that is meant for a registry.
 fn package(scratch: &Path) -> Result<Crates> {
-    let [clone, unpacked] = ["clone", "unpacked"].map(|name| scratch.join("sources").join(name));
-    run(Command::new("git").args(["clone", "--quiet"]).args([workspace(), &clone]))?;
+    let (clone, unpacked) = (clone(scratch)?, scratch.join("sources/unpacked"));
     // The installation compiles them all, so verifying each would do that twice.
     let flags = ["--workspace", "--locked", "--no-verify", "--quiet", "--target-dir=target"];
     run(cargo(&clone).arg("package").args(flags))?;
