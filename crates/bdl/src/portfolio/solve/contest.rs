@@ -126,7 +126,8 @@ impl<'a> Contest<'a> {
                 suspended.push(entrant);
             }
         }
-        suspended.iter_mut().try_for_each(|entrant| self.dismiss(entrant))
+        // The latest goes first: it may have the plan, whether or not it had time to exit.
+        suspended.iter_mut().rev().try_for_each(|entrant| self.dismiss(entrant))
     }
 
     fn enter(
