@@ -59,11 +59,11 @@ fn a_generator_that_always_fails_is_one_error() {
 #[test]
 fn tasks_without_a_witness_are_tried_and_unsolvable_ones_drawn_again() {
     let sandbox =
-        towers("[ $((seed % 2)) = 0 ] && towers || towers | sed 's/(:goal *(and/& (never)/'");
+        towers("[ $((seed % 3)) != 0 ] && towers || towers | sed 's/(:goal *(and/& (never)/'");
     let build = "build towers.bdl --time-limit 2s --budget 3s --tasks 10 --out bench";
     let summary = sandbox.bdl(build).success();
     let set = sound_set(&sandbox, "bench/towers", 10);
-    assert!(numbers(&set, "seed").iter().all(|seed| seed % 2.0 == 0.0), "{summary}");
+    assert!(numbers(&set, "seed").iter().all(|seed| seed % 3.0 != 0.0), "{summary}");
     assert_eq!(set["tasks"][0]["solvable"], "planner");
     assert!(summary.contains("ended as `unsolvable`; none counts as hard"), "{summary}");
 }

@@ -13,8 +13,9 @@ use super::{
 
 /// The penalty is made for sequences of this length. Smaller sets take every so many steps.
 pub(super) const USUAL_LENGTH: usize = 30;
-/// A sequence ends before the first task that is more likely than this to be of no use.
-const LIKELY_FAILURE: f64 = 0.5;
+/// A sequence ends before the first task that is more likely than this to be of no use. Other seeds
+/// are tried, so a generator that fails on every second one must stay well below it.
+const LIKELY_FAILURE: f64 = 0.7;
 /// A wider spread of a forecast comes from the seeds, and no probe will narrow it.
 const WIDEST_SPREAD: f64 = 2.0;
 
