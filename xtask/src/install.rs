@@ -49,14 +49,17 @@ impl Flags {
             let readable = Permissions::from_mode(0o755);
             let scratch = tempfile::Builder::new().permissions(readable).tempdir()?;
             let scratch = scratch.path();
+            // Cargo would take our crates from an earlier check for those of this commit.
+            let mut clean = cargo(workspace());
+            clean.args(["clean", "--workspace"]).args((!self.debug).then_some("--release"));
+            run(clean.arg("--target-dir").arg(target_folder()))?;
+
             let mut install = cargo(scratch);
             install.args(["install", "--locked"]).args(self.debug.then_some("--debug"));
             install.arg("--root").arg(scratch).arg("--target-dir").arg(target_folder());
             match way {
                 Way::Git => {
-                    // From a URL that it knows, cargo would reuse crates of an earlier commit.
-                    let url = format!("file://{}", clone(scratch)?.display());
-                    install.args(["--git", &url, PACKAGE])
+                    install.args(["--git", &format!("file://{}", workspace().display()), PACKAGE])
                 }
                 Way::Packages => {
                     let crates = package(scratch)?;
@@ -68,7 +71,9 @@ impl Flags {
             };
             run(&mut install)?;
             // Nothing that the program was compiled from may be needed to run it.
-            fs_err::remove_dir_all(scratch.join("sources"))?;
+            if way == Way::Packages {
+                fs_err::remove_dir_all(scratch.join("sources"))?;
+            }
             let tasks = build_a_set(&scratch.join("bin/bdl"), &scratch.join("empty"))?;
             println!("{way:?}: installed, and built a set of {tasks} tasks without root");
         }
@@ -76,18 +81,13 @@ impl Flags {
     }
 }
 
-fn clone(scratch: &Path) -> Result<PathBuf> {
-    let clone = scratch.join("sources/clone");
-    run(Command::new("git").args(["clone", "--quiet"]).args([workspace(), &clone]))?;
-    Ok(clone)
-}
-
 /// The folder of each crate, by name.
 type Crates = BTreeMap<String, PathBuf>;
 
 /// Packages a clone of the repository, and unpacks each crate that is meant for a registry.
 fn package(scratch: &Path) -> Result<Crates> {
-    let (clone, unpacked) = (clone(scratch)?, scratch.join("sources/unpacked"));
+    let [clone, unpacked] = ["clone", "unpacked"].map(|name| scratch.join("sources").join(name));
+    run(Command::new("git").args(["clone", "--quiet"]).args([workspace(), &clone]))?;
     // The installation compiles them all, so verifying each would do that twice.
     let flags = ["--workspace", "--locked", "--no-verify", "--quiet", "--target-dir=target"];
     run(cargo(&clone).arg("package").args(flags))?;
