@@ -2,12 +2,15 @@
 
 use std::{sync::Arc, time::Duration};
 
-use bdl_exec::{Job, Next, Planner, Run, Runner, Task};
+use bdl_exec::{Job, Planner, Run, Runner, Task};
 use bdl_pddl::{Step, read_plan};
 use bdl_reformulate::{Plans, Reformulation};
 use bdl_runs::Outcome;
 
-use crate::{Error, Result, experiment::Settings};
+use crate::{
+    Result,
+    experiment::{Settings, next_answer},
+};
 
 pub(super) struct Teacher<'a> {
     pub(super) planner: &'a Arc<Planner>,
@@ -32,16 +35,8 @@ impl Teacher<'_> {
         let mut runs = Vec::new();
         loop {
             (self.observe)(submitted - self.runner.in_flight() as u64, submitted);
-            match self.runner.wait()? {
-                Next::Finished(finished) if finished.run.outcome == Outcome::Missing => {
-                    return Err(Error::input(
-                        "Slurm lost a run\nhelp: the same command tries again",
-                    ));
-                }
-                Next::Finished(finished) => runs.push(finished),
-                Next::Detached => return Err(Error::Detached),
-                Next::Idle => break,
-            }
+            let Some(finished) = next_answer(&mut self.runner)? else { break };
+            runs.push(finished);
         }
         runs.sort_by_key(|finished| finished.ticket);
         Ok(runs.into_iter().map(|finished| finished.run).collect())
