@@ -197,9 +197,9 @@ impl Presets {
             Tool::FastDownward => (
                 &paths.fd,
                 &["fast-downward.py", "fast-downward"],
-                Some(("up_fast_downward", "downward")),
+                Some((DOWNWARD_PACKAGE, "downward")),
             ),
-            Tool::Symk => (&paths.symk, &["symk"], Some(("up_symk", "symk"))),
+            Tool::Symk => (&paths.symk, &["symk"], Some((SYMK_PACKAGE, "symk"))),
             Tool::Lapkt => (&paths.lapkt, &["lapkt_cmd.py"], None),
             Tool::Apptainer => (&paths.apptainer, &["apptainer", "singularity"], None),
         };
@@ -223,7 +223,7 @@ impl Presets {
                 // The package belongs to the script only if both belong to the same Python.
                 let beside =
                     self.python().ok().filter(|it| it.program.parent() == program.parent());
-                let package = beside.and_then(|python| python.packages.get("lapkt"));
+                let package = beside.and_then(|python| python.packages.get(LAPKT_PACKAGE));
                 let files = package.map(|package| vec![program.clone(), package.clone()]);
                 Installation { start: vec![program], files }
             }
@@ -239,12 +239,17 @@ impl Presets {
         if let Some(python) = self.python.get() {
             return Ok(python);
         }
-        let python = Python::ask(&["up_fast_downward", "up_symk", "lapkt"])?;
+        let python = Python::ask(&[DOWNWARD_PACKAGE, SYMK_PACKAGE, LAPKT_PACKAGE])?;
         Ok(self.python.get_or_init(|| python))
     }
 }
 
 pub(super) const DRIVER: &str = "fast-downward.py";
+
+// As Python imports them.
+const DOWNWARD_PACKAGE: &str = "up_fast_downward";
+const SYMK_PACKAGE: &str = "up_symk";
+const LAPKT_PACKAGE: &str = "lapkt";
 
 /// A checkout of Fast Downward or of a fork, or else someone's wrapper around one.
 fn driver(script: &Path, python: &Path) -> Result<Installation> {
