@@ -35,7 +35,5 @@ fn published_scale(start_up: PerRole<f64>) -> TimeScale {
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let (sum, count) =
-        values.into_iter().fold((0.0, 0.0), |(sum, n), value| (sum + value, n + 1.0));
-    sum / count
+    bdl::stats::mean(values).unwrap_or(f64::NAN)
 }
