@@ -13,11 +13,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use bdl_checkout::{run, workspace};
 use bdl_formats::set::{self, Set};
 use bdl_source::Source;
 use toml::{Table, Value};
-
-use crate::checkout::{run, workspace};
 
 /// The package that has the binary.
 const PACKAGE: &str = "bdl-cli";

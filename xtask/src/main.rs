@@ -1,12 +1,8 @@
 //! Benchmarks, reproduction and scaffolding: `cargo xtask --help`.
 
-mod bench;
-mod checkout;
-mod data;
 mod docs;
 mod install;
 mod new_domain;
-mod reproduce;
 mod slurm;
 
 use clap::Parser;
@@ -17,7 +13,7 @@ fn main() -> anyhow::Result<()> {
         Task::Docs(flags) => flags.run(),
         Task::InstallCheck(flags) => flags.run(),
         Task::NewDomain(flags) => flags.run(),
-        Task::Reproduce(flags) => std::process::exit(flags.run() as i32),
+        Task::Reproduce(flags) => std::process::exit(flags.run()),
         Task::Slurm(flags) => flags.run(),
     }
 }
@@ -27,8 +23,7 @@ fn main() -> anyhow::Result<()> {
 #[command(name = "cargo xtask", bin_name = "cargo xtask")]
 enum Task {
     /// Measure speed or quality, beside the peers where there are any.
-    #[command(subcommand)]
-    Bench(bench::Benchmark),
+    Bench(bdl_bench::Flags),
     /// Write the generated pages under `docs/reference` again.
     Docs(docs::Flags),
     /// Install the last commit from git and from its packaged crates, and build a set with each.
@@ -36,7 +31,7 @@ enum Task {
     /// Create a crate under `domains/` and add it to the built-in domains.
     NewDomain(new_domain::Flags),
     /// Compute the results of the papers again, and report each beside its published value.
-    Reproduce(reproduce::Flags),
+    Reproduce(bdl_reproduce::Flags),
     /// Run a command beside a throw-away one-node Slurm (needs root).
     Slurm(slurm::Flags),
 }

@@ -1,0 +1,35 @@
+//! Benchmarks of reports and statistics.
+
+pub mod calibration;
+mod speed;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Benchmark {
+    /// False alarms and power of `bdl compare`'s verdict on scaling, in a simulation.
+    Calibration {
+        /// Simulated domains per setting.
+        #[arg(long, default_value_t = 2000)]
+        repetitions: u64,
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+    /// The CPU time and memory of reports and comparisons, beside Lab (`pip install lab`).
+    Reports {
+        /// The reference data, whose `autoscale` folder has the recorded runs.
+        #[arg(long, env = "BDL_DATA")]
+        data: PathBuf,
+    },
+}
+
+impl Benchmark {
+    pub(crate) fn run(self) -> Result<()> {
+        match self {
+            Self::Calibration { repetitions, seed } => calibration::run(repetitions, seed),
+            Self::Reports { data } => speed::run(&data),
+        }
+    }
+}
