@@ -1,6 +1,9 @@
 //! The one error type of all workflows, sorted by who can put it right.
 
-use std::{fmt::Display, io};
+use std::{
+    fmt::Display,
+    io::{self, ErrorKind},
+};
 
 use bdl_source::SourceError;
 
@@ -13,6 +16,10 @@ pub enum Error {
     /// Something that the user gave or set up is wrong: a file, a flag, a planner, a folder.
     #[error("{0}")]
     Input(String),
+    /// The machine failed: a full disk, a lost file server, no memory. The same input may work later,
+    /// so this says nothing about a generator, a planner or a task.
+    #[error("{0}")]
+    Machine(String),
     /// A failure on our side.
     #[error("{0}")]
     Internal(String),
@@ -30,6 +37,11 @@ impl Error {
         Self::Input(message.to_string())
     }
 
+    /// An [`Error::Machine`].
+    pub fn machine(message: impl Display) -> Self {
+        Self::Machine(message.to_string())
+    }
+
     /// An [`Error::Internal`].
     pub fn internal(message: impl Display) -> Self {
         Self::Internal(message.to_string())
@@ -39,7 +51,42 @@ impl Error {
 /// Files are opened through `fs_err`, so the message names the path.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::input(error)
+        match error.kind() {
+            // A path that leads to the wrong place, or a file with the wrong content.
+            ErrorKind::NotFound
+            | ErrorKind::PermissionDenied
+            | ErrorKind::ReadOnlyFilesystem
+            | ErrorKind::AlreadyExists
+            | ErrorKind::IsADirectory
+            | ErrorKind::NotADirectory
+            | ErrorKind::DirectoryNotEmpty
+            | ErrorKind::InvalidFilename
+            | ErrorKind::InvalidInput
+            | ErrorKind::InvalidData => Self::input(error),
+            ErrorKind::Interrupted => Self::Interrupted,
+            _ => Self::machine(error),
+        }
+    }
+}
+
+impl From<bdl_store::Error> for Error {
+    fn from(error: bdl_store::Error) -> Self {
+        match error {
+            bdl_store::Error::Io(error) => error.into(),
+            bdl_store::Error::Database { .. } => Self::machine(error),
+            bdl_store::Error::Newer { .. } => Self::input(error),
+        }
+    }
+}
+
+impl From<bdl_exec::Error> for Error {
+    fn from(error: bdl_exec::Error) -> Self {
+        match error {
+            bdl_exec::Error::Io(error) => error.into(),
+            bdl_exec::Error::Store(error) => error.into(),
+            bdl_exec::Error::Interrupted => Self::Interrupted,
+            bdl_exec::Error::Setup(_) | bdl_exec::Error::Config(_) => Self::input(error),
+        }
     }
 }
 

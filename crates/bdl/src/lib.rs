@@ -26,6 +26,7 @@ pub use bdl_runs as runs;
 pub use bdl_scaling as scaling;
 pub use bdl_search as search;
 pub use bdl_select as select;
+pub use bdl_slurm as slurm;
 pub use bdl_source as source;
 pub use bdl_spec as spec;
 pub use bdl_stats as stats;

@@ -55,6 +55,7 @@ fn report(error: &Error) -> u8 {
         Error::Detached => ("", 0),
         Error::Input(_) => ("error: ", 2),
         Error::Internal(_) => ("error: ", 3),
+        Error::Machine(_) => ("error: ", 4),
         Error::Interrupted => ("", 130),
     };
     terminal::message(format_args!("{heading}{error}"));

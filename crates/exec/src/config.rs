@@ -4,13 +4,15 @@ use std::{
     collections::BTreeMap,
     env,
     io::ErrorKind,
-    num::{NonZeroU32, NonZeroUsize},
     path::{self, Path, PathBuf},
 };
 
 use bdl_runs::Outcome;
 use bdl_source::{Diagnostic, Source, Span};
-use serde::Deserialize;
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use toml::Spanned;
 
 use crate::{Error, Result, planner::Pattern};
@@ -49,6 +51,16 @@ impl Config {
             toml::from_str(&source.text).map_err(|error| explain(&error).locate(&source))?;
         let folder = path.parent().unwrap_or(&path).to_owned();
         Ok(Self { source, path, folder, tables })
+    }
+
+    /// The `[slurm]` table, whose keys only the caller knows.
+    pub fn slurm<T: DeserializeOwned + Default>(&self) -> Result<T> {
+        #[derive(Deserialize)]
+        struct File<T> {
+            slurm: Option<T>,
+        }
+        let file = toml::from_str::<File<T>>(&self.source.text);
+        Ok(file.map_err(|error| explain(&error).locate(&self.source))?.slurm.unwrap_or_default())
     }
 
     /// Shows an error at its place in the file. Lines that begin with `help: ` become hints.
@@ -91,7 +103,8 @@ pub(crate) fn resolve(folder: &Path, path: &str) -> PathBuf {
 pub(crate) struct Tables {
     pub(crate) planners: BTreeMap<Spanned<String>, PlannerTable>,
     pub(crate) presets: PresetPaths,
-    pub(crate) slurm: SlurmTable,
+    /// Left to [`Config::slurm`].
+    slurm: IgnoredAny,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -159,46 +172,5 @@ pub(crate) struct PresetPaths {
 impl PresetPaths {
     pub(crate) fn is_empty(&self) -> bool {
         [&self.fd, &self.symk, &self.lapkt, &self.apptainer].iter().all(|path| path.is_none())
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
-pub(crate) struct SlurmTable {
-    pub(crate) partition: Option<String>,
-    pub(crate) account: Option<String>,
-    pub(crate) qos: Option<String>,
-    pub(crate) constraint: Option<String>,
-    /// Further arguments for `sbatch`. They come last, so they override ours.
-    pub(crate) options: Vec<String>,
-    /// Shell lines that each array task runs first.
-    pub(crate) setup: String,
-    /// The most tasks in an array, if the cluster allows as many.
-    pub(crate) max_array_size: NonZeroUsize,
-    /// How many runs to keep queued when they are chosen as others finish.
-    pub(crate) in_flight: NonZeroUsize,
-    /// Runs share an array task until their time limits add up to this.
-    pub(crate) bundle_seconds: u32,
-    /// How often a run is submitted before it is given up as missing.
-    pub(crate) attempts: NonZeroU32,
-    /// Fixes the order of runs.
-    pub(crate) seed: u64,
-}
-
-impl Default for SlurmTable {
-    fn default() -> Self {
-        Self {
-            partition: None,
-            account: None,
-            qos: None,
-            constraint: None,
-            options: Vec::new(),
-            setup: String::new(),
-            max_array_size: const { NonZeroUsize::new(1000).unwrap() },
-            in_flight: const { NonZeroUsize::new(64).unwrap() },
-            bundle_seconds: 60,
-            attempts: const { NonZeroU32::new(3).unwrap() },
-            seed: 0,
-        }
     }
 }

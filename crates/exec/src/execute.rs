@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Runs a job in an empty folder, on copies of its task's files, and validates what it wrote.
-pub(crate) fn execute(
+pub fn execute(
     order: &Order,
     attempt: &str,
     supervisor: &mut Supervisor,

@@ -27,11 +27,13 @@ pub struct Job {
 
 /// A job that has to be run, and where its run goes in the store.
 #[derive(Clone, Debug)]
-pub(crate) struct Order {
+pub struct Order {
     /// Equal for jobs that one run answers.
-    pub(crate) id: Digest,
-    pub(crate) key: Digest,
-    pub(crate) job: Job,
+    pub id: Digest,
+    /// Under which the store keeps the run.
+    pub key: Digest,
+    /// What is run.
+    pub job: Job,
 }
 
 /// A PDDL domain and problem, known by their content. Clones are cheap.

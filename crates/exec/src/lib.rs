@@ -1,4 +1,4 @@
-//! Planner runs, on local workers or Slurm.
+//! Planner runs, on local workers or through a [backend].
 //!
 //! To this crate every planner is a command line. A [`Catalog`] turns what the user typed into a
 //! [`Planner`]; a [`Runner`] takes [`Job`]s and hands back validated [`Run`]s, from the store where
@@ -8,6 +8,7 @@
 //! of its planners as a [`Member`].
 
 mod assignment;
+pub mod backend;
 mod cache;
 mod config;
 mod execute;
@@ -19,7 +20,6 @@ mod member;
 mod planner;
 mod run;
 mod runner;
-pub mod slurm;
 
 use std::{io, sync::Arc};
 

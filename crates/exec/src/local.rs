@@ -13,7 +13,7 @@ use std::{
 use bdl_process::Supervisor;
 use bdl_store::{Digest, Record, Store};
 
-use crate::{Context, Error, Result, Run, execute::execute, job::Order, runner::Backend};
+use crate::{Context, Error, Result, Run, backend::Backend, execute::execute, job::Order};
 
 /// A run, an error, or a worker's panic.
 type Answer = thread::Result<Result<(Digest, Run)>>;

@@ -1,8 +1,13 @@
 //! Where runs are made, and what this machine has.
 
-use std::{fs, num::NonZeroUsize, sync::LazyLock, thread};
+use std::{
+    fs,
+    num::NonZeroUsize,
+    sync::{Arc, LazyLock},
+    thread,
+};
 
-use crate::slurm::Cluster;
+use crate::backend::Remote;
 
 /// Where runs are made.
 #[derive(Clone, Debug)]
@@ -12,13 +17,8 @@ pub enum Place {
         /// How many at a time.
         jobs: usize,
     },
-    /// As job arrays.
-    Slurm {
-        /// The cluster, with the user's settings.
-        cluster: Box<Cluster>,
-        /// Whether to leave once all is submitted, rather than wait.
-        detach: bool,
-    },
+    /// On a cluster.
+    Remote(Arc<dyn Remote>),
 }
 
 impl Place {
@@ -26,7 +26,7 @@ impl Place {
     pub fn kind(&self) -> &str {
         match self {
             Self::Local { .. } => cpu_model(),
-            Self::Slurm { cluster, .. } => cluster.kind(),
+            Self::Remote(remote) => remote.kind(),
         }
     }
 }

@@ -9,9 +9,7 @@ use std::{
 use bdl_process::Stop;
 use bdl_store::{Digest, Store};
 
-use crate::{
-    Cache, Error, Job, Notify, Place, Result, Run, job::Order, local::Workers, slurm::Coordinator,
-};
+use crate::{Cache, Error, Job, Notify, Place, Result, Run, backend::Backend, local::Workers};
 
 /// Makes runs. Each is validated and saved when it ends, whether or not anyone is waiting for it.
 /// Dropping the runner ends local runs in flight, and leaves those on Slurm for the next runner.
@@ -68,16 +66,6 @@ pub struct Finished {
     pub cached: bool,
 }
 
-/// Where orders are carried out and their runs saved.
-pub(crate) trait Backend: Send {
-    fn capacity(&self) -> usize;
-
-    fn start(&mut self, order: Order);
-
-    /// Blocks until an order that was started has its run. `None` means detached.
-    fn wait(&mut self) -> Result<Option<(Digest, Run)>>;
-}
-
 impl Runner {
     /// On Slurm, this attaches to whatever the same attempt has submitted before.
     pub fn open(place: Place, context: Context) -> Result<Self> {
@@ -85,9 +73,7 @@ impl Runner {
         let stop = context.stop.clone();
         let backend: Box<dyn Backend> = match place {
             Place::Local { jobs } => Box::new(Workers::new(jobs, context)?),
-            Place::Slurm { cluster, detach } => {
-                Box::new(Coordinator::attach(*cluster, detach, context, &cache)?)
-            }
+            Place::Remote(remote) => remote.attach(context, &cache)?,
         };
         let (waiting, finished) = (HashMap::new(), VecDeque::new());
         Ok(Self { cache, backend, stop, waiting, finished, submitted: 0, returned: 0 })

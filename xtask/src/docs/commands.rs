@@ -18,6 +18,7 @@ Results go to standard output, and progress and messages to standard error. TIME
 | 1 | A negative answer: no plan, an invalid plan, or runs that Slurm lost for good |
 | 2 | Bad usage or input |
 | 3 | A failure on our side |
+| 4 | A failure of the machine, such as a full disk; the same command may work later |
 | 130 | Interrupted; the same command resumes |
 
 ";

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use bdl_exec::{Run, slurm};
+use bdl_exec::Run;
 use bdl_store::Store;
 use serde::Serialize;
 
@@ -53,7 +53,7 @@ impl Cleaning {
                 )));
             }
             // Runs that wait to be collected from Slurm are nowhere else.
-            if is_old(work.updated) && slurm::queue(store.folder(), &work.attempt)?.is_none() {
+            if is_old(work.updated) && bdl_slurm::queue(store.folder(), &work.attempt)?.is_none() {
                 forgotten.insert(work.attempt.as_str());
                 removed_commands += usize::from(!work.finished);
             } else if !work.finished {

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use bdl_exec::{Cache, Journal, Next, Place, Planner, Runner, slurm};
+use bdl_exec::{Cache, Journal, Next, Place, Planner, Runner};
 use bdl_runs::Outcome;
 use bdl_store::Store;
 
@@ -75,7 +75,7 @@ impl Experiment {
         }
         let mut folder = Folder::open(&self.out)?;
         let is_first_submission =
-            settings.slurm && slurm::queue(&settings.store, journal.attempt())?.is_none();
+            settings.slurm && bdl_slurm::queue(&settings.store, journal.attempt())?.is_none();
         let mut runner = settings.runner(&journal)?;
         let mut grid = Grid::new(self, settings.limits());
         recall(&mut grid, runner.cache())?;

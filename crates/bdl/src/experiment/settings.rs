@@ -8,9 +8,10 @@ use std::{
 
 use bdl_exec::{
     Availability, Catalog, Config, Context, Digest, Embedded, Encoding, Journal, Limits,
-    MemoryKind, Notify, Place, Planner, Runner, Stop, Worker, default_jobs, slurm::Cluster,
+    MemoryKind, Notify, Place, Planner, Runner, Stop, Worker, default_jobs,
 };
 use bdl_search::NAMED_PLANNERS;
+use bdl_slurm::{Cluster, Slurm};
 use bdl_store::Store;
 use serde::Serialize;
 
@@ -158,17 +159,18 @@ impl Settings {
     /// Where runs are made. For Slurm, this asks the cluster.
     pub fn place(&self) -> Result<Place> {
         Ok(if self.slurm {
-            Place::Slurm {
-                cluster: Box::new(Cluster::ask(&self.read_config()?)?),
-                detach: self.detach,
-            }
+            let cluster = Cluster::ask(self.read_config()?.slurm()?)?;
+            Place::Remote(Arc::new(Slurm { cluster, detach: self.detach }))
         } else {
             Place::Local { jobs: self.jobs.unwrap_or_else(|| default_jobs(self.memory_limit)) }
         })
     }
 
     pub(crate) fn read_config(&self) -> Result<Config> {
-        Ok(Config::read(self.config.as_deref())?)
+        let config = Config::read(self.config.as_deref())?;
+        // A slip in this table shows at once, and not only on the cluster.
+        config.slurm::<bdl_slurm::Settings>()?;
+        Ok(config)
     }
 
     pub(crate) fn catalog<'a>(
@@ -219,19 +221,4 @@ fn encoding(path: &Path) -> bdl_exec::Result<Encoding> {
 
 fn in_setup(error: Error) -> bdl_exec::Error {
     bdl_exec::Error::Setup(error.to_string())
-}
-
-impl From<bdl_exec::Error> for Error {
-    fn from(error: bdl_exec::Error) -> Self {
-        match error {
-            bdl_exec::Error::Interrupted => Self::Interrupted,
-            error => Self::input(error),
-        }
-    }
-}
-
-impl From<bdl_store::Error> for Error {
-    fn from(error: bdl_store::Error) -> Self {
-        Self::input(error)
-    }
 }

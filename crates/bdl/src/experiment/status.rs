@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::Path};
 
-use bdl_exec::slurm::{self, Queue};
+use bdl_slurm::Queue;
 use bdl_store::Store;
 use serde::Serialize;
 
@@ -47,7 +47,7 @@ pub fn status(store: &Path) -> Result<Status> {
         if work.finished {
             continue;
         }
-        let (slurm, slurm_error) = match slurm::queue(store.folder(), &work.attempt) {
+        let (slurm, slurm_error) = match bdl_slurm::queue(store.folder(), &work.attempt) {
             Ok(queue) => (queue, None),
             Err(error) => (None, Some(error.to_string())),
         };

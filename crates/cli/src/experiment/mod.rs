@@ -12,8 +12,9 @@ use std::path::PathBuf;
 
 use bdl::{
     domain::Registry,
-    exec::{Stop, slurm},
+    exec::Stop,
     experiment::{SUPERVISE, supervise},
+    slurm,
 };
 pub(crate) use flags::{RunFlags, WorkerFlags, command_line, parse_limit, worker};
 pub(crate) use units::parse_duration;

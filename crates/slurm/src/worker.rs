@@ -8,10 +8,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bdl_exec::{Error, Result, backend::execute};
 use bdl_process::{Stop, Supervisor};
 
-use super::spool::{BundleId, Spool};
-use crate::{Error, Result, execute::execute};
+use crate::spool::{BundleId, Spool};
 
 /// The subcommand with which a worker is asked to call [`work`]. The arguments follow in order.
 pub const WORK: &str = "array-task";

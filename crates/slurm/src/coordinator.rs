@@ -6,16 +6,19 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bdl_exec::{
+    Cache, Context, Error, Result, Run,
+    backend::{Backend, Order},
+};
 use bdl_process::log_tail;
 use bdl_store::{Digest, Store};
 use itertools::Itertools;
 
-use super::{
+use crate::{
     Cluster, WORK,
     cluster::{self, Request},
     spool::{self, BundleId, Spool},
 };
-use crate::{Cache, Context, Error, Result, Run, job::Order, runner::Backend};
 
 pub(crate) struct Coordinator {
     cluster: Cluster,
@@ -129,7 +132,8 @@ impl Coordinator {
         };
         // An `sbatch` that times out may have submitted all the same.
         self.is_up_to_date = false;
-        let job = self.cluster.submit(&request, self.spool_lock.file().try_clone()?.into())?;
+        let job = self.cluster.submit(&request, self.spool_lock.file().try_clone()?.into());
+        let job = job.map_err(|refusal| Error::Setup(refusal.to_string()))?;
         self.is_up_to_date = true;
         if self.last_array == 0 {
             let (runs, tasks) = (orders.len(), bundles.len());

@@ -9,35 +9,34 @@ use std::{
     time::Duration,
 };
 
+use bdl_exec::{Error, Result};
 use bdl_process::ask_tool;
 
-use super::spool::BundleId;
-use crate::{Config, Error, Result, config::SlurmTable};
+use crate::{Settings, spool::BundleId};
 
 /// A cluster's limits, and the user's settings for it.
 #[derive(Clone, Debug)]
 pub struct Cluster {
-    pub(super) settings: SlurmTable,
+    pub(crate) settings: Settings,
     /// The most tasks that one array may have.
-    pub(super) array_size: usize,
+    pub(crate) array_size: usize,
     longest_job: Option<Duration>,
     kind: String,
 }
 
 /// What one array asks for.
-pub(super) struct Request<'a> {
-    pub(super) job_name: &'a str,
-    pub(super) folder: &'a Path,
-    pub(super) script: &'a Path,
-    pub(super) tasks: usize,
-    pub(super) time: Duration,
-    pub(super) memory: u64,
+pub(crate) struct Request<'a> {
+    pub(crate) job_name: &'a str,
+    pub(crate) folder: &'a Path,
+    pub(crate) script: &'a Path,
+    pub(crate) tasks: usize,
+    pub(crate) time: Duration,
+    pub(crate) memory: u64,
 }
 
 impl Cluster {
     /// Asks the cluster for its limits.
-    pub fn ask(config: &Config) -> Result<Self> {
-        let settings = config.tables.slurm.clone();
+    pub fn ask(settings: Settings) -> Result<Self> {
         let site = ask("scontrol", &["show", "config"]).map_err(|error| match error.kind() {
             ErrorKind::NotFound => Error::Setup(
                 "Slurm's commands are not on the PATH\nhelp: use --slurm on a login node of a cluster".into(),
@@ -75,7 +74,7 @@ impl Cluster {
 
     /// Returns the array's job id. `sbatch` holds `lock` until it has its answer, so a coordinator
     /// that follows a killed one never looks at the queue too early.
-    pub(super) fn submit(&self, request: &Request, lock: Stdio) -> io::Result<String> {
+    pub(crate) fn submit(&self, request: &Request, lock: Stdio) -> io::Result<String> {
         let time = self.longest_job.map_or(request.time, |longest| longest.min(request.time));
         let mut arguments: Vec<OsString> = vec![
             "--parsable".into(),
@@ -86,7 +85,7 @@ impl Cluster {
             "--output=/dev/null".into(),
             format!("--time={}", time.as_secs().div_ceil(60)).into(),
         ];
-        let SlurmTable { partition, account, qos, constraint, options, .. } = &self.settings;
+        let Settings { partition, account, qos, constraint, options, .. } = &self.settings;
         // Slurm refuses two ways of asking for memory at once.
         if !options.iter().any(|option| option.starts_with("--mem")) {
             arguments.push(format!("--mem-per-cpu={}M", request.memory.div_ceil(1 << 20)).into());
@@ -118,7 +117,7 @@ impl Cluster {
 }
 
 /// In the order in which `sbatch` lets one override another.
-fn chosen_partition(settings: &SlurmTable) -> Option<String> {
+fn chosen_partition(settings: &Settings) -> Option<String> {
     let option =
         settings.options.iter().rev().find_map(|option| option.strip_prefix("--partition="));
     option
@@ -127,12 +126,12 @@ fn chosen_partition(settings: &SlurmTable) -> Option<String> {
         .or(std::env::var("SBATCH_PARTITION").ok())
 }
 
-pub(super) fn job_name(attempt: &str) -> String {
+pub(crate) fn job_name(attempt: &str) -> String {
     format!("bdl-{attempt}")
 }
 
 /// The array tasks of this name that have not ended, and whether each is running.
-pub(super) fn live_tasks(job_name: &str) -> io::Result<HashMap<BundleId, bool>> {
+pub(crate) fn live_tasks(job_name: &str) -> io::Result<HashMap<BundleId, bool>> {
     const ENDED: &str =
         "BOOT_FAIL CANCELLED COMPLETED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED TIMEOUT";
     let name = format!("--name={job_name}");

@@ -6,17 +6,40 @@
 
 mod cluster;
 mod coordinator;
+mod settings;
 mod spool;
 mod worker;
 
 use std::path::Path;
 
+use bdl_exec::{
+    Cache, Context, Result,
+    backend::{Backend, Remote},
+};
 pub use cluster::Cluster;
-pub(crate) use coordinator::Coordinator;
 use serde::Serialize;
+pub use settings::Settings;
 pub use worker::{WORK, work};
 
-use crate::Result;
+/// A cluster as a place for runs.
+#[derive(Clone, Debug)]
+pub struct Slurm {
+    /// The cluster, with the user's settings.
+    pub cluster: Cluster,
+    /// Whether to leave once all is submitted, rather than wait.
+    pub detach: bool,
+}
+
+impl Remote for Slurm {
+    fn kind(&self) -> &str {
+        self.cluster.kind()
+    }
+
+    fn attach(&self, context: Context, cache: &Cache) -> Result<Box<dyn Backend>> {
+        let cluster = self.cluster.clone();
+        Ok(Box::new(coordinator::Coordinator::attach(cluster, self.detach, context, cache)?))
+    }
+}
 
 /// What an attempt has on Slurm.
 #[derive(Clone, Debug, Serialize)]

@@ -12,24 +12,23 @@ use std::{
     sync::Arc,
 };
 
+use bdl_exec::{Job, Planner, Run, Task, backend::Order};
 use bdl_process::Limits;
 use bdl_store::{Digest, Record, write_atomically};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Job, Planner, Run, Task, job::Order};
-
 /// The version of bundles. An array can still be queued when `bdl` is updated.
 const FORMAT: u32 = 1;
 
-pub(super) struct Spool(PathBuf);
+pub(crate) struct Spool(PathBuf);
 
 /// An array task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct BundleId {
+pub(crate) struct BundleId {
     /// Counts the arrays of one attempt.
-    pub(super) array: u64,
-    pub(super) index: usize,
+    pub(crate) array: u64,
+    pub(crate) index: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,34 +49,34 @@ struct BundledOrder {
 }
 
 impl Spool {
-    pub(super) fn of(store: &Path, attempt: &str) -> Self {
+    pub(crate) fn of(store: &Path, attempt: &str) -> Self {
         Self(store.join("slurm").join(attempt))
     }
 
-    pub(super) fn exists(&self) -> bool {
+    pub(crate) fn exists(&self) -> bool {
         self.0.exists()
     }
 
     /// Makes the folder, and waits until no `sbatch` of an earlier coordinator is left.
-    pub(super) fn lock(&self) -> io::Result<fs_err::File> {
+    pub(crate) fn lock(&self) -> io::Result<fs_err::File> {
         fs_err::create_dir_all(self.results_folder())?;
         let lock = fs_err::File::create(self.0.join("lock"))?;
         lock.file().lock()?;
         Ok(lock)
     }
 
-    pub(super) fn remove(&self) -> io::Result<()> {
+    pub(crate) fn remove(&self) -> io::Result<()> {
         fs_err::remove_dir_all(&self.0)
     }
 
     /// Makes the folder of an array with a number from `first` up that is not taken.
-    pub(super) fn new_array(&self, first: u64) -> io::Result<u64> {
+    pub(crate) fn new_array(&self, first: u64) -> io::Result<u64> {
         let array = (first..).find(|&array| !self.array_folder(array).exists()).unwrap_or(first);
         fs_err::create_dir(self.array_folder(array))?;
         Ok(array)
     }
 
-    pub(super) fn array_folder(&self, array: u64) -> PathBuf {
+    pub(crate) fn array_folder(&self, array: u64) -> PathBuf {
         self.0.join(array.to_string())
     }
 
@@ -86,11 +85,11 @@ impl Spool {
     }
 
     /// What an array task has printed, if anything.
-    pub(super) fn log(&self, id: BundleId) -> Vec<u8> {
+    pub(crate) fn log(&self, id: BundleId) -> Vec<u8> {
         fs_err::read(self.bundle_file(id).with_extension("log")).unwrap_or_default()
     }
 
-    pub(super) fn write_bundle(&self, id: BundleId, orders: &[&Order]) -> io::Result<()> {
+    pub(crate) fn write_bundle(&self, id: BundleId, orders: &[&Order]) -> io::Result<()> {
         let planners =
             orders.iter().map(|order| &order.job.planner).unique_by(|it| Arc::as_ptr(it));
         let planners = planners.cloned().collect_vec();
@@ -109,7 +108,7 @@ impl Spool {
         )
     }
 
-    pub(super) fn read_bundle(&self, id: BundleId) -> io::Result<Vec<Order>> {
+    pub(crate) fn read_bundle(&self, id: BundleId) -> io::Result<Vec<Order>> {
         let path = self.bundle_file(id);
         let bundle = serde_json::from_slice::<Bundle>(&fs_err::read(&path)?).ok();
         let Some(Bundle { format: FORMAT, planners, orders }) = bundle else {
@@ -130,7 +129,7 @@ impl Spool {
     }
 
     /// A result is a line of JSON, and then the log as it is.
-    pub(super) fn publish(&self, order: Digest, record: &Record<Run>) -> io::Result<()> {
+    pub(crate) fn publish(&self, order: Digest, record: &Record<Run>) -> io::Result<()> {
         write_atomically(&self.results_folder().join(format!("{:016x}", record.id)), |file| {
             serde_json::to_writer(&mut *file, &(order, record))?;
             file.write_all(b"\n")?;
@@ -139,7 +138,7 @@ impl Spool {
     }
 
     /// The files of the results that are complete.
-    pub(super) fn results(&self) -> io::Result<Vec<PathBuf>> {
+    pub(crate) fn results(&self) -> io::Result<Vec<PathBuf>> {
         fs_err::read_dir(self.results_folder())?
             .filter_ok(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
             .map_ok(|entry| entry.path())
@@ -148,7 +147,7 @@ impl Spool {
 }
 
 /// The order that a result answers, and its record.
-pub(super) fn read_result(path: &Path) -> io::Result<(Digest, Record<Run>)> {
+pub(crate) fn read_result(path: &Path) -> io::Result<(Digest, Record<Run>)> {
     let mut file = BufReader::new(fs_err::File::open(path)?);
     let mut line = String::new();
     file.read_line(&mut line)?;
