@@ -18,7 +18,7 @@ use bdl_store::Digest;
 pub use check::{Checkup, PoolSummary, Randomness, Sample, Trial};
 pub use pool::PoolTask;
 pub use registry::Registry;
-pub use task::{CheckedTask, Task};
+pub use task::{CheckedTask, TaskText};
 
 use self::outside::Outside;
 use crate::{Error, Result};
@@ -65,14 +65,14 @@ impl Domain {
     }
 
     /// Generates one task. The parameters are checked against the spec; the PDDL is not read.
-    pub fn generate(&self, parameters: &Parameters, seed: u64) -> Result<Task> {
+    pub fn generate(&self, parameters: &Parameters, seed: u64) -> Result<TaskText> {
         self.spec.require(parameters)?;
         match &self.supply {
             Supply::Compiled(generator) => {
                 let parameters = self.spec.for_generator(parameters);
                 let task = generator.generate(&parameters, seed).map_err(Error::input)?;
                 let domain = task.domain.unwrap_or_else(|| generator.domain().to_owned());
-                Ok(Task { domain, problem: task.problem, witness: Some(task.plan) })
+                Ok(TaskText { domain, problem: task.problem, witness: Some(task.plan) })
             }
             Supply::Outside(outside) => outside.generate(self, parameters, seed),
             Supply::Pool(_) => Err(Error::input(format_args!(
@@ -109,7 +109,7 @@ impl Domain {
 
     /// Generates one task for a user. Only an outside generator's output is checked, since that
     /// takes longer than generating and a compiled generator has its tests.
-    pub fn generate_usable(&self, parameters: &Parameters, seed: u64) -> Result<Task> {
+    pub fn generate_usable(&self, parameters: &Parameters, seed: u64) -> Result<TaskText> {
         match self.supply {
             Supply::Outside(_) => Ok(self.generate_checked(parameters, seed)?.task),
             _ => self.generate(parameters, seed),

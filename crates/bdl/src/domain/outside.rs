@@ -14,7 +14,7 @@ use bdl_store::Digest;
 use itertools::Itertools;
 use which::which;
 
-use super::{Domain, Task};
+use super::{Domain, TaskText};
 use crate::{Error, Result};
 
 /// The file that takes standard output. No generator has a scratch file of this name.
@@ -64,7 +64,7 @@ impl Outside {
         domain: &Domain,
         parameters: &Parameters,
         seed: u64,
-    ) -> Result<Task> {
+    ) -> Result<TaskText> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
         let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.worker), Ok)?;
@@ -97,7 +97,7 @@ impl Outside {
     }
 
     /// The files of a call that has succeeded, or what it has failed to do.
-    fn collect(&self, folder: &Path) -> Result<Task, String> {
+    fn collect(&self, folder: &Path) -> Result<TaskText, String> {
         let read = |name: &str| {
             let file = folder.join(name);
             let text = file.is_file().then(|| Source::read(file)).transpose();
@@ -115,7 +115,7 @@ impl Outside {
         let given = || self.domain.as_ref().map(|file| file.text.clone());
         let domain =
             written(Output::Domain)?.or_else(given).ok_or("wrote nothing to `{domain}`")?;
-        Ok(Task { domain, problem, witness: written(Output::Plan)? })
+        Ok(TaskText { domain, problem, witness: written(Output::Plan)? })
     }
 
     fn failure(&self, domain: &Domain, call: Call<'_>, what: &str, report: &Report) -> Error {

@@ -10,7 +10,7 @@ use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
 use regex::Regex;
 
-use super::{CheckedTask, Domain, Supply, Task};
+use super::{CheckedTask, Domain, Supply, TaskText};
 use crate::{Error, Result};
 
 /// One task of a pool.
@@ -40,7 +40,7 @@ impl PoolTask {
     pub fn read(&self) -> Result<CheckedTask> {
         let (domain, problem) =
             (Source::read(&self.domain_file)?, Source::read(&self.problem_file)?);
-        let task = Task { domain: domain.text, problem: problem.text, witness: None };
+        let task = TaskText { domain: domain.text, problem: problem.text, witness: None };
         task.check([&domain.name, &problem.name]).map_err(Error::Input)
     }
 }

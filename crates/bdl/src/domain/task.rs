@@ -5,7 +5,7 @@ use bdl_source::{Diagnostic, Source};
 
 /// The files of one task.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Task {
+pub struct TaskText {
     /// The PDDL domain.
     pub domain: String,
     /// The PDDL problem.
@@ -18,7 +18,7 @@ pub struct Task {
 #[derive(Clone, Debug)]
 pub struct CheckedTask {
     /// Its files.
-    pub task: Task,
+    pub task: TaskText,
     /// The number of its objects and constants.
     pub objects: usize,
     /// The spec's `size`, or else the number of objects.
@@ -33,7 +33,7 @@ pub struct CheckedTask {
     pub warnings: Vec<String>,
 }
 
-impl Task {
+impl TaskText {
     /// Reads the task. Messages call the domain and the problem by the given names.
     pub(super) fn check(
         self,
