@@ -90,6 +90,12 @@ impl From<bdl_exec::Error> for Error {
     }
 }
 
+impl From<bdl_observe::Stopped> for Error {
+    fn from(_: bdl_observe::Stopped) -> Self {
+        Self::Interrupted
+    }
+}
+
 impl From<SourceError> for Error {
     fn from(error: SourceError) -> Self {
         Self::input(error)

@@ -18,6 +18,7 @@ pub use bdl_features as features;
 pub use bdl_formats as formats;
 pub use bdl_generate as generate;
 pub use bdl_ground as ground;
+pub use bdl_observe as observe;
 pub use bdl_optimize as optimize;
 pub use bdl_pddl as pddl;
 pub use bdl_reformulate as reformulate;

@@ -16,7 +16,7 @@ mod terminal;
 use std::{panic, process::ExitCode};
 
 use bdl::{Error, Result, domain::Registry};
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 
 /// Runs the command that this process was started with.
 pub fn main(domains: Registry) -> ExitCode {
@@ -33,11 +33,15 @@ pub fn main(domains: Registry) -> ExitCode {
 
 /// All commands and flags. Help, completions and the manual's reference are made from this.
 pub fn command() -> clap::Command {
-    examples::attach(Command::command())
+    let verbose = Arg::new("verbose").long("verbose").action(ArgAction::SetTrue).global(true);
+    let verbose = verbose.help("Say what was decided, and why").display_order(usize::MAX);
+    examples::attach(Command::command().arg(verbose))
 }
 
 fn run(domains: &Registry) -> Result<Answer> {
-    match Command::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit()) {
+    let matches = command().get_matches();
+    terminal::set_verbose(matches.get_flag("verbose"));
+    match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Domain(command) => command.run(domains),
         Command::Build(command) => command.run(domains),
         Command::Experiment(command) => command.run(domains),

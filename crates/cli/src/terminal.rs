@@ -3,17 +3,64 @@
 use std::{
     fmt::Display,
     io::{self, ErrorKind, Write},
-    sync::LazyLock,
+    sync::{
+        LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
-use bdl::{Error, Result};
+use bdl::{
+    Error, Result,
+    observe::{Event, Observer},
+};
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 /// Draws nothing unless standard error is a terminal.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Whether `--verbose` was given.
+static VERBOSE: AtomicBool = AtomicBool::new(false);
+
+/// Shows a workflow's messages, and its progress on a bar that is gone once this is dropped.
+#[derive(Default)]
+pub(crate) struct Terminal {
+    bar: Option<ProgressBar>,
+}
+
+impl Terminal {
+    /// Bars count in whole numbers.
+    const STEPS: u64 = 1000;
+
+    /// A terminal with a bar, which bears the name of the work.
+    pub(crate) fn with_bar(work: impl Into<String>) -> Self {
+        Self { bar: Some(progress_bar(Self::STEPS).with_prefix(work.into())) }
+    }
+}
+
+impl Observer for Terminal {
+    fn observe(&self, event: Event) {
+        match (event, &self.bar) {
+            (Event::Progress { done, total, status }, Some(bar)) => {
+                bar.set_position((Self::STEPS as f64 * done / total) as u64);
+                bar.set_message(status);
+            }
+            (Event::Progress { .. }, None) => {}
+            (line @ Event::Message { .. }, _) => message(line),
+        }
+    }
+
+    fn is_verbose(&self) -> bool {
+        VERBOSE.load(Ordering::Relaxed)
+    }
+}
+
+/// Decides whether explanations are shown from now on.
+pub(crate) fn set_verbose(verbose: bool) {
+    VERBOSE.store(verbose, Ordering::Relaxed);
+}
 
 /// Writes a result as it is. A reader that has closed the pipe has all that it wants.
 pub(crate) fn print(result: impl Display) -> Result<()> {

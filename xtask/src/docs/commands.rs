@@ -10,7 +10,8 @@ use super::table;
 const INTRODUCTION: &str = "# Command reference
 
 Results go to standard output, and progress and messages to standard error. TIME is like `10s`, `30m`,
-`0.5h` or bare seconds. SIZE is like `3584M` or `8G`, in powers of 1024.
+`0.5h` or bare seconds. SIZE is like `3584M` or `8G`, in powers of 1024. With `--verbose`, a command
+also says what it decided, and why.
 
 | Exit code | Meaning |
 |---|---|
@@ -66,7 +67,8 @@ fn leaves(command: &Command) -> Vec<&Command> {
 
 /// A table for the command's own arguments, and one for each heading.
 fn groups(command: &Command) -> impl Iterator<Item = (Option<&str>, String)> {
-    let shown = command.get_arguments().filter(|it| !it.is_hide_set() && it.get_id() != "help");
+    let is_common = |argument: &Arg| argument.is_global_set() || argument.get_id() == "help";
+    let shown = command.get_arguments().filter(|it| !it.is_hide_set() && !is_common(it));
     let shown = shown.sorted_by_key(|argument| !argument.is_positional()).collect_vec();
     let headings = shown.iter().map(|argument| argument.get_help_heading());
     let headings = headings.unique().sorted_by_key(Option::is_some).collect_vec();

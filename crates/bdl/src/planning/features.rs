@@ -1,9 +1,14 @@
 //! The features of many tasks, computed in parallel.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::Path,
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Duration,
+};
 
 use bdl_features::Group;
 use bdl_formats::suite::{Suite, SuiteTask};
+use bdl_observe::Observer;
 use bdl_pddl::Domain;
 use bdl_report::{Cell, Table};
 use rayon::prelude::*;
@@ -33,16 +38,17 @@ pub struct FeatureRow {
     pub error: Option<Error>,
 }
 
-/// Computes features on `jobs` threads, or on all cores, and calls `tick` after each task.
+/// Computes features on `jobs` threads, or on all cores.
 pub fn feature_table(
     tasks: &[SuiteTask],
     groups: &[Group],
     time_limit: Duration,
     jobs: Option<usize>,
-    tick: impl Fn() + Sync,
+    observer: &dyn Observer,
 ) -> Result<FeatureTable> {
     let names = |&group: &Group| group.names().into_iter().map(move |name| (group, name));
     let columns: Vec<_> = groups.iter().flat_map(names).collect();
+    let (done, total) = (AtomicUsize::new(0), tasks.len());
     let row = |files: &SuiteTask| {
         let (values, error) = match Task::read(&files.domain_file, &files.problem_file) {
             Ok(task) => {
@@ -50,13 +56,19 @@ pub fn feature_table(
             }
             Err(error) => (vec![None; columns.len()], Some(error.into())),
         };
-        tick();
-        FeatureRow { domain: files.domain.clone(), problem: files.problem.clone(), values, error }
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        observer.advance(done as f64, total as f64, format_args!("{done} of {total} tasks"))?;
+        Ok(FeatureRow {
+            domain: files.domain.clone(),
+            problem: files.problem.clone(),
+            values,
+            error,
+        })
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).build();
     let rows = pool
         .map_err(Error::internal)?
-        .install(|| tasks.par_iter().with_max_len(1).map(row).collect());
+        .install(|| tasks.par_iter().with_max_len(1).map(row).collect::<Result<_>>())?;
     Ok(FeatureTable { columns, rows })
 }
 

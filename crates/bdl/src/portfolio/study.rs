@@ -216,7 +216,7 @@ impl Sources {
         files.retain(|file| {
             matches!(join.index.find(&name(&file.domain, &file.problem)), Found::One(task) if wanted.binary_search(&task).is_ok())
         });
-        let table = feature_table(&files, &self.groups, FEATURE_TIME_LIMIT, None, || {})?;
+        let table = feature_table(&files, &self.groups, FEATURE_TIME_LIMIT, None, &|_| {})?;
         if let Some(error) = table.rows.iter().find_map(|row| row.error.as_ref()) {
             (join.notify)(&format!("warning: tasks that cannot be read have no features: {error}"));
         }

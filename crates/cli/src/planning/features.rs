@@ -10,7 +10,11 @@ use bdl::{
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use crate::{Answer, Result, experiment::parse_duration, terminal};
+use crate::{
+    Answer, Result,
+    experiment::parse_duration,
+    terminal::{self, Terminal},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -44,10 +48,14 @@ impl Flags {
         let suite = planning::find_tasks(&self.suites)?;
         suite.warning().iter().for_each(terminal::message);
         let tasks = suite.tasks;
-        let bar = terminal::progress_bar(tasks.len() as u64).with_prefix("features");
         let jobs = self.jobs.map(NonZero::get);
-        let table = planning::feature_table(&tasks, &groups, self.time_limit, jobs, || bar.inc(1))?;
-        bar.finish_and_clear();
+        let table = planning::feature_table(
+            &tasks,
+            &groups,
+            self.time_limit,
+            jobs,
+            &Terminal::with_bar("features"),
+        )?;
 
         // One bad file in a suite does not cost the user the other rows.
         let errors: Vec<_> = table.rows.iter().filter_map(|row| row.error.as_ref()).collect();

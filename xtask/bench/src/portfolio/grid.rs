@@ -18,7 +18,7 @@ const FEATURE_TIME: Duration = Duration::from_millis(250);
 
 pub(super) fn run(set: &mut PublicSet) -> Result<()> {
     print(set, "FPDDL")?;
-    let all = feature_table(&set.tasks()?, &Group::ALL, FEATURE_TIME, None, || {})?;
+    let all = feature_table(&set.tasks()?, &Group::ALL, FEATURE_TIME, None, &|_| {})?;
     let incomplete = all.rows.iter().filter(|row| row.values.contains(&None)).count();
     println!("{incomplete} of {} tasks lack some feature", all.rows.len());
     set.features = "features.csv";
