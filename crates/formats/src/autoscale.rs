@@ -24,7 +24,7 @@ pub type Database = BTreeMap<String, Domain>;
 #[serde(from = "StoredDomain")]
 pub struct Domain {
     /// The tasks that each role was run on.
-    pub runs: PerRole<Vec<Task>>,
+    pub runs: PerRole<Vec<RecordedRuns>>,
     /// The sequences that were tried, in order. The same one may come again.
     pub sequences: Vec<Sequence>,
 }
@@ -32,7 +32,7 @@ pub struct Domain {
 /// Some runs with equal parameters and different seeds. The same parameters may come again.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "(BTreeMap<String, Value>, Vec<Time>)")]
-pub struct Task {
+pub struct RecordedRuns {
     /// As typed on a command line. Beside the generator's own, there may be Autoscale's helpers.
     pub parameters: BTreeMap<String, String>,
     /// `None` is a run that reached [`TIME_LIMIT`], ran out of memory or crashed.
@@ -126,8 +126,8 @@ pub fn read(path: &Path) -> Result<Database, ReadError> {
 
 #[derive(Deserialize)]
 struct StoredDomain {
-    baseline_runtimes: Vec<Task>,
-    sart_runtimes: Vec<Task>,
+    baseline_runtimes: Vec<RecordedRuns>,
+    sart_runtimes: Vec<RecordedRuns>,
     #[serde(default)]
     sequences: Vec<Sequence>,
 }
@@ -182,7 +182,7 @@ impl TryFrom<Value> for Time {
     }
 }
 
-impl From<(BTreeMap<String, Value>, Vec<Time>)> for Task {
+impl From<(BTreeMap<String, Value>, Vec<Time>)> for RecordedRuns {
     fn from((mut parameters, times): (BTreeMap<String, Value>, Vec<Time>)) -> Self {
         // It is only that of the last run.
         parameters.remove("seed");
@@ -222,7 +222,7 @@ mod tests {
         let database = read(file(&format!("\u{feff}{DATABASE}")).path()).unwrap();
         let parameters = [("apples", "40%"), ("r", "0.5"), ("x", "4")];
         let parameters = parameters.map(|(name, value)| (name.into(), value.into())).into();
-        let task = Task { parameters, seconds: vec![Some(1.5), Some(2.0), None] };
+        let task = RecordedRuns { parameters, seconds: vec![Some(1.5), Some(2.0), None] };
         let runs = PerRole { baseline: vec![], state_of_the_art: vec![task] };
         assert_eq!(database["snake"].runs, runs);
     }

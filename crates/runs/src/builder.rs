@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Domain, Outcome, Planner, Results, Run, Task, natural_order};
+use crate::{Domain, Outcome, Planner, Results, Run, TaskRow, natural_order};
 
 /// Twenty times the largest experiments that we know of. The table then takes 1.8 GB.
 const MOST_CELLS: usize = 20_000_000;
@@ -16,7 +16,7 @@ pub struct Builder {
     planner_by_name: FxHashMap<String, usize>,
     domains: Vec<(String, FxHashMap<String, usize>)>,
     domain_by_name: FxHashMap<String, usize>,
-    tasks: Vec<Task>,
+    tasks: Vec<TaskRow>,
     entries: Vec<Entry>,
     /// The most that a run of an added table already stood for.
     repetitions: usize,
@@ -68,14 +68,14 @@ impl Builder {
     }
 
     /// The task with this name, and its number for [`Builder::add`].
-    pub fn task(&mut self, domain: &str, name: &str) -> (usize, &mut Task) {
+    pub fn task(&mut self, domain: &str, name: &str) -> (usize, &mut TaskRow) {
         let domain = intern(&mut self.domain_by_name, &mut self.domains, domain, |name| {
             (name, FxHashMap::default())
         });
-        let index = intern(&mut self.domains[domain].1, &mut self.tasks, name, |name| Task {
+        let index = intern(&mut self.domains[domain].1, &mut self.tasks, name, |name| TaskRow {
             domain,
             name,
-            ..Task::default()
+            ..TaskRow::default()
         });
         (index, &mut self.tasks[index])
     }
@@ -92,7 +92,7 @@ impl Builder {
         &mut self,
         table: &Results,
         columns: &[(usize, String)],
-        mut place: impl FnMut(&Domain, &Task) -> Option<(String, String)>,
+        mut place: impl FnMut(&Domain, &TaskRow) -> Option<(String, String)>,
     ) {
         let mut moves: Vec<(usize, usize, u32)> = Vec::new();
         for (old, name) in columns {
@@ -109,7 +109,8 @@ impl Builder {
             }
             let Some((domain, name)) = place(&table.domains[old.domain], old) else { continue };
             let (number, task) = self.task(&domain, &name);
-            *task = Task { domain: task.domain, name, size: old.size.or(task.size), ..old.clone() };
+            *task =
+                TaskRow { domain: task.domain, name, size: old.size.or(task.size), ..old.clone() };
             for &(old, new, repetition) in &moves {
                 self.add(number, new, repetition, *table.run(row, old));
             }
@@ -130,7 +131,7 @@ impl Builder {
             return Err(TableError::TooLarge { tasks: tasks.len(), planners: planners.len() });
         }
 
-        let mut sorted: Vec<(usize, Task)> = tasks.into_iter().enumerate().collect();
+        let mut sorted: Vec<(usize, TaskRow)> = tasks.into_iter().enumerate().collect();
         sorted.sort_by(|(_, a), (_, b)| match a.domain == b.domain {
             true => natural_order(&a.name, &b.name),
             false => natural_order(&names[a.domain].0, &names[b.domain].0),
@@ -145,7 +146,7 @@ impl Builder {
                 _ => domains.push(Domain { name: name.clone(), tasks: row..row + 1 }),
             }
             row_of[number] = row;
-            tasks.push(Task { domain: domains.len() - 1, ..task });
+            tasks.push(TaskRow { domain: domains.len() - 1, ..task });
         }
 
         entries.retain(|entry| entry.run.outcome != Outcome::Missing);

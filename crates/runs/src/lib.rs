@@ -11,4 +11,4 @@ mod results;
 pub use builder::{Builder, TableError};
 pub use order::natural_order;
 pub use outcome::Outcome;
-pub use results::{Domain, Planner, Results, Run, Task};
+pub use results::{Domain, Planner, Results, Run, TaskRow};

@@ -12,7 +12,7 @@ use crate::Outcome;
 pub struct Results {
     pub(crate) planners: Vec<Planner>,
     pub(crate) domains: Vec<Domain>,
-    pub(crate) tasks: Vec<Task>,
+    pub(crate) tasks: Vec<TaskRow>,
     /// Row by row.
     pub(crate) runs: Vec<Run>,
     pub(crate) repetitions: usize,
@@ -55,7 +55,7 @@ pub struct Domain {
 
 /// A row of the table.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Task {
+pub struct TaskRow {
     /// Index into [`Results::domains`].
     pub domain: usize,
     /// Unique in its domain.
@@ -82,12 +82,12 @@ impl Results {
     }
 
     /// The rows.
-    pub fn tasks(&self) -> &[Task] {
+    pub fn tasks(&self) -> &[TaskRow] {
         &self.tasks
     }
 
     /// A row, to add what is known about its task from elsewhere. Its name and domain must stay.
-    pub fn task_mut(&mut self, task: usize) -> &mut Task {
+    pub fn task_mut(&mut self, task: usize) -> &mut TaskRow {
         &mut self.tasks[task]
     }
 
@@ -168,7 +168,7 @@ impl Run {
     }
 }
 
-impl Task {
+impl TaskRow {
     /// The name and value of the parameter that a sweep varied.
     pub fn sweep(&self) -> Option<(&str, &str)> {
         let name = self.swept.as_deref()?;

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use bdl_runs::{Builder, Domain, Results, Task};
+use bdl_runs::{Builder, Domain, Results, TaskRow};
 use itertools::Itertools;
 use regex::Regex;
 
@@ -147,7 +147,7 @@ fn ipc_domain(folder: &str, all: &[&str]) -> String {
 }
 
 fn split_into_domains(table: &Results, pattern: &Regex) -> Result<Results> {
-    let place = |_: &Domain, task: &Task| {
+    let place = |_: &Domain, task: &TaskRow| {
         let found = pattern.captures(&task.name)?;
         Some((found.get(1).or(found.get(0))?.as_str().to_owned(), task.name.clone()))
     };

@@ -50,7 +50,7 @@ pub(super) fn from_benchmarks(
             root.join(&domain.name)
         };
         let recorded = read_set(&folder.join(set::FILE_NAME))?;
-        let measure = |task: &bdl_runs::Task| match recorded.get(&task.name) {
+        let measure = |task: &bdl_runs::TaskRow| match recorded.get(&task.name) {
             Some(known) => Ok(Some(known.clone())),
             None => count_objects(&folder, &task.name),
         };
@@ -72,7 +72,7 @@ pub(super) fn from_sweeps(table: &mut Results) {
     for domain in table.domains().to_vec() {
         let tasks = &table.tasks()[domain.tasks.clone()];
         let number =
-            |task: &bdl_runs::Task| task.sweep()?.1.parse().ok().filter(|n: &f64| n.is_finite());
+            |task: &bdl_runs::TaskRow| task.sweep()?.1.parse().ok().filter(|n: &f64| n.is_finite());
         if tasks.iter().map(|task| &task.swept).all_equal()
             && let Some(values) = tasks.iter().map(number).collect::<Option<Vec<_>>>()
         {

@@ -349,7 +349,7 @@ fn regroup(
         origins.insert((domain.clone(), name), old);
     }
     let table = table.finish()?;
-    let origin = |task: &bdl_runs::Task| {
+    let origin = |task: &bdl_runs::TaskRow| {
         origins[&(table.domains()[task.domain].name.clone(), task.name.clone())]
     };
     let origins = table.tasks().iter().map(origin).collect();

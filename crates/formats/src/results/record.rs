@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bdl_runs::{Outcome, Run, Task};
+use bdl_runs::{Outcome, Run, TaskRow};
 
 use super::{
     Reader,
@@ -90,7 +90,7 @@ impl Record {
     }
 
     /// What shows that this run was on another task than the earlier ones of that name.
-    fn differs_from(&self, task: &Task) -> Option<String> {
+    fn differs_from(&self, task: &TaskRow) -> Option<String> {
         if let Some((here, earlier)) = self.word(Word::Fingerprint).zip(task.fingerprint.as_deref())
         {
             return (here != earlier).then(|| "has other content here than".to_owned());

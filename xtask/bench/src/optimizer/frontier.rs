@@ -110,7 +110,7 @@ pub fn replay(databases: &[PathBuf], sets: &Sets, probes: usize) -> Result<Repor
 fn recorded_runs(
     databases: &[PathBuf],
     track: &str,
-) -> Result<BTreeMap<String, Vec<autoscale::Task>>> {
+) -> Result<BTreeMap<String, Vec<autoscale::RecordedRuns>>> {
     let mut runs: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for path in released::of_track(databases, track) {
         for (domain, autoscale::Domain { runs: tasks, .. }) in autoscale::read(path)? {
@@ -121,7 +121,7 @@ fn recorded_runs(
 }
 
 /// Forecasts one set. The truth reaches the forecaster only where it asks for it.
-fn forecast(runs: &[autoscale::Task], rows: &[Task], probes: usize) -> Vec<Case> {
+fn forecast(runs: &[autoscale::RecordedRuns], rows: &[Task], probes: usize) -> Vec<Case> {
     let is_shared = |name: &&String| {
         rows.iter().any(|task| task.parameters.contains_key(*name))
             && runs.iter().all(|run| run.parameters.contains_key(*name))
