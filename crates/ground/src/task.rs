@@ -52,6 +52,12 @@ impl Task {
         self.variable_of.len()
     }
 
+    /// Whether a fact holds in a state, which is given as the fact of each variable.
+    #[inline]
+    pub fn holds(&self, state: &[Fact], fact: Fact) -> bool {
+        state[self.variable_of[fact as usize] as usize] == fact
+    }
+
     /// An operator's rules in [`Task::conditional`].
     #[inline]
     pub fn conditional_of(&self, operator: Operator) -> Range<u32> {

@@ -1,6 +1,21 @@
 //! Planner strings: a search or a named planner, perhaps with options in parentheses.
 
-use std::{fmt, str::FromStr};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    fmt,
+    str::FromStr,
+};
+
+use bdl_ground::Task;
+
+use crate::{
+    heuristics::{self, HEURISTIC, HEURISTICS},
+    options::{Defaults, Options, Parameter, Value, Values},
+    pruning::PRUNING,
+    search::{Ending, Monitor, SearchComponent, Statistics},
+    searches::SEARCHES,
+    transformations::{TRANSFORMATIONS, Transformation},
+};
 
 /// A planner that has a name of its own.
 #[derive(Clone, Copy, Debug)]
@@ -47,77 +62,15 @@ pub const NAMED_PLANNERS: &[NamedPlanner] = &[
     },
 ];
 
-/// Each search, with the options that it takes and their defaults.
-const SEARCHES: &[(&str, SearchKind, &str)] = &[
-    ("astar", SearchKind::AStar, "heuristic=lmcut"),
-    ("gbfs", SearchKind::EagerGreedy, "heuristic=ff, helpful=false, costs=unit"),
-    ("lazy-gbfs", SearchKind::LazyGreedy, "heuristic=ff, helpful=true, costs=unit"),
-    (
-        "hc",
-        SearchKind::HillClimbing,
-        "heuristic=hadd, helpful=false, costs=unit, restarts=1000, seed=0",
-    ),
-    ("ehc", SearchKind::EnforcedHillClimbing, "heuristic=ff, helpful=true, costs=unit"),
-    ("width", SearchKind::Width, "greedy=false, costs=unit"),
-];
-
-const HEURISTICS: &[(&str, HeuristicKind)] = &[
-    ("blind", HeuristicKind::Blind),
-    ("hmax", HeuristicKind::Max),
-    ("lmcut", HeuristicKind::LandmarkCut),
-    ("hadd", HeuristicKind::Add),
-    ("ff", HeuristicKind::Ff),
-];
-
-const SWITCH: &[(&str, bool)] = &[("true", true), ("false", false), ("on", true), ("off", false)];
-
-const COSTS: &[(&str, Costs)] = &[("unit", Costs::Unit), ("real", Costs::Real)];
+const SWITCH: [(&str, bool); 4] = [("true", true), ("false", false), ("on", true), ("off", false)];
 
 /// An embedded planner. It displays as the string that it was read from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Planner {
     text: String,
-    pub(crate) search: SearchKind,
-    pub(crate) options: Options,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SearchKind {
-    AStar,
-    EagerGreedy,
-    LazyGreedy,
-    HillClimbing,
-    EnforcedHillClimbing,
-    Width,
-}
-
-/// The options of all searches. One that a search does not take keeps its type's default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Options {
-    pub(crate) heuristic: HeuristicKind,
-    pub(crate) helpful: bool,
-    pub(crate) costs: Costs,
-    pub(crate) restarts: u64,
-    pub(crate) seed: u64,
-    pub(crate) greedy: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum HeuristicKind {
-    Blind,
-    Max,
-    LandmarkCut,
-    Add,
-    #[default]
-    Ff,
-}
-
-/// What the heuristic takes an operator to cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Costs {
-    #[default]
-    Real,
-    Unit,
+    /// A position in `SEARCHES`.
+    search: usize,
+    options: Options,
 }
 
 /// What is wrong with a planner string, and what to write instead.
@@ -134,14 +87,52 @@ impl Planner {
 
     /// Whether its plans are always cheapest ones.
     pub fn is_optimal(&self) -> bool {
-        use HeuristicKind::{Blind, LandmarkCut, Max};
-        self.search == SearchKind::AStar
-            && matches!(self.options.heuristic, Blind | Max | LandmarkCut)
+        (SEARCHES[self.search].is_optimal)(&self.options)
     }
 
-    /// Each search with its options and their defaults, such as `astar(heuristic=lmcut)`.
-    pub fn searches() -> impl Iterator<Item = String> {
-        SEARCHES.iter().map(|(name, _, defaults)| format!("{name}({defaults})"))
+    /// Searches for a plan. `go_on` is asked before each step.
+    pub fn solve(
+        &self,
+        task: &Task,
+        mut go_on: impl FnMut(&Statistics) -> bool,
+    ) -> (Ending, Statistics) {
+        let mut monitor = Monitor { go_on: &mut go_on, statistics: Statistics::default() };
+        (self.transform(task, TRANSFORMATIONS, &mut monitor), monitor.statistics)
+    }
+
+    /// Applies those of the transformations that are on, and then searches.
+    fn transform(
+        &self,
+        task: &Task,
+        left: &[&Transformation],
+        monitor: &mut Monitor<'_>,
+    ) -> Ending {
+        match left {
+            [] => (SEARCHES[self.search].run)(task, &self.options, monitor),
+            [next, left @ ..] if self.options.is_on(&next.switch) => {
+                (next.solve)(task, &mut |task| self.transform(task, left, monitor))
+            }
+            [_, left @ ..] => self.transform(task, left, monitor),
+        }
+    }
+
+    /// Each search with its own options and their defaults, such as `astar(heuristic=lmcut)`, and
+    /// its description.
+    pub fn searches() -> impl Iterator<Item = (String, &'static str)> {
+        SEARCHES.iter().map(|search| (call(search.name, search.options), search.description))
+    }
+
+    /// Likewise for the values of the option `heuristic`.
+    pub fn heuristics() -> impl Iterator<Item = (String, &'static str)> {
+        HEURISTICS.iter().map(|it| (call(it.name, it.options), it.description))
+    }
+
+    /// The name and the description of every option.
+    pub fn options() -> impl Iterator<Item = (String, &'static str)> {
+        let of_searches = SEARCHES.iter().flat_map(|search| defaults(search));
+        let of_heuristics = HEURISTICS.iter().flat_map(|it| it.options.iter().copied());
+        let all = of_searches.chain(of_heuristics).map(|(it, _)| (it.name.into(), it.description));
+        all.collect::<BTreeSet<_>>().into_iter()
     }
 }
 
@@ -153,22 +144,28 @@ impl FromStr for Planner {
         let named = NAMED_PLANNERS.iter().find(|named| named.name == name);
         let (search, preset) =
             named.map_or(Ok((name, "")), |named| split_call(named.definition))?;
-        let &(_, search, defaults) = (SEARCHES.iter().find(|each| each.0 == search))
+        let search = (SEARCHES.iter().position(|each| each.name == search))
             .ok_or_else(|| unknown("planner", name, names()))?;
+        let (preset, given) = (split_options(preset)?, split_options(given)?);
 
-        let (defaults, given) = (split_options(defaults)?, split_options(given)?);
+        let mut options = Options::default();
+        let mut known = Vec::new();
+        let mut pending: VecDeque<_> = defaults(SEARCHES[search]).collect();
+        while let Some((parameter, default)) = pending.pop_front() {
+            let written = given.iter().chain(&preset).find(|(key, _)| *key == parameter.name);
+            options.set(parameter, read(parameter, written.map_or(default, |it| it.1))?);
+            known.push(parameter.name);
+            if parameter.name == HEURISTIC.name {
+                pending.extend(heuristics::chosen(&options).into_iter().flat_map(|it| it.options));
+            }
+        }
         for (index, (key, _)) in given.iter().enumerate() {
-            if !defaults.iter().any(|default| default.0 == *key) {
-                let known = defaults.iter().map(|default| default.0);
-                return Err(unknown(&format!("`{name}` option"), key, known));
+            if !known.contains(key) {
+                return Err(unknown(&format!("`{name}` option"), key, known.iter().copied()));
             }
             if given[..index].iter().any(|earlier| earlier.0 == *key) {
                 return Err(PlannerError(format!("`{text}` sets `{key}` twice")));
             }
-        }
-        let mut options = Options::default();
-        for (key, value) in [defaults, split_options(preset)?, given].concat() {
-            options.set(key, value)?;
         }
         Ok(Self { text: text.trim().into(), search, options })
     }
@@ -180,27 +177,37 @@ impl fmt::Display for Planner {
     }
 }
 
-impl Options {
-    fn set(&mut self, key: &str, value: &str) -> Result<(), PlannerError> {
-        let number = || {
-            let error = |_| PlannerError(format!("`{key}` needs a whole number, not `{value}`"));
-            value.parse().map_err(error)
-        };
-        match key {
-            "heuristic" => self.heuristic = choose(key, value, HEURISTICS)?,
-            "helpful" => self.helpful = choose(key, value, SWITCH)?,
-            "greedy" => self.greedy = choose(key, value, SWITCH)?,
-            "costs" => self.costs = choose(key, value, COSTS)?,
-            "restarts" => self.restarts = number()?,
-            "seed" => self.seed = number()?,
-            _ => unreachable!("`{key}` is among a search's defaults"),
+/// A search's own options, and those that it shares with others.
+fn defaults(search: &SearchComponent) -> impl Iterator<Item = (&'static Parameter, &'static str)> {
+    let pruning = PRUNING.iter().filter(|_| search.prunes).map(|method| &method.switch);
+    let switches = TRANSFORMATIONS.iter().map(|it| &it.switch).chain(pruning);
+    search.options.iter().copied().chain(switches.map(|switch| (switch, "false")))
+}
+
+fn call(name: &str, options: Defaults) -> String {
+    let options: Vec<_> =
+        options.iter().map(|(it, value)| format!("{}={value}", it.name)).collect();
+    if options.is_empty() { name.into() } else { format!("{name}({})", options.join(", ")) }
+}
+
+fn read(parameter: &Parameter, text: &str) -> Result<Value, PlannerError> {
+    let key = parameter.name;
+    let choices: Vec<_> = match parameter.values {
+        Values::Number => {
+            let error = |_| PlannerError(format!("`{key}` needs a whole number, not `{text}`"));
+            return text.parse().map(Value::Number).map_err(error);
         }
-        Ok(())
-    }
+        Values::Switch => SWITCH.map(|(name, is_on)| (name, Value::Switch(is_on))).into(),
+        Values::Choice(names) => names().into_iter().map(|it| (it, Value::Choice(it))).collect(),
+    };
+    let choice = choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1);
+    choice.ok_or_else(|| unknown(&format!("`{key}` value"), text, choices.iter().map(|it| it.0)))
 }
 
 fn names() -> impl Iterator<Item = &'static str> + Clone {
-    NAMED_PLANNERS.iter().map(|named| named.name).chain(SEARCHES.iter().map(|search| search.0))
+    let named = NAMED_PLANNERS.iter().map(|named| named.name);
+    let is_unnamed = |name: &&str| NAMED_PLANNERS.iter().all(|named| named.name != *name);
+    named.chain(SEARCHES.iter().map(|search| search.name).filter(is_unnamed))
 }
 
 fn split_call(text: &str) -> Result<(&str, &str), PlannerError> {
@@ -219,11 +226,6 @@ fn split_options(text: &str) -> Result<Vec<(&str, &str)>, PlannerError> {
             ))),
         })
         .collect()
-}
-
-fn choose<T: Copy>(key: &str, value: &str, choices: &[(&str, T)]) -> Result<T, PlannerError> {
-    let choice = choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1);
-    choice.ok_or_else(|| unknown(&format!("`{key}` value"), value, choices.iter().map(|c| c.0)))
 }
 
 fn unknown<'a>(
@@ -253,8 +255,9 @@ mod tests {
 
     #[test]
     fn options_override_a_named_planner() {
-        let options = "gbfs-ff(helpful=on)".parse::<Planner>().unwrap().options;
-        assert_eq!(options, Options { helpful: true, costs: Costs::Unit, ..Options::default() });
+        let options = |text: &str| text.parse::<Planner>().unwrap().options;
+        assert_eq!(options("gbfs-ff(helpful=on)"), options("gbfs(helpful=true, costs=unit)"));
+        assert_ne!(options("gbfs-ff(helpful=on)"), options("gbfs-ff"));
     }
 
     #[test]

@@ -50,6 +50,7 @@ fn planners_agree_with_exhaustive_search() {
             let cost = match planner.solve(&task, |_| true).0 {
                 Ending::GaveUp if INCOMPLETE.contains(&name) => continue,
                 Ending::GaveUp => panic!("{name} gave up on {context}"),
+                Ending::Unsupported(feature) => panic!("{name} does not take {feature}"),
                 Ending::Unsolvable => None,
                 Ending::Solved(plan) => {
                     let text: String =

@@ -48,7 +48,12 @@ impl Task {
             }
         };
         let (ending, statistics) = planner.solve(&task, |_| true);
+        let mut cause = None;
         let (outcome, plan) = match ending {
+            Ending::Unsupported(feature) => {
+                cause = Some(GroundError::Unsupported(feature));
+                (Outcome::Unsupported, None)
+            }
             Ending::Unsolvable => (Outcome::Unsolvable, None),
             Ending::GaveUp => (Outcome::GaveUp, None),
             Ending::Solved(operators) => {
@@ -64,7 +69,7 @@ impl Task {
                 (Outcome::Solved, Some(plan))
             }
         };
-        Attempt { outcome, plan, cause: None, statistics }
+        Attempt { outcome, plan, cause, statistics }
     }
 }
 

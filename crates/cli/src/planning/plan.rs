@@ -41,11 +41,16 @@ fn parse_limit(text: &str) -> Result<MemoryLimit, String> {
 }
 
 fn planner_help() -> String {
-    let named = NAMED_PLANNERS.iter().map(|each| format!("{:9}{}", each.name, each.description));
+    let named = NAMED_PLANNERS.iter().map(|each| format!("{:10}{}", each.name, each.description));
+    let searches = Planner::searches().map(|(call, what)| format!("{call}\n      {what}"));
+    let line = |(name, what): (String, &str)| format!("{name:11} {what}");
     format!(
-        "Named planners:\n  {}\n\nSearches, with the defaults of their options:\n  {}",
+        "Named planners:\n  {}\n\nSearches, with the defaults of their options:\n  {}\n\n\
+         Heuristics:\n  {}\n\nOptions of searches:\n  {}",
         named.format("\n  "),
-        Planner::searches().format("\n  ")
+        searches.format("\n  "),
+        Planner::heuristics().map(line).format("\n  "),
+        Planner::options().map(line).format("\n  "),
     )
 }
 

@@ -2,16 +2,26 @@
 
 use bdl_ground::{Cost, Fact, Operator, Task};
 
-use super::Heuristic;
-use crate::{planner::Costs, space::holds};
+use super::{
+    costs::Costs,
+    heuristic::{Heuristic, HeuristicComponent},
+};
 
-pub(crate) struct Blind<'a> {
+pub(super) const BLIND: HeuristicComponent = HeuristicComponent {
+    name: "blind",
+    description: "The cost of the cheapest action, or 0 in a goal",
+    options: &[],
+    is_admissible: true,
+    build: |inputs| Ok(Box::new(Blind::new(inputs.task, Costs::chosen(inputs.options)))),
+};
+
+struct Blind<'a> {
     task: &'a Task,
     cheapest: Option<Cost>,
 }
 
 impl<'a> Blind<'a> {
-    pub(crate) fn new(task: &'a Task, costs: Costs) -> Self {
+    fn new(task: &'a Task, costs: Costs) -> Self {
         let cheapest = task.costs.iter().map(|&cost| costs.of(cost)).min();
         Self { task, cheapest }
     }
@@ -19,7 +29,7 @@ impl<'a> Blind<'a> {
 
 impl Heuristic for Blind<'_> {
     fn evaluate(&mut self, state: &[Fact]) -> Option<Cost> {
-        let is_goal = self.task.goal.iter().all(|&fact| holds(self.task, state, fact));
+        let is_goal = self.task.goal.iter().all(|&fact| self.task.holds(state, fact));
         if is_goal { Some(0) } else { self.cheapest }
     }
 

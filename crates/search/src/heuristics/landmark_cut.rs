@@ -6,9 +6,22 @@
 
 use bdl_ground::{Cost, Fact, Lists, Operator};
 
-use super::{Heuristic, INFINITE, Relaxation, queue::Queue, sum};
+use super::{
+    costs::{INFINITE, sum},
+    heuristic::{Heuristic, HeuristicComponent},
+    queue::Queue,
+    relaxation::Relaxation,
+};
 
-pub(crate) struct LandmarkCut<'a> {
+pub(super) const LM_CUT: HeuristicComponent = HeuristicComponent {
+    name: "lmcut",
+    description: "The summed costs of disjunctive action landmarks",
+    options: &[],
+    is_admissible: true,
+    build: |inputs| Ok(Box::new(LandmarkCut::new(inputs.relaxation()))),
+};
+
+struct LandmarkCut<'a> {
     relaxation: &'a Relaxation,
     /// The rules that add each fact.
     achievers: Lists,
@@ -37,7 +50,7 @@ struct Rule {
 const NO_FACT: Fact = Fact::MAX;
 
 impl<'a> LandmarkCut<'a> {
-    pub(crate) fn new(relaxation: &'a Relaxation) -> Self {
+    fn new(relaxation: &'a Relaxation) -> Self {
         let start: Vec<_> = (relaxation.rules.conditions.iter().zip(&relaxation.costs))
             .map(|(needs, &cost)| Rule { missing: needs.len() as u32, cost, supporter: NO_FACT })
             .collect();

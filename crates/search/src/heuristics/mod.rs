@@ -1,61 +1,35 @@
 //! Estimates of the cost from a state to the goal.
 
 mod blind;
+mod costs;
+mod heuristic;
 mod landmark_cut;
 mod queue;
 mod relaxation;
 mod relaxed_plan;
 
-use bdl_ground::{Cost, Fact, Operator};
-pub(crate) use blind::Blind;
-pub(crate) use landmark_cut::LandmarkCut;
-pub(crate) use relaxation::Relaxation;
+pub(crate) use costs::COSTS;
+pub(crate) use heuristic::{Heuristic, HeuristicComponent, Inputs};
 pub(crate) use relaxed_plan::{Estimate, RelaxedPlan};
 
-/// The cost of what cannot be reached. Sums stop just below it.
-const INFINITE: Cost = Cost::MAX;
+use crate::options::{Options, Parameter, Values};
 
-#[inline]
-fn sum(a: Cost, b: Cost) -> Cost {
-    a.saturating_add(b).min(INFINITE - 1)
-}
+pub(crate) const HEURISTICS: &[&HeuristicComponent] = &[
+    &blind::BLIND,
+    &relaxed_plan::H_MAX,
+    &landmark_cut::LM_CUT,
+    &relaxed_plan::H_ADD,
+    &relaxed_plan::FF,
+];
 
-/// The rules that pass a test, gathered in `buffer`. Which do is too erratic for the processor to
-/// predict, so this does without a branch.
-#[inline]
-fn select<'a>(
-    rules: &[u32],
-    buffer: &'a mut [u32],
-    mut test: impl FnMut(u32) -> bool,
-) -> &'a [u32] {
-    let mut count = 0;
-    for &rule in rules {
-        buffer[count] = rule;
-        count += usize::from(test(rule));
-    }
-    &buffer[..count]
-}
+pub(crate) const HEURISTIC: Parameter = Parameter {
+    name: "heuristic",
+    values: Values::Choice(|| HEURISTICS.iter().map(|heuristic| heuristic.name).collect()),
+    description: "The estimate that guides the search",
+};
 
-/// Methods other than `evaluate` speak of the state that was evaluated last.
-pub(crate) trait Heuristic {
-    /// The estimate for a state, or `None` if no plan starts there.
-    fn evaluate(&mut self, state: &[Fact]) -> Option<Cost>;
-
-    /// Whether an applicable operator looks like a step towards the goal.
-    fn is_helpful(&mut self, operator: Operator) -> bool;
-
-    /// Whether `fall` knows enough to stand in for an evaluation.
-    fn bounds_successors(&self) -> bool {
-        false
-    }
-
-    /// By how much the estimate must be lowered to stay admissible after an operator.
-    fn fall(&self, _operator: Operator) -> Cost {
-        INFINITE
-    }
-
-    /// The effort of all evaluations so far, in steps of an inner loop, if it is counted.
-    fn effort(&self) -> u64 {
-        0
-    }
+/// The heuristic that the options name, if the search has that option.
+pub(crate) fn chosen(options: &Options) -> Option<&'static HeuristicComponent> {
+    let name = options.choice(&HEURISTIC)?;
+    HEURISTICS.iter().copied().find(|heuristic| heuristic.name == name)
 }

@@ -6,7 +6,7 @@
 
 use bdl_ground::{Cost, Fact, Lists, Operator, Rules, Task};
 
-use crate::planner::Costs;
+use super::costs::Costs;
 
 pub(crate) struct Relaxation {
     /// The task's operators under their own numbers, then the free rules, and last the goal rule.
@@ -71,13 +71,4 @@ impl Relaxation {
 
 fn needed(facts: &[Fact], is_needed: &[bool]) -> impl Iterator<Item = Fact> {
     facts.iter().copied().filter(|&fact| is_needed[fact as usize])
-}
-
-impl Costs {
-    pub(super) fn of(self, real: Cost) -> Cost {
-        match self {
-            Self::Real => real,
-            Self::Unit => 1,
-        }
-    }
 }

@@ -2,7 +2,36 @@
 
 use bdl_ground::{Cost, Fact, Operator};
 
-use super::{Heuristic, INFINITE, Relaxation, queue::Queue, select, sum};
+use super::{
+    costs::{INFINITE, sum},
+    heuristic::{Heuristic, HeuristicComponent},
+    queue::Queue,
+    relaxation::Relaxation,
+};
+
+pub(super) const H_MAX: HeuristicComponent = HeuristicComponent {
+    name: "hmax",
+    description: "The cost of the dearest goal if nothing is ever deleted",
+    options: &[],
+    is_admissible: true,
+    build: |inputs| Ok(Box::new(RelaxedPlan::new(inputs.relaxation(), Estimate::Max))),
+};
+
+pub(super) const H_ADD: HeuristicComponent = HeuristicComponent {
+    name: "hadd",
+    description: "The summed costs of the goals if nothing is ever deleted",
+    options: &[],
+    is_admissible: false,
+    build: |inputs| Ok(Box::new(RelaxedPlan::new(inputs.relaxation(), Estimate::Add))),
+};
+
+pub(super) const FF: HeuristicComponent = HeuristicComponent {
+    name: "ff",
+    description: "The cost of a plan that would work if nothing were ever deleted",
+    options: &[],
+    is_admissible: false,
+    build: |inputs| Ok(Box::new(RelaxedPlan::new(inputs.relaxation(), Estimate::Ff))),
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Estimate {
@@ -157,4 +186,20 @@ impl Heuristic for RelaxedPlan<'_> {
     fn effort(&self) -> u64 {
         self.effort
     }
+}
+
+/// The rules that pass a test, gathered in `buffer`. Which do is too erratic for the processor to
+/// predict, so this does without a branch.
+#[inline]
+fn select<'a>(
+    rules: &[u32],
+    buffer: &'a mut [u32],
+    mut test: impl FnMut(u32) -> bool,
+) -> &'a [u32] {
+    let mut count = 0;
+    for &rule in rules {
+        buffer[count] = rule;
+        count += usize::from(test(rule));
+    }
+    &buffer[..count]
 }

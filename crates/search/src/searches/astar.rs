@@ -5,16 +5,31 @@
 
 use bdl_ground::Cost;
 
-use super::{Explorer, GO_ON, Search, Step, open_list::OpenList};
+use super::{
+    explorer::{Explorer, explore},
+    open_list::OpenList,
+};
 use crate::{
-    Ending, Statistics,
+    heuristics::{self, HEURISTIC},
+    search::{Ending, GO_ON, Search, SearchComponent, Statistics, Step},
     space::{Edge, ROOT, StateId, Successor, push_gently},
+};
+
+pub(super) const ASTAR: SearchComponent = SearchComponent {
+    name: "astar",
+    description: "A* with reopening",
+    options: &[(&HEURISTIC, "lmcut")],
+    prunes: true,
+    is_optimal: |options| heuristics::chosen(options).is_some_and(|it| it.is_admissible),
+    run: |task, options, monitor| {
+        explore(task, options, |explorer| monitor.run(AStar::new(explorer)))
+    },
 };
 
 /// The estimate of a dead end, and the distance of a state that has no way to it yet.
 const INFINITE: Cost = Cost::MAX;
 
-pub(super) struct AStar<'a> {
+struct AStar<'a> {
     explorer: Explorer<'a>,
     nodes: Vec<Node>,
     /// For a heuristic that bounds successors, whether each state has come up.
@@ -41,7 +56,7 @@ impl Node {
 }
 
 impl<'a> AStar<'a> {
-    pub(super) fn new(mut explorer: Explorer<'a>) -> Self {
+    fn new(mut explorer: Explorer<'a>) -> Self {
         let h = explorer.evaluate().unwrap_or(INFINITE);
         let mut search = Self {
             explorer,

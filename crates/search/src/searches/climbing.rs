@@ -9,18 +9,58 @@ use bdl_ground::{Cost, Operator};
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Explorer, GO_ON, Search, Step};
+use super::explorer::{Explorer, HELPFUL, explore};
 use crate::{
-    Ending, Statistics,
-    planner::Options,
+    heuristics::{COSTS, HEURISTIC},
+    options::{Options, Parameter, Values},
+    search::{Ending, GO_ON, Search, SearchComponent, Statistics, Step},
     space::{Edge, ROOT, StateId, Successor},
 };
+
+pub(super) const PLAIN: SearchComponent = SearchComponent {
+    name: "hc",
+    description: "Hill-climbing with restarts",
+    options: &[
+        (&HEURISTIC, "hadd"),
+        (&HELPFUL, "false"),
+        (&COSTS, "unit"),
+        (&RESTARTS, "1000"),
+        (&SEED, "0"),
+    ],
+    prunes: true,
+    is_optimal: |_| false,
+    run: |task, options, monitor| {
+        explore(task, options, |explorer| monitor.run(Plain::new(explorer, options)))
+    },
+};
+
+pub(super) const ENFORCED: SearchComponent = SearchComponent {
+    name: "ehc",
+    description: "Enforced hill-climbing",
+    options: &[(&HEURISTIC, "ff"), (&HELPFUL, "true"), (&COSTS, "unit")],
+    prunes: true,
+    is_optimal: |_| false,
+    run: |task, options, monitor| {
+        explore(task, options, |explorer| {
+            monitor.run(Enforced::new(explorer, options.is_on(&HELPFUL)))
+        })
+    },
+};
+
+const RESTARTS: Parameter = Parameter {
+    name: "restarts",
+    values: Values::Number,
+    description: "How often to start again before giving up",
+};
+
+const SEED: Parameter =
+    Parameter { name: "seed", values: Values::Number, description: "The seed for breaking ties" };
 
 /// A climb is abandoned after this many moves without a new best estimate.
 const MAX_PLATEAU: u32 = 100;
 
 /// Moves to a best successor that is not on its path, with ties broken at random.
-pub(super) struct Plain<'a> {
+struct Plain<'a> {
     explorer: Explorer<'a>,
     helpful: bool,
     restarts_left: u64,
@@ -32,13 +72,13 @@ pub(super) struct Plain<'a> {
 }
 
 impl<'a> Plain<'a> {
-    pub(super) fn new(mut explorer: Explorer<'a>, options: Options) -> Self {
+    fn new(mut explorer: Explorer<'a>, options: &Options) -> Self {
         explorer.evaluate();
         Self {
             explorer,
-            helpful: options.helpful,
-            restarts_left: options.restarts,
-            random: ChaCha8Rng::seed_from_u64(options.seed),
+            helpful: options.is_on(&HELPFUL),
+            restarts_left: options.number(&RESTARTS),
+            random: ChaCha8Rng::seed_from_u64(options.number(&SEED)),
             on_path: vec![true],
             best: Cost::MAX,
             plateau: 0,
@@ -96,7 +136,7 @@ impl Search for Plain<'_> {
 }
 
 /// Searches breadth first for a state with a better estimate, and starts afresh from there.
-pub(super) struct Enforced<'a> {
+struct Enforced<'a> {
     explorer: Explorer<'a>,
     helpful: bool,
     /// The operators that lead to the root of the present search.
@@ -107,7 +147,7 @@ pub(super) struct Enforced<'a> {
 }
 
 impl<'a> Enforced<'a> {
-    pub(super) fn new(explorer: Explorer<'a>, helpful: bool) -> Self {
+    fn new(explorer: Explorer<'a>, helpful: bool) -> Self {
         let (committed, successors) = (Vec::new(), Vec::new());
         Self { explorer, helpful, committed, best: Cost::MAX, queue: [ROOT].into(), successors }
     }

@@ -2,10 +2,38 @@
 
 use bdl_ground::Cost;
 
-use super::{Explorer, GO_ON, Search, Step, open_list::OpenList};
+use super::{
+    explorer::{Explorer, HELPFUL, explore},
+    open_list::OpenList,
+};
 use crate::{
-    Ending, Statistics,
+    heuristics::{COSTS, HEURISTIC},
+    search::{Ending, GO_ON, Search, SearchComponent, Statistics, Step},
     space::{Edge, ROOT, StateId, Successor, push_gently},
+};
+
+pub(super) const EAGER: SearchComponent = SearchComponent {
+    name: "gbfs",
+    description: "Greedy best-first search that evaluates a state when it is generated",
+    options: &[(&HEURISTIC, "ff"), (&HELPFUL, "false"), (&COSTS, "unit")],
+    prunes: true,
+    is_optimal: |_| false,
+    run: |task, options, monitor| {
+        explore(task, options, |explorer| {
+            monitor.run(Eager::new(explorer, options.is_on(&HELPFUL)))
+        })
+    },
+};
+
+pub(super) const LAZY: SearchComponent = SearchComponent {
+    name: "lazy-gbfs",
+    description: "Greedy best-first search that evaluates a state when it is expanded",
+    options: &[(&HEURISTIC, "ff"), (&HELPFUL, "true"), (&COSTS, "unit")],
+    prunes: true,
+    is_optimal: |_| false,
+    run: |task, options, monitor| {
+        explore(task, options, |explorer| monitor.run(Lazy::new(explorer, options.is_on(&HELPFUL))))
+    },
 };
 
 /// The turns that helpful actions gain with each new best estimate, as in LAMA.

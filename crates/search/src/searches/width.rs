@@ -5,21 +5,47 @@
 //! states of equal progress. The relaxed plan is computed only where a goal is gained, so most steps
 //! cost no heuristic.
 
-use bdl_ground::{Fact, Operator};
+use bdl_ground::{Fact, Operator, Task};
 
 use super::{
-    Explorer, GO_ON, Search, Step,
+    explorer::Explorer,
     greedy::Lazy,
     novelty::{Novelty, Progress},
     open_list::OpenList,
 };
 use crate::{
-    Ending, Statistics, bits,
-    heuristics::RelaxedPlan,
-    space::{Edge, Registry, push_gently},
+    bits,
+    heuristics::{COSTS, Estimate, Heuristic, Inputs, RelaxedPlan},
+    options::{Options, Parameter, Values},
+    search::{Ending, GO_ON, Monitor, Search, SearchComponent, Statistics, Step},
+    space::{Edge, Registry, Transitions, push_gently},
 };
 
-pub(super) struct Width<'a> {
+pub(super) const WIDTH: SearchComponent = SearchComponent {
+    name: "width",
+    description: "Best-first width search",
+    options: &[(&GREEDY, "false"), (&COSTS, "unit")],
+    prunes: true,
+    is_optimal: |_| false,
+    run,
+};
+
+const GREEDY: Parameter = Parameter {
+    name: "greedy",
+    values: Values::Switch,
+    description: "Give half of the effort to lazy-ff",
+};
+
+fn run(task: &Task, options: &Options, monitor: &mut Monitor<'_>) -> Ending {
+    let (inputs, transitions) = (Inputs::new(task, options), Transitions::new(task));
+    let ff = || Box::new(RelaxedPlan::new(inputs.relaxation(), Estimate::Ff));
+    let partner = options
+        .is_on(&GREEDY)
+        .then(|| Lazy::new(Explorer::new(&transitions, options, ff() as Box<dyn Heuristic>), true));
+    monitor.run(Width::new(Explorer::new(&transitions, options, ff()), partner))
+}
+
+struct Width<'a> {
     explorer: Explorer<'a, RelaxedPlan<'a>>,
     /// A search that gets half of the effort. The two are strong in different domains.
     partner: Option<Lazy<'a>>,
@@ -51,7 +77,7 @@ enum Rank {
 }
 
 impl<'a> Width<'a> {
-    pub(super) fn new(explorer: Explorer<'a, RelaxedPlan<'a>>, partner: Option<Lazy<'a>>) -> Self {
+    fn new(explorer: Explorer<'a, RelaxedPlan<'a>>, partner: Option<Lazy<'a>>) -> Self {
         let task = explorer.space.task;
         // A registry needs rows of at least a word.
         let agenda = bits::empty(task.facts().max(1));

@@ -2,8 +2,6 @@
 
 use bdl_ground::{Fact, Lists, Task};
 
-use super::holds;
-
 /// For each stratum and fact, the axioms that need the fact.
 pub(super) struct Axioms(Vec<Lists>);
 
@@ -25,7 +23,7 @@ impl Axioms {
             *value = facts.end - 1;
         }
         for (axioms, users) in task.axioms.iter().zip(&self.0) {
-            let unmet = |facts: &[Fact]| facts.iter().filter(|&&f| !holds(task, state, f)).count();
+            let unmet = |facts: &[Fact]| facts.iter().filter(|&&f| !task.holds(state, f)).count();
             missing.clear();
             missing.extend(axioms.conditions.iter().map(|facts| unmet(facts) as u32));
             ready.clear();

@@ -121,7 +121,7 @@ impl<'a> Space<'a> {
     }
 
     pub(crate) fn holds(&self, fact: Fact) -> bool {
-        holds(self.task, &self.facts, fact)
+        self.task.holds(&self.facts, fact)
     }
 
     pub(crate) fn is_goal(&self) -> bool {
@@ -198,10 +198,4 @@ impl<'a> Space<'a> {
         path.reverse();
         path
     }
-}
-
-/// Whether a fact holds in an unpacked state.
-#[inline]
-pub(crate) fn holds(task: &Task, state: &[Fact], fact: Fact) -> bool {
-    state[task.variable_of[fact as usize] as usize] == fact
 }
