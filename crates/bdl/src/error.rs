@@ -85,7 +85,18 @@ impl From<bdl_exec::Error> for Error {
             bdl_exec::Error::Io(error) => error.into(),
             bdl_exec::Error::Store(error) => error.into(),
             bdl_exec::Error::Interrupted => Self::Interrupted,
-            bdl_exec::Error::Setup(_) | bdl_exec::Error::Config(_) => Self::input(error),
+            bdl_exec::Error::Planner(error) => error.into(),
+            bdl_exec::Error::Setup(_) | bdl_exec::Error::Pddl(_) => Self::input(error),
+        }
+    }
+}
+
+impl From<bdl_planners::Error> for Error {
+    fn from(error: bdl_planners::Error) -> Self {
+        match error {
+            bdl_planners::Error::Io(error) => error.into(),
+            bdl_planners::Error::Store(error) => error.into(),
+            bdl_planners::Error::Setup(_) | bdl_planners::Error::Config(_) => Self::input(error),
         }
     }
 }

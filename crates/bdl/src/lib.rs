@@ -21,6 +21,7 @@ pub use bdl_ground as ground;
 pub use bdl_observe as observe;
 pub use bdl_optimize as optimize;
 pub use bdl_pddl as pddl;
+pub use bdl_planners as planners;
 pub use bdl_reformulate as reformulate;
 pub use bdl_report as report;
 pub use bdl_runs as runs;

@@ -38,10 +38,9 @@ impl Cache {
         runs.sort_by_key(|run| {
             (run.limits != job.limits, run.site.as_ref().map(|site| site.ended))
         });
-        let reading = &job.planner.reading;
         for mut run in runs {
-            if run.figures_version != reading.version() {
-                run.figures = reading.figures(&self.store.output(run.id)?.log);
+            if run.figures_version != job.planner.figures_version() {
+                run.figures = job.planner.figures(&self.store.output(run.id)?.log);
             }
             if let Some(run) = run.under(job.limits) {
                 return Ok(Some(run));

@@ -1,25 +1,17 @@
 //! Making one run, on this machine or on a node of a cluster.
 
 use std::{
-    ffi::OsString,
-    io,
-    path::Path,
     process,
     time::{Duration, SystemTime},
 };
 
-use bdl_process::{Command, Ending, Limits, Report, Stop, Supervisor};
+use bdl_planners::{Assignment, Call, DOMAIN_FILE, PROBLEM_FILE};
+use bdl_process::{Ending, Report, Stop, Supervisor};
 use bdl_runs::Outcome;
 use bdl_source::Source;
 use bdl_store::{Digest, Output, Record};
 
-use crate::{
-    Assignment, Error, Job, Planner, Result, Run, Site, TaskFacts,
-    job::Order,
-    judge::judge,
-    machine,
-    planner::{DOMAIN_FILE, PROBLEM_FILE, Slot},
-};
+use crate::{Error, Job, Result, Run, Site, TaskFacts, job::Order, judge::judge, machine};
 
 /// Runs a job in an empty folder, on copies of its task's files, and validates what it wrote.
 pub fn execute(
@@ -58,8 +50,8 @@ pub fn execute(
         exit_code: judgement.exit_code,
         plans: judgement.plans,
         cause: judgement.cause,
-        figures: planner.reading.figures(&report.log),
-        figures_version: planner.reading.version(),
+        figures: planner.figures(&report.log),
+        figures_version: planner.figures_version(),
         log_is_cut: report.log_is_cut,
         task: task.ok().map(|(domain, problem)| TaskFacts {
             objects: problem.objects.len(),
@@ -74,54 +66,12 @@ pub fn execute(
     };
     let is_doubtful = planner.opaque
         || may_be_the_machines_fault(run.outcome, &report)
-        || planner.lineup.is_some() && Assignment::had_false_start(&run);
+        || planner.is_portfolio()
+            && run.outcome != Outcome::Solved
+            && Assignment::had_false_start(&run.figures);
     let attempt = is_doubtful.then(|| attempt.to_owned());
     let output = Output { plan: judgement.plan_text, log: report.log };
     Ok(Record { key: order.key, id, attempt, run, output })
-}
-
-/// All that a planner is told.
-pub(crate) struct Call<'a> {
-    pub(crate) planner: &'a Planner,
-    pub(crate) texts: &'a [Source; 2],
-    pub(crate) domain: Option<&'a str>,
-    pub(crate) limits: Limits,
-    pub(crate) repetition: u32,
-    /// The cost of the best plan so far.
-    pub(crate) bound: Option<f64>,
-}
-
-impl Call<'_> {
-    /// Writes the files that the planner reads, and fills in its command.
-    pub(crate) fn prepare(&self, folder: &Path) -> io::Result<Command> {
-        const ASSIGNMENT_FILE: &str = "assignment.json";
-        let Self { planner, texts, domain, limits, repetition, bound } = *self;
-        fs_err::write(folder.join(DOMAIN_FILE), &texts[0].text)?;
-        fs_err::write(folder.join(PROBLEM_FILE), &texts[1].text)?;
-        if let Some(lineup) = planner.lineup.clone() {
-            let assignment = Assignment::new(lineup, limits, repetition, domain);
-            fs_err::write(folder.join(ASSIGNMENT_FILE), serde_json::to_vec(&assignment)?)?;
-        }
-        let value = |slot| -> OsString {
-            match slot {
-                Slot::Domain => folder.join(DOMAIN_FILE).into(),
-                Slot::Problem => folder.join(PROBLEM_FILE).into(),
-                Slot::Plan => folder.join(&planner.plan_file).into(),
-                Slot::Assignment => folder.join(ASSIGNMENT_FILE).into(),
-                Slot::Folder => folder.into(),
-                // Some programs take 0 to mean "use the clock".
-                Slot::Seed => (u64::from(repetition) + 1).to_string().into(),
-                Slot::TimeLimit => limits.cpu.as_secs_f64().ceil().to_string().into(),
-                Slot::MemoryLimit => (limits.memory >> 20).to_string().into(),
-                // Fast Downward, C, Python and Rust all read this word.
-                Slot::Bound => bound.map_or("infinity".into(), |cost| cost.to_string().into()),
-            }
-        };
-        let mut words = planner.command.iter().map(|word| word.fill(value));
-        let program = words.next().unwrap_or_default();
-        let watch = Some(planner.plan_file.clone());
-        Ok(Command { arguments: words.collect(), watch, ..Command::new(program, folder, limits) })
-    }
 }
 
 /// A crash at the start is often a missing module or licence, and a kill from outside is often a

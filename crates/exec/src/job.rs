@@ -18,7 +18,7 @@ pub struct Job {
     /// What runs.
     pub planner: Arc<Planner>,
     /// What it runs on.
-    pub task: Task,
+    pub task: TaskContent,
     /// What it may use.
     pub limits: Limits,
     /// Counts from 0. Each repetition is a run of its own.
@@ -38,7 +38,7 @@ pub struct Order {
 
 /// A PDDL domain and problem, known by their content. Clones are cheap.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Task {
+pub struct TaskContent {
     digest: Digest,
     content: Arc<Content>,
 }
@@ -50,7 +50,7 @@ enum Content {
     Files([PathBuf; 2]),
 }
 
-impl Task {
+impl TaskContent {
     /// A task that is in memory.
     pub fn from_text(domain: impl AsRef<str>, problem: impl AsRef<str>) -> Self {
         let texts = [domain.as_ref(), problem.as_ref()];

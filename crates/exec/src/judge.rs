@@ -7,7 +7,7 @@ use bdl_process::{Command, Ending, Limit, MemoryKind, Report};
 use bdl_runs::Outcome;
 use bdl_source::Source;
 
-use crate::{Error, Plan, Planner, Result, config::Claim};
+use crate::{Error, Plan, Planner, Result};
 
 /// What programs print when an allocation fails: C++, Python, Rust, C and Java.
 const FAILED_ALLOCATION: [&str; 5] = [
@@ -40,7 +40,7 @@ pub(crate) fn judge(
     let exit_code = if let Ending::Exited(code) = report.ending { Some(code) } else { None };
     let limit_reached = if let Ending::Limit(limit) = report.ending { Some(limit) } else { None };
     let log = String::from_utf8_lossy(&report.log);
-    let claim = planner.reading.claim(exit_code, &log).map(Claim::outcome);
+    let claim = planner.claim(exit_code, &log);
     let finished_writing = exit_code == Some(0) && claim.is_none();
     let Plans { valid, best_text, rejected, is_one_shot } =
         check_plans(planner, task, &command.folder, report, finished_writing)?;
@@ -99,9 +99,9 @@ fn check_plans(
     report: &Report,
     finished_writing: bool,
 ) -> Result<Plans> {
-    let files = plan_files(&planner.plan_file, report);
+    let files = plan_files(planner.plan_file(), report);
     // A planner that writes one plan and exits is timed to its end, as everyone else times it.
-    let is_one_shot = matches!(files[..], [(name, _)] if name == planner.plan_file)
+    let is_one_shot = matches!(files[..], [(name, _)] if name == planner.plan_file())
         && matches!(report.ending, Ending::Exited(_));
     let mut plans = Plans { is_one_shot, ..Plans::default() };
     for (index, &(name, written)) in files.iter().enumerate() {

@@ -3,15 +3,12 @@
 use std::{collections::HashSet, path::Path, sync::Arc, time::Duration};
 
 use bdl_pddl::{Domain, Problem};
+use bdl_planners::Call;
 use bdl_process::{Command, Ending, Limit, Limits, Report, Stop, Supervisor, Turn};
 use bdl_runs::Outcome;
 use bdl_source::Source;
 
-use crate::{
-    Plan, Planner, Result,
-    execute::{Call, may_be_the_machines_fault},
-    judge::judge,
-};
+use crate::{Plan, Planner, Result, execute::may_be_the_machines_fault, judge::judge};
 
 /// What the members of a portfolio have in common.
 pub struct Stage<'a> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bdl_exec::Provenance;
+use bdl_runs::Provenance;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 

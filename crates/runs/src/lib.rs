@@ -6,9 +6,11 @@
 mod builder;
 mod order;
 mod outcome;
+mod provenance;
 mod results;
 
 pub use builder::{Builder, TableError};
 pub use order::natural_order;
 pub use outcome::Outcome;
+pub use provenance::Provenance;
 pub use results::{Domain, Planner, Results, Run, TaskRow};

@@ -12,7 +12,7 @@ use std::{
     sync::Arc,
 };
 
-use bdl_exec::{Job, Planner, Run, Task, backend::Order};
+use bdl_exec::{Job, Planner, Run, TaskContent, backend::Order};
 use bdl_process::Limits;
 use bdl_store::{Digest, Record, write_atomically};
 use itertools::Itertools;
@@ -43,7 +43,7 @@ struct BundledOrder {
     id: Digest,
     key: Digest,
     planner: usize,
-    task: Task,
+    task: TaskContent,
     limits: Limits,
     repetition: u32,
 }

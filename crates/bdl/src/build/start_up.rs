@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bdl_exec::{Planner, Task};
+use bdl_exec::{Planner, TaskContent};
 use bdl_formats::set::Request;
 use bdl_runs::Outcome;
 use bdl_scaling::{PerRole, Role, TimeScale};
@@ -54,7 +54,7 @@ pub(super) fn measure<'a>(
         Result::<Vec<Attempt>>::Ok(ended.into_iter().map(|(_, attempt)| attempt).collect())
     };
     let limit = request.time_limit.min(request.budget / (2 * all.len()) as f64);
-    let task = Task::from_text(TINY_DOMAIN, TINY_PROBLEM);
+    let task = TaskContent::from_text(TINY_DOMAIN, TINY_PROBLEM);
     let on_tiny = run_all(&Subject::of(task, 0, 0.0), &|_| limit)?;
     let cut_off = TimeScale::new(request.time_limit, PerRole::default()).cut_off();
     let patience = |index: usize| limit.min(cut_off + MOST_TINY_TASKS * on_tiny[index].seconds);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bdl_exec::{Digest, Task};
+use bdl_exec::{Digest, TaskContent};
 use bdl_optimize::TUNING_SEEDS;
 use bdl_spec::{Origin, Parameters};
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,7 @@ pub(super) enum Subject<'a> {
         seed: u64,
     },
     Ready {
-        task: Task,
+        task: TaskContent,
         facts: Facts,
     },
 }
@@ -41,17 +41,17 @@ pub(super) struct Facts {
 
 impl Subject<'_> {
     pub(super) fn ready(checked: &CheckedTask, seed: u64) -> Self {
-        let task = Task::from_text(&checked.task.domain, &checked.task.problem);
+        let task = TaskContent::from_text(&checked.task.domain, &checked.task.problem);
         Self::of(task, seed, checked.size)
     }
 
     /// A task that stays on disk until it is run.
     pub(super) fn of_files(files: &PoolTask, size: f64) -> Result<Self> {
-        let task = Task::from_files(&files.domain_file, &files.problem_file)?;
+        let task = TaskContent::from_files(&files.domain_file, &files.problem_file)?;
         Ok(Self::of(task, 0, size))
     }
 
-    pub(super) fn of(task: Task, seed: u64, size: f64) -> Self {
+    pub(super) fn of(task: TaskContent, seed: u64, size: f64) -> Self {
         Self::Ready { facts: Facts { seed, size, digest: Some(task.digest()) }, task }
     }
 
@@ -72,7 +72,7 @@ impl Subject<'_> {
     }
 
     /// The task's files. [`Error::Input`] says that there are none.
-    pub(super) fn task(&self) -> Result<(Task, Facts)> {
+    pub(super) fn task(&self) -> Result<(TaskContent, Facts)> {
         match self {
             Self::Ready { task, facts } => Ok((task.clone(), *facts)),
             Self::Probe { domain, parameters, seed } => {

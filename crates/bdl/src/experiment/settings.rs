@@ -7,9 +7,10 @@ use std::{
 };
 
 use bdl_exec::{
-    Availability, Catalog, Config, Context, Digest, Embedded, Encoding, Journal, Limits,
-    MemoryKind, Notify, Place, Planner, Runner, Stop, Worker, default_jobs,
+    Context, Digest, Journal, Limits, MemoryKind, Notify, Place, Planner, Runner, Stop,
+    default_jobs,
 };
+use bdl_planners::{Availability, Catalog, Config, Embedded, Encoding, Worker};
 use bdl_search::NAMED_PLANNERS;
 use bdl_slurm::{Cluster, Slurm};
 use bdl_store::Store;
@@ -112,7 +113,7 @@ impl Settings {
 
     /// The `--search` or `--alias` arguments of a planner that is a configuration of Fast Downward.
     pub fn downward_arguments(&self, name: &str) -> Result<Option<Vec<String>>> {
-        Ok(bdl_exec::downward_arguments(name, &self.read_config()?)?)
+        Ok(bdl_planners::downward_arguments(name, &self.read_config()?)?)
     }
 
     /// Opens the journal of the command that `key` and these planners make up, and waits if another
@@ -203,7 +204,7 @@ pub(super) fn journal_key(
     Digest::of(&(key, identities, place.kind()))
 }
 
-fn embedded_planner(text: &str) -> bdl_exec::Result<Option<Embedded>> {
+fn embedded_planner(text: &str) -> bdl_planners::Result<Option<Embedded>> {
     if !bdl_search::Planner::is_embedded(text) {
         return Ok(None);
     }
@@ -211,14 +212,14 @@ fn embedded_planner(text: &str) -> bdl_exec::Result<Option<Embedded>> {
         Ok(planner) => {
             Ok(Some(Embedded { text: planner.to_string(), optimal: planner.is_optimal() }))
         }
-        Err(error) => Err(bdl_exec::Error::Setup(error.to_string())),
+        Err(error) => Err(bdl_planners::Error::Setup(error.to_string())),
     }
 }
 
-fn encoding(path: &Path) -> bdl_exec::Result<Encoding> {
+fn encoding(path: &Path) -> bdl_planners::Result<Encoding> {
     crate::reformulation::inspect(path).map_err(in_setup)
 }
 
-fn in_setup(error: Error) -> bdl_exec::Error {
-    bdl_exec::Error::Setup(error.to_string())
+fn in_setup(error: Error) -> bdl_planners::Error {
+    bdl_planners::Error::Setup(error.to_string())
 }

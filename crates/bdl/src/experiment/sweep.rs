@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, iter};
 
-use bdl_exec::Task;
+use bdl_exec::TaskContent;
 use bdl_spec::{Parameters, Real, Spec, Track};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -75,7 +75,9 @@ impl Sweep {
             }
             let problem = format!("{}-{value}-seed-{seed}.pddl", self.parameter);
             let content = match &checked {
-                Ok(checked) => Ok(Task::from_text(&checked.task.domain, &checked.task.problem)),
+                Ok(checked) => {
+                    Ok(TaskContent::from_text(&checked.task.domain, &checked.task.problem))
+                }
                 Err(error) => Err(error.to_string()),
             };
             let upper_bound = checked.as_ref().ok().and_then(|checked| checked.witness_cost);

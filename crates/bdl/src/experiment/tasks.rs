@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, io::ErrorKind, path::Path};
 
-use bdl_exec::{Digest, Task};
+use bdl_exec::{Digest, TaskContent};
 use bdl_formats::{
     set::{self, NamedValues, Set, Solvable},
     suite::{Suite, SuiteTask},
@@ -20,7 +20,7 @@ pub struct NamedTask {
     /// Its name within the domain.
     pub problem: String,
     /// Its files, or why its generator gave none.
-    pub content: Result<Task, String>,
+    pub content: Result<TaskContent, String>,
     /// Its size by its spec. Without one, results give its number of objects.
     pub size: Option<f64>,
     /// What its generator was given.
@@ -46,7 +46,7 @@ pub struct SweepPoint {
 
 impl NamedTask {
     /// A task of which nothing else is known.
-    pub fn new(domain: String, problem: String, content: Result<Task, String>) -> Self {
+    pub fn new(domain: String, problem: String, content: Result<TaskContent, String>) -> Self {
         Self {
             domain,
             problem,
@@ -74,7 +74,7 @@ pub fn suite_tasks(selections: &[impl AsRef<str>], settings: &Settings) -> Resul
     for neighbours in found.chunk_by(|a, b| a.problem_file.parent() == b.problem_file.parent()) {
         let mut described = read_set(&neighbours[0].problem_file.with_file_name(set::FILE_NAME))?;
         for SuiteTask { domain, problem, domain_file, problem_file } in neighbours {
-            let content = Task::from_files(domain_file, problem_file)?;
+            let content = TaskContent::from_files(domain_file, problem_file)?;
             let task = NamedTask::new(domain.clone(), problem.clone(), Ok(content));
             tasks.push(match described.remove(problem) {
                 // What the set says of a task no longer holds once someone has edited that.

@@ -2,7 +2,8 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use bdl_exec::{Catalog, Job, Journal, Limit, Planner, Run, Runner, Space, Task};
+use bdl_exec::{Job, Journal, Limit, Planner, Run, Runner, TaskContent};
+use bdl_planners::{Catalog, Space};
 use bdl_portfolio::{Cedalion, Goal, Laboratory, Measurement, Probe, Variant};
 use bdl_runs::Outcome;
 use bdl_spec::Track;
@@ -66,7 +67,7 @@ impl Configurator {
         let cedalion = Cedalion { goal: self.goal, time_limit, budget };
         cedalion.scope()?;
         let tasks = self.tasks.iter().map(|task| task.content.clone().map_err(Error::input));
-        let tasks: Vec<Task> = tasks.try_collect()?;
+        let tasks: Vec<TaskContent> = tasks.try_collect()?;
         let config = settings.read_config()?;
         let catalog = settings.catalog(&config, Store::open_existing(&settings.store)?)?;
         let mut family = Family::new(catalog, &self.planners, self.track)?;
@@ -75,7 +76,7 @@ impl Configurator {
             return Ok(None);
         }
 
-        let digests = tasks.iter().map(Task::digest).collect_vec();
+        let digests = tasks.iter().map(TaskContent::digest).collect_vec();
         let key = (Cedalion::NAME, digests, settings.limits(), budget, self.goal.seed);
         let mut journal = settings.journal(&key, &self.title, &defaults)?;
         if journal.is_finished() {
@@ -163,7 +164,7 @@ impl<'a> Family<'a> {
 
 struct Bench<'a> {
     family: Family<'a>,
-    tasks: Vec<Task>,
+    tasks: Vec<TaskContent>,
     settings: &'a Settings,
     /// It is dropped before its journal.
     runner: Runner,

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, io::ErrorKind, path::Path, sync::Arc};
 
-use bdl_exec::{Planner, Provenance};
+use bdl_exec::Planner;
+use bdl_runs::Provenance;
 use bdl_source::{Source, StoredFormat};
 use bdl_store::write_atomically;
 use serde::{Deserialize, Serialize};

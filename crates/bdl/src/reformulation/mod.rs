@@ -39,9 +39,9 @@ pub struct EncodingFile {
 
 /// What a planner can still be trusted with under the encoding in a file. Macros keep every plan
 /// and its cost. Entanglements promise nothing.
-pub(crate) fn inspect(path: &Path) -> Result<bdl_exec::Encoding> {
+pub(crate) fn inspect(path: &Path) -> Result<bdl_planners::Encoding> {
     let is_exact = !EncodingFile::read(path)?.encodings.has_entanglements();
-    Ok(bdl_exec::Encoding { keeps_solutions: is_exact, keeps_optimality: is_exact })
+    Ok(bdl_planners::Encoding { keeps_solutions: is_exact, keeps_optimality: is_exact })
 }
 
 /// A plan in the actions of the original task.

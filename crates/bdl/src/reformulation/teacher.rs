@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use bdl_exec::{Job, Planner, Run, Runner, Task};
+use bdl_exec::{Job, Planner, Run, Runner, TaskContent};
 use bdl_pddl::{Step, read_plan};
 use bdl_reformulate::{Plans, Reformulation};
 use bdl_runs::Outcome;
@@ -23,7 +23,7 @@ impl Teacher<'_> {
     /// A run for each task, in their order.
     pub(super) fn run(
         &mut self,
-        tasks: impl IntoIterator<Item = Task>,
+        tasks: impl IntoIterator<Item = TaskContent>,
         limit: Duration,
     ) -> Result<Vec<Run>> {
         let limits = self.settings.limits_at(limit);
@@ -56,9 +56,10 @@ impl Teacher<'_> {
         let mut plans = Vec::new();
         for batch in tasks.chunks(self.runner.capacity().max(1)) {
             let texts = batch.iter().map(Reformulation::to_pddl);
-            for run in
-                self.run(texts.map(|[domain, problem]| Task::from_text(domain, problem)), limit)?
-            {
+            for run in self.run(
+                texts.map(|[domain, problem]| TaskContent::from_text(domain, problem)),
+                limit,
+            )? {
                 let Some(plan) = self.plan(&run)? else { return Ok(None) };
                 plans.push(plan);
             }

@@ -76,7 +76,7 @@ impl Training {
         }
         fs_err::create_dir_all(&self.out)?;
         let (tasks, contents): (Vec<_>, Vec<_>) = self.tasks.iter().map(read).try_collect()?;
-        let digests = contents.iter().map(bdl_exec::Task::digest).collect_vec();
+        let digests = contents.iter().map(bdl_exec::TaskContent::digest).collect_vec();
         let key = ("reformulation", digests, self.flaws, self.kinds(), settings.limits());
         let mut journal =
             settings.journal(&key, &self.title, std::slice::from_ref(&self.planner))?;
@@ -163,10 +163,10 @@ impl Training {
     }
 }
 
-fn read(files: &SuiteTask) -> Result<(Task, bdl_exec::Task)> {
+fn read(files: &SuiteTask) -> Result<(Task, bdl_exec::TaskContent)> {
     let SuiteTask { domain_file, problem_file, .. } = files;
     let task = Task::read(domain_file, problem_file)?;
-    Ok((task, bdl_exec::Task::from_files(domain_file, problem_file)?))
+    Ok((task, bdl_exec::TaskContent::from_files(domain_file, problem_file)?))
 }
 
 /// A wrong entanglement often leaves a task that no search can exhaust. One that makes a training

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bdl::{exec::Availability, experiment::Settings};
+use bdl::{experiment::Settings, planners::Availability};
 use itertools::Itertools;
 
 use super::worker;

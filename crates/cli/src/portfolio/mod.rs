@@ -7,8 +7,8 @@ mod train;
 use std::{path::PathBuf, sync::Arc};
 
 use bdl::{
-    exec::Assignment,
     experiment::Settings,
+    planners::Assignment,
     portfolio::{self, Explanation, Findings, Protocol},
 };
 

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use bdl::{
-    exec::{Job, Journal, Limits, Next, Planner, Runner, Task},
+    exec::{Job, Journal, Limits, Next, Planner, Runner, TaskContent},
     experiment::Settings,
     runs::Outcome,
     stats::sorted,
@@ -54,7 +54,7 @@ impl Search {
     }
 
     fn expansions(&mut self, [domain, problem]: &Texts) -> Result<f64> {
-        let (planner, task) = (Arc::clone(&self.planner), Task::from_text(domain, problem));
+        let (planner, task) = (Arc::clone(&self.planner), TaskContent::from_text(domain, problem));
         self.runner.submit(Job { planner, task, limits: self.limits, repetition: 0 })?;
         let Next::Finished(finished) = self.runner.wait()? else { bail!("a run was lost") };
         let run = finished.run;

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use bdl::{
-    exec::{Job, Journal, Next, Run, Runner, Stop, Task},
+    exec::{Job, Journal, Next, Run, Runner, Stop, TaskContent},
     experiment::Settings,
     formats::suite::SuiteTask,
 };
@@ -58,7 +58,7 @@ impl Laboratory {
     ) -> Result<Vec<Run>> {
         let (planner, limits) = (self.settings.planner(planner)?, self.settings.limits_at(limit));
         let run = |files: &SuiteTask| {
-            let task = Task::from_files(&files.domain_file, &files.problem_file)?;
+            let task = TaskContent::from_files(&files.domain_file, &files.problem_file)?;
             self.runner.submit(Job { planner: planner.clone(), task, limits, repetition: 0 })?;
             let Next::Finished(finished) = self.runner.wait()? else { bail!("a run was lost") };
             if !finished.cached {

@@ -7,7 +7,8 @@ use std::{
     time::Duration,
 };
 
-use bdl_exec::{Assignment, Limits, PortfolioFile, Stage, Stop};
+use bdl_exec::{Limits, Stage, Stop};
+use bdl_planners::{Assignment, PortfolioFile};
 use bdl_portfolio::{Portfolio, Scope, Target};
 use bdl_process::own_cpu_time;
 use bdl_runs::Outcome;

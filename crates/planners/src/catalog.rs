@@ -6,21 +6,23 @@ use std::{
     sync::Arc,
 };
 
+use bdl_runs::Provenance;
 use bdl_source::closest;
 use bdl_store::Store;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{
-    Factors, Origin, Planner, PortfolioFile, Provenance, Recipe, Space, Word, Worker,
+use crate::{
+    Config, Error, Factors, Planner, PortfolioFile, Result, Space, Worker,
+    config::resolve,
     declared::Declaration,
     factors,
     identity::Identifier,
     presets::{PRESETS, Presets},
     programs::starts_with,
-    words,
+    recipe::{Origin, Recipe},
+    words::{self, Word},
 };
-use crate::{Config, Error, Result, config::resolve};
 
 /// Turns names into planners.
 pub struct Catalog<'a> {
@@ -246,7 +248,11 @@ impl<'a> Catalog<'a> {
         let folder = path.parent().unwrap_or(&path);
         let mut members = Vec::new();
         for (name, provenance) in &file.members {
-            let beside = || Provenance::plain(name);
+            let beside = || Provenance {
+                text: name.clone(),
+                folder: PathBuf::new(),
+                config: Some(Config::FILE_NAME.into()),
+            };
             let provenance = provenance.clone().unwrap_or_else(beside).seen_from(folder);
             let member = self.member(name, &provenance).map_err(|error| {
                 Error::Setup(format!(
@@ -315,7 +321,7 @@ fn only(planners: Vec<Planner>, text: &str) -> Result<Planner> {
 }
 
 /// The name and the rest of `NAME=DEFINITION`. A `=` in `astar(h=ff)` or `mine:h=ff` is not that one.
-pub(super) fn split_inline(text: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_inline(text: &str) -> Option<(&str, &str)> {
     let (name, definition) = text.split_once('=')?;
     let is_name = takes_a_task(definition)
         || !name.contains(':') && name.matches('(').count() == name.matches(')').count();

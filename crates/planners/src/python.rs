@@ -4,15 +4,15 @@ use std::{collections::BTreeMap, path::PathBuf, process::Stdio};
 
 use crate::Result;
 
-pub(super) struct Python {
+pub(crate) struct Python {
     /// The real interpreter, since a version manager's shim would add its time to every run.
-    pub(super) program: PathBuf,
+    pub(crate) program: PathBuf,
     /// The folders of those packages that are installed.
-    pub(super) packages: BTreeMap<String, PathBuf>,
+    pub(crate) packages: BTreeMap<String, PathBuf>,
 }
 
 impl Python {
-    pub(super) fn ask(packages: &[&str]) -> Result<Self> {
+    pub(crate) fn ask(packages: &[&str]) -> Result<Self> {
         const SCRIPT: &str = "import importlib.util, sys
 print(sys.executable)
 for package in filter(None, map(importlib.util.find_spec, sys.argv[1:])):

@@ -7,9 +7,9 @@ use bdl_runs::Outcome;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Planner, Run,
-    config::Claim,
-    planner::{Reading, Sign},
+    Planner,
+    planner::Lineup,
+    reading::{Claim, Reading, Sign},
 };
 
 /// All that the worker needs besides the task. So it reads neither the portfolio's file nor
@@ -23,14 +23,6 @@ pub struct Assignment {
     pub repetition: u32,
     /// The name of the task's folder, if it has one.
     pub domain: Option<String>,
-}
-
-/// A portfolio whose members were found.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Lineup {
-    pub(crate) text: String,
-    pub(crate) members: Vec<Arc<Planner>>,
-    pub(crate) goes_by_domain: bool,
 }
 
 /// The members' logs are in the portfolio's, so its claims are exit codes: Fast Downward's.
@@ -90,9 +82,8 @@ impl Assignment {
         Reading::built_in(&figures, claims.into())
     }
 
-    /// Whether a portfolio's run has no plan, and might have had one on a sound machine.
-    pub(crate) fn had_false_start(run: &Run) -> bool {
-        let says_so = |(name, count): &(String, f64)| name == FALSE_STARTS && *count > 0.0;
-        run.outcome != Outcome::Solved && run.figures.iter().any(says_so)
+    /// Whether the figures of a portfolio's run tell of a crash that may be the machine's fault.
+    pub fn had_false_start(figures: &[(String, f64)]) -> bool {
+        figures.iter().any(|(name, count)| name == FALSE_STARTS && *count > 0.0)
     }
 }

@@ -1,36 +1,16 @@
-//! Planners: from what the user typed to a command line with an identity.
-
-mod catalog;
-mod declared;
-mod downward;
-mod factors;
-mod identity;
-mod presets;
-mod programs;
-mod provenance;
-mod python;
-mod reading;
-mod words;
-mod worker;
+//! A planner that is ready to run.
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
+use bdl_runs::{Outcome, Provenance};
 use bdl_store::{Digest, Stamp};
-pub use catalog::{Availability, Catalog};
-pub use downward::downward_arguments;
-pub use factors::{Combination, Factors, Space};
-pub use provenance::Provenance;
-pub(crate) use reading::{Pattern, Reading, Sign};
 use serde::{Deserialize, Serialize};
-pub(crate) use words::{Slot, Word};
-pub use worker::{Embedded, Encoding, PortfolioFile, Worker};
 
-use crate::{Error, Result, assignment::Lineup};
-
-/// The names of a run's files in its folder. The plan's is the one that Fast Downward made usual.
-pub(crate) const DOMAIN_FILE: &str = "domain.pddl";
-pub(crate) const PROBLEM_FILE: &str = "problem.pddl";
-const PLAN_FILE: &str = "sas_plan";
+use crate::{
+    Error, Factors, Result,
+    reading::{Claim, Reading},
+    words::{Slot, Word},
+};
 
 /// A planner that was found and is ready to run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,23 +35,56 @@ pub struct Planner {
     /// The portfolio that its command runs.
     pub(crate) lineup: Option<Arc<Lineup>>,
     /// The files that must not change while runs are made under this identity.
-    guarded: BTreeMap<PathBuf, Stamp>,
+    pub(crate) guarded: BTreeMap<PathBuf, Stamp>,
+}
+
+/// A portfolio whose members were found.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Lineup {
+    pub(crate) text: String,
+    pub(crate) members: Vec<Arc<Planner>>,
+    pub(crate) goes_by_domain: bool,
 }
 
 impl Planner {
     /// Whether the command passes a limit on, so that its runs say nothing about other limits.
-    pub(crate) fn knows_its_limits(&self) -> bool {
+    pub fn knows_its_limits(&self) -> bool {
         let slots = [Slot::TimeLimit, Slot::MemoryLimit, Slot::Assignment];
         self.command.iter().any(|word| slots.iter().any(|&slot| word.has(slot)))
     }
 
     /// Whether the name of a task's folder has a say in its runs.
-    pub(crate) fn goes_by_domain(&self) -> bool {
+    pub fn goes_by_domain(&self) -> bool {
         self.lineup.as_ref().is_some_and(|lineup| lineup.goes_by_domain)
     }
 
+    /// The name of its plan in a run's folder.
+    pub fn plan_file(&self) -> &str {
+        &self.plan_file
+    }
+
+    /// Whether its command runs a portfolio.
+    pub fn is_portfolio(&self) -> bool {
+        self.lineup.is_some()
+    }
+
+    /// What it says about a run without a plan, by its exit code or in its log.
+    pub fn claim(&self, exit_code: Option<i32>, log: &str) -> Option<Outcome> {
+        self.reading.claim(exit_code, log).map(Claim::outcome)
+    }
+
+    /// What its patterns find in a log.
+    pub fn figures(&self, log: &[u8]) -> Vec<(String, f64)> {
+        self.reading.figures(log)
+    }
+
+    /// Changes with its patterns.
+    pub fn figures_version(&self) -> u64 {
+        self.reading.version()
+    }
+
     /// Fails if the planner was rebuilt since it was identified.
-    pub(crate) fn check_unchanged(&self) -> Result<()> {
+    pub fn check_unchanged(&self) -> Result<()> {
         for (path, stamp) in &self.guarded {
             if Stamp::of(path)? != *stamp {
                 return Err(Error::Setup(format!(
@@ -83,36 +96,5 @@ impl Planner {
             }
         }
         Ok(())
-    }
-}
-
-/// A planner before its files have been looked at.
-#[derive(Clone, Debug)]
-struct Recipe {
-    command: Vec<Word>,
-    origin: Origin,
-    optimal: Option<bool>,
-    /// The files and folders that the planner needs besides those in its command, if someone said.
-    files: Option<Vec<PathBuf>>,
-    plan_file: String,
-    reading: Reading,
-}
-
-#[derive(Clone, Debug)]
-enum Origin {
-    /// The user wrote the command, and its relative paths start in this folder.
-    User(PathBuf),
-    Preset,
-    /// For this and the rest, the program is the worker.
-    Embedded,
-    Portfolio(Arc<Lineup>),
-    /// A planner, and the file by which its tasks are rewritten.
-    Encoded(Box<Planner>, PathBuf),
-}
-
-impl Recipe {
-    fn new(command: Vec<Word>, origin: Origin) -> Self {
-        let (plan_file, reading) = (PLAN_FILE.to_owned(), Reading::default());
-        Self { command, origin, optimal: None, files: None, plan_file, reading }
     }
 }

@@ -9,15 +9,15 @@ use std::{
 
 use bdl_store::{Digest, Stamp, Store};
 
-use super::{
-    Factors, Origin, Planner, Recipe,
+use crate::{
+    Factors, Planner, Result,
     programs::{Binary, is_binary, is_program, is_script_or_launcher, locate},
+    recipe::{Origin, Recipe},
 };
-use crate::Result;
 
 /// Identifies planners. The combinations of one planner share their files, so it remembers them.
 #[derive(Default)]
-pub(super) struct Identifier {
+pub(crate) struct Identifier {
     store: Option<Store>,
     is_careless: bool,
     digests: BTreeMap<PathBuf, (Stamp, Digest)>,
@@ -25,16 +25,16 @@ pub(super) struct Identifier {
 }
 
 impl Identifier {
-    pub(super) fn new(store: Option<Store>) -> Self {
+    pub(crate) fn new(store: Option<Store>) -> Self {
         Self { store, ..Self::default() }
     }
 
     /// One that reads no files, and so leaves all planners opaque.
-    pub(super) fn careless() -> Self {
+    pub(crate) fn careless() -> Self {
         Self { is_careless: true, ..Self::default() }
     }
 
-    pub(super) fn identify(
+    pub(crate) fn identify(
         &mut self,
         name: String,
         factors: Factors,

@@ -5,8 +5,15 @@ use std::{
     sync::Arc,
 };
 
-use super::{Origin, Planner, Provenance, Reading, Recipe, Slot, Word, reading::Sign};
-use crate::{Assignment, Error, Result, assignment::Lineup, config::Claim};
+use bdl_runs::Provenance;
+
+use crate::{
+    Assignment, Error, Planner, Result,
+    planner::Lineup,
+    reading::{Claim, Reading, Sign},
+    recipe::{Origin, Recipe},
+    words::{Slot, Word},
+};
 
 /// The `bdl` program, and what the crates above this one know about its parts.
 pub struct Worker {
@@ -51,7 +58,7 @@ pub struct Encoding {
 }
 
 impl Worker {
-    pub(super) fn embedded_recipe(&self, Embedded { text, optimal }: Embedded) -> Recipe {
+    pub(crate) fn embedded_recipe(&self, Embedded { text, optimal }: Embedded) -> Recipe {
         let [domain, problem, plan] = [Slot::Domain, Slot::Problem, Slot::Plan].map(Word::slot);
         let word = Word::text;
         let arguments = [word("plan"), domain, problem, word("--planner"), word(&text)];
@@ -71,7 +78,7 @@ impl Worker {
         }
     }
 
-    pub(super) fn portfolio_recipe(
+    pub(crate) fn portfolio_recipe(
         &self,
         file: PortfolioFile,
         members: Vec<Arc<Planner>>,
@@ -94,7 +101,7 @@ impl Worker {
     }
 
     /// The planner works in a folder of its own, on the rewritten task.
-    pub(super) fn encoded_recipe(&self, planner: Planner, file: PathBuf) -> Result<Recipe> {
+    pub(crate) fn encoded_recipe(&self, planner: Planner, file: PathBuf) -> Result<Recipe> {
         const FOLDER: &str = "encoded";
         let Encoding { keeps_solutions, keeps_optimality } = (self.encoding)(&file)?;
         if planner.optimal == Some(true) && !keeps_optimality {

@@ -7,8 +7,6 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::Config;
-
 /// What was typed after `--planner`, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,11 +22,6 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    /// That of a name which means what it does in the folder where relative paths start.
-    pub(super) fn plain(name: &str) -> Self {
-        Self { text: name.into(), folder: PathBuf::new(), config: Some(Config::FILE_NAME.into()) }
-    }
-
     /// With paths that start in `folder`, so that they hold when a project moves as a whole.
     pub fn relative_to(self, folder: &Path) -> io::Result<Self> {
         let start = fs_err::canonicalize(folder)?;

@@ -6,22 +6,24 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{
-    Origin, Reading, Recipe, Slot, Word,
-    programs::find_program,
-    python::Python,
-    reading::Sign::{ExitCode, Says},
-};
 use crate::{
     Config, Error, Result,
-    config::{Claim, resolve},
+    config::resolve,
+    programs::find_program,
+    python::Python,
+    reading::{
+        Claim, Reading,
+        Sign::{ExitCode, Says},
+    },
+    recipe::{Origin, Recipe},
+    words::{Slot, Word},
 };
 
-pub(super) struct Preset {
-    pub(super) name: &'static str,
-    pub(super) description: &'static str,
-    pub(super) tool: Tool,
-    pub(super) optimal: Option<bool>,
+pub(crate) struct Preset {
+    pub(crate) name: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) tool: Tool,
+    pub(crate) optimal: Option<bool>,
     /// What follows the tool's name and a colon in the general form.
     argument: &'static str,
 }
@@ -34,7 +36,7 @@ const MERGE_AND_SHRINK: &str = "astar(merge_and_shrink(\
     max_states=50000,threshold_before_merge=1))";
 
 #[rustfmt::skip]
-pub(super) const PRESETS: &[Preset] = {
+pub(crate) const PRESETS: &[Preset] = {
     const fn preset(
         name: &'static str, tool: Tool, optimal: Option<bool>, argument: &'static str,
         description: &'static str,
@@ -68,13 +70,13 @@ impl Preset {
 
 /// A preset with its search string, alias or image.
 #[derive(Clone, Copy)]
-pub(super) struct Call<'a> {
-    pub(super) preset: &'static Preset,
-    pub(super) argument: &'a str,
+pub(crate) struct Configuration<'a> {
+    pub(crate) preset: &'static Preset,
+    pub(crate) argument: &'a str,
 }
 
-impl<'a> Call<'a> {
-    pub(super) fn parse(text: &'a str) -> Option<Self> {
+impl<'a> Configuration<'a> {
+    pub(crate) fn parse(text: &'a str) -> Option<Self> {
         if let Some(preset) = PRESETS.iter().find(|it| it.name == text && !it.is_general()) {
             return Some(Self { preset, argument: preset.argument });
         }
@@ -86,14 +88,14 @@ impl<'a> Call<'a> {
             .then_some(call)
     }
 
-    pub(super) fn is_alias(self) -> bool {
+    pub(crate) fn is_alias(self) -> bool {
         !self.argument.contains('(')
     }
 }
 
 /// A program that presets call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tool {
+pub(crate) enum Tool {
     FastDownward,
     Symk,
     Lapkt,
@@ -129,29 +131,31 @@ impl Tool {
 
 /// A tool as it is installed here.
 #[derive(Clone)]
-pub(super) struct Installation {
+pub(crate) struct Installation {
     /// The words that start it. The last is its own file.
-    pub(super) start: Vec<PathBuf>,
+    pub(crate) start: Vec<PathBuf>,
     /// The files and folders that it consists of, if they can be seen.
     files: Option<Vec<PathBuf>>,
 }
 
 /// Makes recipes from the names of presets. It looks for each tool once.
 #[derive(Default)]
-pub(super) struct Presets {
+pub(crate) struct Presets {
     found: RefCell<BTreeMap<Tool, Installation>>,
     python: OnceCell<Python>,
 }
 
 impl Presets {
     /// `None` if the text is no preset. An image's path starts at `folder`.
-    pub(super) fn recipe(
+    pub(crate) fn recipe(
         &self,
         text: &str,
         folder: &Path,
         config: &Config,
     ) -> Result<Option<Recipe>> {
-        let Some(call @ Call { preset, argument }) = Call::parse(text) else { return Ok(None) };
+        let Some(call @ Configuration { preset, argument }) = Configuration::parse(text) else {
+            return Ok(None);
+        };
         let Installation { start, mut files } = self.find(preset.tool, config)?;
         let [domain, problem, plan] = [Slot::Domain, Slot::Problem, Slot::Plan].map(Word::slot);
         let word = Word::text;
@@ -188,7 +192,7 @@ impl Presets {
     }
 
     /// Looks in `bdl.toml`, then on the `PATH`, then among the packages of `python3`.
-    pub(super) fn find(&self, tool: Tool, config: &Config) -> Result<Installation> {
+    pub(crate) fn find(&self, tool: Tool, config: &Config) -> Result<Installation> {
         if let Some(found) = self.found.borrow().get(&tool) {
             return Ok(found.clone());
         }
@@ -244,7 +248,7 @@ impl Presets {
     }
 }
 
-pub(super) const DRIVER: &str = "fast-downward.py";
+pub(crate) const DRIVER: &str = "fast-downward.py";
 
 // As Python imports them.
 const DOWNWARD_PACKAGE: &str = "up_fast_downward";

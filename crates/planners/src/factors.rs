@@ -3,8 +3,10 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::words::{self, SLOTS};
-use crate::config::Vary;
+use crate::{
+    config::Vary,
+    words::{self, SLOTS},
+};
 
 /// Options with one value each, in the order in which they were declared.
 pub type Factors = serde_json::Map<String, Value>;
@@ -28,16 +30,16 @@ pub struct Combination {
     pub name: String,
     /// For each option, whether it has a say.
     pub in_use: Vec<bool>,
-    pub(super) factors: Factors,
+    pub(crate) factors: Factors,
 }
 
 impl Space {
     /// That of a planner without options, which is its own one combination.
-    pub(super) fn single(planner: &str) -> Self {
+    pub(crate) fn single(planner: &str) -> Self {
         Self { planner: planner.to_owned(), definition: String::new(), options: Vec::new() }
     }
 
-    pub(super) fn new(
+    pub(crate) fn new(
         planner: &str,
         definition: &str,
         options: &toml::Table,
@@ -49,7 +51,7 @@ impl Space {
     }
 
     /// An option that is part of no combination.
-    pub(super) fn unused_option(&self) -> Option<&str> {
+    pub(crate) fn unused_option(&self) -> Option<&str> {
         let mut texts = vec![self.definition.clone()];
         for (name, values) in &self.options {
             if !texts.iter().any(|text| words::mentions(text, name)) {
@@ -80,7 +82,7 @@ impl Space {
     }
 
     /// Those that an experiment runs.
-    pub(super) fn combinations(&self, vary: Vary) -> Result<Vec<Combination>, String> {
+    pub(crate) fn combinations(&self, vary: Vary) -> Result<Vec<Combination>, String> {
         let combinations = match vary {
             Vary::All => self.walk(&|_| true).take(MOST_COMBINATIONS + 1).collect_vec(),
             Vary::OneAtATime => {
@@ -108,7 +110,7 @@ impl Space {
     }
 
     /// The one with this name, however many there are.
-    pub(super) fn find(&self, name: &str) -> Option<Combination> {
+    pub(crate) fn find(&self, name: &str) -> Option<Combination> {
         self.walk(&|start| name.starts_with(&start.name)).find(|found| found.name == name)
     }
 
@@ -135,7 +137,7 @@ impl Space {
 }
 
 /// Puts the values in the place of their options.
-pub(super) fn fill(definition: &str, factors: &Factors) -> String {
+pub(crate) fn fill(definition: &str, factors: &Factors) -> String {
     let put =
         |filled: String, (name, value): (&String, _)| words::replace(&filled, name, &text(value));
     factors.iter().fold(definition.to_owned(), put)

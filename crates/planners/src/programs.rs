@@ -9,8 +9,7 @@ use std::{
 
 use elf::{ElfStream, endian::AnyEndian};
 
-use super::{DOMAIN_FILE, PROBLEM_FILE, Word};
-use crate::{Error, Result, config::resolve};
+use crate::{DOMAIN_FILE, Error, PROBLEM_FILE, Result, config::resolve, words::Word};
 
 /// Programs whose job is to run other code, by their names without a version.
 const LAUNCHERS: &str = "\
@@ -21,7 +20,7 @@ const LAUNCHERS: &str = "\
 
 /// Runs happen in folders of their own, so words that name files become absolute paths. Returns the
 /// new command, and the files and folders that it names, the program first.
-pub(super) fn locate(
+pub(crate) fn locate(
     command: &[Word],
     folder: &Path,
     plan_file: &str,
@@ -52,7 +51,7 @@ pub(super) fn locate(
     Ok((command, named))
 }
 
-pub(super) fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {
+pub(crate) fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {
     let path = resolve(folder, name);
     let found = if name.contains('/') { which::which(&path) } else { which::which(name) };
     found.map_err(|_| {
@@ -66,7 +65,7 @@ pub(super) fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {
 }
 
 /// Whether a command that names these runs code that is no binary, which could call anything.
-pub(super) fn is_script_or_launcher(named: &[PathBuf]) -> bool {
+pub(crate) fn is_script_or_launcher(named: &[PathBuf]) -> bool {
     named.first().is_some_and(|program| is_launcher(program) || !is_binary(program))
         || named.iter().any(|path| path.is_dir() || starts_with(path, b"#!"))
 }
@@ -77,7 +76,7 @@ fn is_launcher(program: &Path) -> bool {
     LAUNCHERS.split(' ').any(|launcher| launcher == name)
 }
 
-pub(super) fn is_program(path: &Path) -> bool {
+pub(crate) fn is_program(path: &Path) -> bool {
     is_binary(path) || starts_with(path, b"#!") || has_script_extension(path)
 }
 
@@ -87,26 +86,26 @@ fn has_script_extension(path: &Path) -> bool {
     })
 }
 
-pub(super) fn is_binary(path: &Path) -> bool {
+pub(crate) fn is_binary(path: &Path) -> bool {
     starts_with(path, b"\x7fELF")
 }
 
-pub(super) fn starts_with<const LENGTH: usize>(path: &Path, magic: &[u8; LENGTH]) -> bool {
+pub(crate) fn starts_with<const LENGTH: usize>(path: &Path, magic: &[u8; LENGTH]) -> bool {
     let mut start = [0; LENGTH];
     let read = fs_err::File::open(path).and_then(|mut file| file.read_exact(&mut start));
     read.is_ok() && start == *magic
 }
 
 /// A compiled program, as far as it can be seen without running it.
-pub(super) struct Binary {
+pub(crate) struct Binary {
     /// Its shared libraries, without the system's.
-    pub(super) libraries: Vec<PathBuf>,
+    pub(crate) libraries: Vec<PathBuf>,
     /// Whether neither it nor any of those has the means to start a program or to load more code.
-    pub(super) is_self_contained: bool,
+    pub(crate) is_self_contained: bool,
 }
 
 impl Binary {
-    pub(super) fn inspect(program: &Path) -> Self {
+    pub(crate) fn inspect(program: &Path) -> Self {
         const SYSTEM: [&str; 4] = ["/lib", "/lib64", "/usr/lib", "/usr/lib64"];
         let listing = bdl_process::ask_tool("ldd", [program], Stdio::null()).unwrap_or_default();
         let paths = listing.lines().filter_map(|line| line.split_once(" => ")?.1.rsplit_once(" ("));

@@ -4,28 +4,25 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::{
-    Recipe,
-    factors::{Combination, Space},
-    reading::Sign,
-};
 use crate::{
-    Config, Result,
+    Combination, Config, Result, Space,
     config::{PlannerTable, resolve},
+    reading::Sign,
+    recipe::Recipe,
 };
 
 /// A table of `bdl.toml`, checked as far as it can be without choosing its options.
-pub(super) struct Declaration<'a> {
+pub(crate) struct Declaration<'a> {
     table: &'a PlannerTable,
     config: &'a Config,
     /// Its `command` or its `planner`.
-    pub(super) definition: &'a Spanned<String>,
-    pub(super) space: Space,
+    pub(crate) definition: &'a Spanned<String>,
+    pub(crate) space: Space,
 }
 
 impl<'a> Declaration<'a> {
     /// The table with this name.
-    pub(super) fn named(name: &str, config: &'a Config) -> Result<Option<Self>> {
+    pub(crate) fn named(name: &str, config: &'a Config) -> Result<Option<Self>> {
         let Some((key, table)) = config.tables.planners.get_key_value(name) else {
             return Ok(None);
         };
@@ -51,7 +48,7 @@ impl<'a> Declaration<'a> {
     }
 
     /// All combinations of the table with this name, or the one with this full name.
-    pub(super) fn find(text: &str, config: &'a Config) -> Result<Option<(Self, Vec<Combination>)>> {
+    pub(crate) fn find(text: &str, config: &'a Config) -> Result<Option<(Self, Vec<Combination>)>> {
         if let Some(declaration @ Self { table, definition, .. }) = Self::named(text, config)? {
             let span = table.options.as_ref().map_or(definition.span(), Spanned::span);
             let all = declaration.space.combinations(table.vary);
@@ -67,12 +64,12 @@ impl<'a> Declaration<'a> {
         Ok(None)
     }
 
-    pub(super) fn is_command(&self) -> bool {
+    pub(crate) fn is_command(&self) -> bool {
         self.table.command.is_some()
     }
 
     /// Adds what the table says besides its definition.
-    pub(super) fn amend(&self, recipe: &mut Recipe) -> Result<()> {
+    pub(crate) fn amend(&self, recipe: &mut Recipe) -> Result<()> {
         let Self { table, config, .. } = self;
         recipe.optimal = table.optimal.or(recipe.optimal);
         if let Some(name) = &table.plan_file {

@@ -7,7 +7,6 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use bdl_runs::Outcome;
 use bdl_source::{Diagnostic, Source, Span};
 use serde::{
     Deserialize,
@@ -15,7 +14,10 @@ use serde::{
 };
 use toml::Spanned;
 
-use crate::{Error, Result, planner::Pattern};
+use crate::{
+    Error, Result,
+    reading::{Claim, Pattern},
+};
 
 /// The user's planners, the places of presets, and the settings of a cluster.
 #[derive(Debug)]
@@ -135,29 +137,6 @@ pub(crate) enum Vary {
     All,
     /// The first value of each option, and every single change to that.
     OneAtATime,
-}
-
-/// What a planner can say about a run that has no plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Claim {
-    Unsolvable,
-    GaveUp,
-    Unsupported,
-    OutOfMemory,
-    OutOfTime,
-}
-
-impl Claim {
-    pub(crate) fn outcome(self) -> Outcome {
-        match self {
-            Self::Unsolvable => Outcome::Unsolvable,
-            Self::GaveUp => Outcome::GaveUp,
-            Self::Unsupported => Outcome::Unsupported,
-            Self::OutOfMemory => Outcome::OutOfMemory,
-            Self::OutOfTime => Outcome::OutOfTime,
-        }
-    }
 }
 
 #[derive(Debug, Default, Deserialize)]

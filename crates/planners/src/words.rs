@@ -6,8 +6,12 @@ use std::{ffi::OsString, path::Path};
 use bdl_source::{closest, split_command};
 use serde::{Deserialize, Serialize};
 
-use super::{DOMAIN_FILE, PROBLEM_FILE};
 use crate::{Error, Result};
+
+/// The name of the domain's file in a run's folder.
+pub const DOMAIN_FILE: &str = "domain.pddl";
+/// The name of the problem's file in a run's folder.
+pub const PROBLEM_FILE: &str = "problem.pddl";
 
 /// One argument: text, with slots that each run fills.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +37,7 @@ pub(crate) enum Slot {
     Assignment,
 }
 
-pub(super) const SLOTS: [(&str, Slot); 8] = [
+pub(crate) const SLOTS: [(&str, Slot); 8] = [
     ("domain", Slot::Domain),
     ("problem", Slot::Problem),
     ("plan", Slot::Plan),
@@ -46,7 +50,7 @@ pub(super) const SLOTS: [(&str, Slot); 8] = [
 
 impl Word {
     /// Reads `{name}` as a slot, and `{{name}}` as the text `{name}`.
-    pub(super) fn parse(word: &str) -> Result<Self> {
+    pub(crate) fn parse(word: &str) -> Result<Self> {
         let part = |piece| match piece {
             Piece::Text(text) | Piece::Escaped(text) => Ok(Part::Text(text.to_owned())),
             Piece::Name(name) => match SLOTS.iter().find(|(known, _)| *known == name) {
@@ -57,32 +61,32 @@ impl Word {
         pieces(word).into_iter().map(part).collect::<Result<_>>().map(Self)
     }
 
-    pub(super) fn text(text: &str) -> Self {
+    pub(crate) fn text(text: &str) -> Self {
         Self(vec![Part::Text(text.to_owned())])
     }
 
-    pub(super) fn path(path: &Path) -> Self {
+    pub(crate) fn path(path: &Path) -> Self {
         Self::text(&path.to_string_lossy())
     }
 
-    pub(super) fn slot(slot: Slot) -> Self {
+    pub(crate) fn slot(slot: Slot) -> Self {
         Self(vec![Part::Slot(slot)])
     }
 
     /// The word, if it is the same in every run.
-    pub(super) fn as_text(&self) -> Option<String> {
+    pub(crate) fn as_text(&self) -> Option<String> {
         self.0
             .iter()
             .map(|part| if let Part::Text(text) = part { Some(text.as_str()) } else { None })
             .collect()
     }
 
-    pub(super) fn has(&self, slot: Slot) -> bool {
+    pub(crate) fn has(&self, slot: Slot) -> bool {
         self.0.contains(&Part::Slot(slot))
     }
 
     /// The word for a run whose files are in a folder below the usual one.
-    pub(super) fn moved_into(&self, folder: &str, plan_file: &str) -> Self {
+    pub(crate) fn moved_into(&self, folder: &str, plan_file: &str) -> Self {
         let below = |path: String| vec![Part::Slot(Slot::Folder), Part::Text(path)];
         let moved = |part: &Part| match part {
             Part::Slot(Slot::Folder) => below(format!("/{folder}")),
@@ -114,12 +118,12 @@ fn unknown(name: &str) -> Error {
     Error::Setup(format!("unknown placeholder `{{{name}}}`\nhelp: {hint}"))
 }
 
-pub(super) fn split(command: &str) -> Result<Vec<String>> {
+pub(crate) fn split(command: &str) -> Result<Vec<String>> {
     split_command(command).map_err(|it| Error::Setup(format!("{}\nhelp: {}", it.message, it.hint)))
 }
 
 /// Replaces one placeholder, and leaves all else as it is.
-pub(super) fn replace(text: &str, placeholder: &str, value: &str) -> String {
+pub(crate) fn replace(text: &str, placeholder: &str, value: &str) -> String {
     let replace = |piece| match piece {
         Piece::Text(text) => text.to_owned(),
         Piece::Name(name) if name == placeholder => value.to_owned(),
@@ -128,7 +132,7 @@ pub(super) fn replace(text: &str, placeholder: &str, value: &str) -> String {
     pieces(text).into_iter().map(replace).collect()
 }
 
-pub(super) fn mentions(text: &str, placeholder: &str) -> bool {
+pub(crate) fn mentions(text: &str, placeholder: &str) -> bool {
     pieces(text).contains(&Piece::Name(placeholder))
 }
 

@@ -1,14 +1,13 @@
 //! Planners as configurations of Fast Downward, which need not be installed for that.
 
-use super::{
-    Factors,
+use crate::{
+    Config, Factors, Result,
     catalog::split_inline,
     declared::Declaration,
     factors,
-    presets::{Call, DRIVER, Tool},
+    presets::{Configuration, DRIVER, Tool},
     words,
 };
-use crate::{Config, Result};
 
 /// The `--search` or `--alias` arguments of a planner that is a configuration of Fast Downward: a
 /// preset, or a command that calls its driver, directly or under a name in `bdl.toml`.
@@ -29,7 +28,7 @@ pub fn downward_arguments(text: &str, config: &Config) -> Result<Option<Vec<Stri
 fn of_definition(text: &str, factors: &Factors) -> Result<Option<Vec<String>>> {
     // Fast Downward's driver has its own word for the best cost so far.
     let fill = |text: &str| words::replace(&factors::fill(text, factors), "bound", "BOUND");
-    if let Some(call) = Call::parse(&fill(text)) {
+    if let Some(call) = Configuration::parse(&fill(text)) {
         let flag = if call.is_alias() { "--alias" } else { "--search" };
         return Ok((call.preset.tool == Tool::FastDownward)
             .then(|| vec![flag.into(), call.argument.into()]));

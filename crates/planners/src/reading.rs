@@ -2,18 +2,17 @@
 
 use std::{collections::BTreeMap, sync::OnceLock};
 
+use bdl_runs::Outcome;
 use bdl_store::Digest;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::config::Claim;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reading {
     /// For each figure, a pattern whose first group is a number.
-    pub(super) figures: BTreeMap<String, Pattern>,
+    pub(crate) figures: BTreeMap<String, Pattern>,
     /// The first of these that a run shows is what the planner says about it.
-    pub(super) claims: Vec<(Sign, Claim)>,
+    pub(crate) claims: Vec<(Sign, Claim)>,
     #[serde(skip)]
     version: OnceLock<u64>,
 }
@@ -23,6 +22,29 @@ pub(crate) enum Sign {
     ExitCode(i32),
     /// A text in the log.
     Says(String),
+}
+
+/// What a planner can say about a run that has no plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Claim {
+    Unsolvable,
+    GaveUp,
+    Unsupported,
+    OutOfMemory,
+    OutOfTime,
+}
+
+impl Claim {
+    pub(crate) fn outcome(self) -> Outcome {
+        match self {
+            Self::Unsolvable => Outcome::Unsolvable,
+            Self::GaveUp => Outcome::GaveUp,
+            Self::Unsupported => Outcome::Unsupported,
+            Self::OutOfMemory => Outcome::OutOfMemory,
+            Self::OutOfTime => Outcome::OutOfTime,
+        }
+    }
 }
 
 impl Reading {

@@ -1,0 +1,34 @@
+//! Planners: from what the user typed to a command line with an identity.
+//!
+//! A [`Catalog`] finds the [`Planner`] behind a name: an embedded planner, a preset, a table of
+//! `bdl.toml`, a command, a portfolio or an encoding. The planner says how it is called and how to
+//! read what it prints. This crate runs none of them.
+
+mod assignment;
+mod call;
+mod catalog;
+mod config;
+mod declared;
+mod downward;
+mod error;
+mod factors;
+mod identity;
+mod planner;
+mod presets;
+mod programs;
+mod python;
+mod reading;
+mod recipe;
+mod words;
+mod worker;
+
+pub use assignment::Assignment;
+pub use call::Call;
+pub use catalog::{Availability, Catalog};
+pub use config::Config;
+pub use downward::downward_arguments;
+pub use error::{Error, Result};
+pub use factors::{Combination, Factors, Space};
+pub use planner::Planner;
+pub use words::{DOMAIN_FILE, PROBLEM_FILE};
+pub use worker::{Embedded, Encoding, PortfolioFile, Worker};
