@@ -68,6 +68,26 @@ impl Task {
         operator.checked_sub(1).map_or(0, end_of)..end_of(operator)
     }
 
+    /// Calls `set` on the facts that an operator sets in a state. Later ones override.
+    #[inline]
+    pub fn effects(&self, state: &[Fact], operator: Operator, mut set: impl FnMut(Fact)) {
+        self.operators.effects[operator].iter().for_each(|&fact| set(fact));
+        for rule in self.conditional_of(operator) {
+            if self.conditional.conditions[rule].iter().all(|&fact| self.holds(state, fact)) {
+                self.conditional.effects[rule].iter().for_each(|&fact| set(fact));
+            }
+        }
+    }
+
+    /// Writes the basic variables of the state that an operator leads to.
+    #[inline]
+    pub fn apply(&self, state: &[Fact], operator: Operator, successor: &mut Vec<Fact>) {
+        successor.clear();
+        successor.extend_from_slice(&state[..self.basic_variables]);
+        let variable = |fact: Fact| self.variable_of[fact as usize] as usize;
+        self.effects(state, operator, |fact| successor[variable(fact)] = fact);
+    }
+
     /// An operator as a step of a plan: `(move a b)`.
     pub fn show(&self, operator: Operator, domain: &Domain, problem: &Problem) -> String {
         let step = &self.steps[operator];

@@ -14,6 +14,7 @@ use crate::{
     pruning::PRUNING,
     search::{Ending, Monitor, SearchComponent, Statistics},
     searches::SEARCHES,
+    space::SYMMETRIES,
     transformations::{TRANSFORMATIONS, Transformation},
 };
 
@@ -179,7 +180,8 @@ impl fmt::Display for Planner {
 
 /// A search's own options, and those that it shares with others.
 fn defaults(search: &SearchComponent) -> impl Iterator<Item = (&'static Parameter, &'static str)> {
-    let pruning = PRUNING.iter().filter(|_| search.prunes).map(|method| &method.switch);
+    let pruning = PRUNING.iter().map(|method| &method.switch).chain([&SYMMETRIES]);
+    let pruning = pruning.filter(|_| search.prunes);
     let switches = TRANSFORMATIONS.iter().map(|it| &it.switch).chain(pruning);
     search.options.iter().copied().chain(switches.map(|switch| (switch, "false")))
 }

@@ -14,8 +14,11 @@ const ACTIONS: usize = 3;
 /// Plans up to this length are all tried.
 const HORIZON: usize = 3;
 
-const COMPLETE: [&str; 9] = [
+const COMPLETE: &[&str] = &[
     "blind",
+    "blind(symmetries=true, stubborn=true)",
+    "lmcut(symmetries=true)",
+    "bfws(symmetries=true, stubborn=true)",
     "hmax",
     "lmcut",
     "astar(heuristic=hadd)",
@@ -45,7 +48,7 @@ fn planners_agree_with_exhaustive_search() {
 
         // Blind search comes first, and sets the optimal cost that the others must match.
         let mut optimal = None;
-        for name in COMPLETE.into_iter().chain(INCOMPLETE) {
+        for name in COMPLETE.iter().copied().chain(INCOMPLETE) {
             let planner: Planner = name.parse().unwrap();
             let cost = match planner.solve(&task, |_| true).0 {
                 Ending::GaveUp if INCOMPLETE.contains(&name) => continue,

@@ -7,7 +7,7 @@ use crate::{
     options::{Options, Parameter, Values},
     pruning::{PRUNING, Pruning},
     search::{Ending, GO_ON, Statistics, Step},
-    space::{Space, Transitions},
+    space::{SYMMETRIES, Space, Transitions},
 };
 
 pub(super) const HELPFUL: Parameter = Parameter {
@@ -48,7 +48,7 @@ impl<'a, H: Heuristic + ?Sized> Explorer<'a, H> {
     ) -> Self {
         let chosen = PRUNING.iter().filter(|method| options.is_on(&method.switch));
         Self {
-            space: Space::new(transitions),
+            space: Space::new(transitions, options.is_on(&SYMMETRIES)),
             heuristic,
             statistics: Statistics::default(),
             operators: Vec::new(),
@@ -94,6 +94,7 @@ impl<'a, H: Heuristic + ?Sized> Explorer<'a, H> {
         const PER_EXPANSION: u64 = 100;
         let Statistics { expansions, generated, .. } = self.statistics;
         let per_expansion = PER_EXPANSION + self.space.facts().len() as u64 / 2;
-        self.heuristic.effort() + PER_SUCCESSOR * generated + per_expansion * expansions
+        let counted = self.heuristic.effort() + self.space.effort();
+        counted + PER_SUCCESSOR * generated + per_expansion * expansions
     }
 }

@@ -3,12 +3,16 @@
 mod axioms;
 mod layout;
 mod match_tree;
+mod orbits;
 mod registry;
 
 use axioms::Axioms;
 use bdl_ground::{Fact, Operator, Task};
+use bdl_symmetry::Unfolding;
 use layout::Layout;
 use match_tree::MatchTree;
+use orbits::Orbits;
+pub(crate) use orbits::SYMMETRIES;
 pub(crate) use registry::{Registry, push_gently};
 
 /// The number of a state in a [`Space`]. States are numbered as they are met.
@@ -55,7 +59,9 @@ impl<'a> Transitions<'a> {
 pub(crate) struct Space<'a> {
     pub(crate) task: &'a Task,
     transitions: &'a Transitions<'a>,
+    /// Numbers the states or, if there are `orbits`, their canonical states.
     registry: Registry,
+    orbits: Option<Orbits>,
     /// How each state was reached.
     origins: Vec<Edge>,
     current: StateId,
@@ -70,7 +76,7 @@ pub(crate) struct Space<'a> {
 
 impl<'a> Space<'a> {
     /// A space in which the initial state is the root, and current.
-    pub(crate) fn new(transitions: &'a Transitions<'a>) -> Self {
+    pub(crate) fn new(transitions: &'a Transitions<'a>, uses_symmetries: bool) -> Self {
         let Transitions { task, layout, .. } = transitions;
         let mut packed = vec![0; layout.words()];
         task.initial.iter().for_each(|&fact| layout.set(&mut packed, fact));
@@ -80,6 +86,7 @@ impl<'a> Space<'a> {
             task,
             transitions,
             registry: Registry::new(layout.words()),
+            orbits: uses_symmetries.then(|| Orbits::new(task)).flatten(),
             origins: Vec::new(),
             current: ROOT,
             packed,
@@ -97,7 +104,13 @@ impl<'a> Space<'a> {
     /// Forgets all states but the current one, which becomes the root.
     pub(crate) fn restart(&mut self) {
         self.registry = Registry::new(self.packed.len());
-        self.current = self.registry.insert(&self.packed).0;
+        let mut key = self.packed.clone();
+        if let Some(orbits) = &mut self.orbits {
+            orbits.restart(&self.packed);
+            orbits.facts = self.facts[..self.task.basic_variables].to_vec();
+            orbits.pack_canonical(&self.transitions.layout, &self.facts, &mut key);
+        }
+        self.current = self.registry.insert(&key).0;
         self.origins = vec![Edge { parent: ROOT, operator: 0 }];
     }
 
@@ -106,7 +119,11 @@ impl<'a> Space<'a> {
         if id != self.current {
             self.current = id;
             let Transitions { layout, axioms, .. } = self.transitions;
-            layout.update(&mut self.packed, &mut self.facts, self.registry.get(id));
+            let target = match &self.orbits {
+                Some(orbits) => orbits.representative(id, self.packed.len()),
+                None => self.registry.get(id),
+            };
+            layout.update(&mut self.packed, &mut self.facts, target);
             axioms.derive(self.task, &mut self.facts, &mut self.counters, &mut self.stack);
         }
     }
@@ -135,14 +152,8 @@ impl<'a> Space<'a> {
 
     /// Calls `set` on the facts that an operator sets in the current state. Later ones override.
     #[inline]
-    pub(crate) fn effects(&self, operator: Operator, mut set: impl FnMut(Fact)) {
-        let Task { operators, conditional, .. } = self.task;
-        operators.effects[operator].iter().for_each(|&fact| set(fact));
-        for rule in self.task.conditional_of(operator) {
-            if conditional.conditions[rule].iter().all(|&fact| self.holds(fact)) {
-                conditional.effects[rule].iter().for_each(|&fact| set(fact));
-            }
-        }
+    pub(crate) fn effects(&self, operator: Operator, set: impl FnMut(Fact)) {
+        self.task.effects(&self.facts, operator, set);
     }
 
     /// Registers the current state's successors under some applicable operators.
@@ -160,25 +171,38 @@ impl<'a> Space<'a> {
     }
 
     fn register(&mut self, operators: &[Operator], mut report: impl FnMut(Successor)) {
-        let words = self.packed.len();
-        let mut batch = std::mem::take(&mut self.batch);
+        let Self { task, facts, packed, batch, transitions: Transitions { layout, .. }, .. } = self;
+        let pack = |operator, state: &mut [u64]| {
+            state.copy_from_slice(packed);
+            task.effects(facts, operator, |fact| layout.set(state, fact));
+        };
+        let words = packed.len();
         batch.resize(operators.len() * words, 0);
         self.hashes.clear();
-        for (&operator, state) in operators.iter().zip(batch.chunks_exact_mut(words)) {
-            state.copy_from_slice(&self.packed);
-            self.effects(operator, |fact| self.transitions.layout.set(state, fact));
-            self.hashes.push(Registry::hash(state));
+        for (&operator, key) in operators.iter().zip(batch.chunks_exact_mut(words)) {
+            match &mut self.orbits {
+                Some(orbits) => {
+                    task.apply(facts, operator, &mut orbits.facts);
+                    key.copy_from_slice(packed);
+                    orbits.pack_canonical(layout, facts, key);
+                }
+                None => pack(operator, key),
+            }
+            self.hashes.push(Registry::hash(key));
         }
         self.registry.prefetch(&self.hashes);
-        let states = batch.chunks_exact(words).zip(&self.hashes);
-        for (&operator, (state, &hash)) in operators.iter().zip(states) {
-            let (id, is_new) = self.registry.insert_hashed(state, hash);
+        let keys = batch.chunks_exact_mut(words).zip(&self.hashes);
+        for (&operator, (key, &hash)) in operators.iter().zip(keys) {
+            let (id, is_new) = self.registry.insert_hashed(key, hash);
             if is_new {
                 push_gently(&mut self.origins, Edge { parent: self.current, operator });
+                if let Some(orbits) = &mut self.orbits {
+                    pack(operator, key);
+                    orbits.push(key);
+                }
             }
             report(Successor { operator, id, is_new });
         }
-        self.batch = batch;
     }
 
     /// Records a better way to a state.
@@ -186,16 +210,35 @@ impl<'a> Space<'a> {
         self.origins[id as usize] = origin;
     }
 
-    /// The operators that lead from the root to the current state.
+    /// The operators that lead from the root to the current state, or to a symmetric one if a state on
+    /// the way was rerouted.
     pub(crate) fn path(&self) -> Vec<Operator> {
-        let mut path = Vec::new();
-        let mut id = self.current;
-        while id != ROOT {
-            let Edge { parent, operator } = self.origins[id as usize];
-            path.push(operator);
-            id = parent;
-        }
-        path.reverse();
-        path
+        let parent = |&id: &StateId| (id != ROOT).then(|| self.origins[id as usize].parent);
+        let mut states: Vec<_> = std::iter::successors(Some(self.current), parent).collect();
+        states.reverse();
+        let operators = states[1..].iter().map(|&id| self.origins[id as usize].operator);
+        let Some(orbits) = &self.orbits else { return operators.collect() };
+
+        let Transitions { task, layout, axioms, .. } = self.transitions;
+        let (mut packed, mut facts) = (self.packed.clone(), self.facts.clone());
+        let mut unpack = |id, facts: &mut [Fact]| {
+            layout.update(&mut packed, facts, orbits.representative(id, layout.words()));
+            axioms.derive(task, facts, &mut Vec::new(), &mut Vec::new());
+        };
+        unpack(ROOT, &mut facts);
+        let mut unfolding = Unfolding::new(&orbits.symmetries);
+        let steps = operators.zip(&states[1..]).map(|(operator, &id)| {
+            let (step, mut reached) = (unfolding.operator(operator), Vec::new());
+            task.apply(&facts, operator, &mut reached);
+            unpack(id, &mut facts);
+            unfolding.jump(&reached, &facts[..task.basic_variables]);
+            step
+        });
+        steps.collect()
+    }
+
+    /// The steps spent on recognising symmetric states.
+    pub(crate) fn effort(&self) -> u64 {
+        self.orbits.as_ref().map_or(0, |orbits| orbits.steps)
     }
 }

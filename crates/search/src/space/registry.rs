@@ -106,7 +106,7 @@ pub(crate) fn push_gently<T>(vector: &mut Vec<T>, item: T) {
 /// Doubling would waste up to half of a limit on address space. Growing by an eighth costs little,
 /// as the allocator remaps large blocks and does not copy them.
 #[inline]
-fn reserve_gently<T>(vector: &mut Vec<T>, more: usize) {
+pub(super) fn reserve_gently<T>(vector: &mut Vec<T>, more: usize) {
     if vector.capacity() - vector.len() < more {
         vector.reserve_exact(vector.len() / 8 + 16 * more);
     }
