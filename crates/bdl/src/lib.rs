@@ -8,9 +8,9 @@ pub mod build;
 pub mod domain;
 mod error;
 pub mod experiment;
+pub mod files;
 pub mod planning;
 pub mod portfolio;
-mod previous;
 pub mod reformulation;
 
 pub use bdl_exec as exec;

@@ -8,6 +8,7 @@ mod completions;
 mod domain;
 mod examples;
 mod experiment;
+mod force;
 mod planning;
 mod portfolio;
 mod reformulation;

@@ -67,7 +67,7 @@ pub(crate) fn print(result: impl Display) -> Result<()> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     match BARS.suspend(|| write!(stdout, "{result}").and_then(|()| stdout.flush())) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::input(format_args!("cannot write to standard output: {error}")))
+            Err(Error::machine(format_args!("cannot write to standard output: {error}")))
         }
         _ => Ok(()),
     }

@@ -59,6 +59,7 @@ impl TaskContent {
 
     /// A task on disk. Its files must not change until its runs are done.
     pub fn from_files(domain: &Path, problem: &Path) -> io::Result<Self> {
+        [domain, problem].into_iter().try_for_each(bdl_source::Source::check_size)?;
         let digest = Digest::of_file(domain)?.and(Digest::of_file(problem)?);
         let files = [path::absolute(domain)?, path::absolute(problem)?];
         Ok(Self { digest, content: Arc::new(Content::Files(files)) })

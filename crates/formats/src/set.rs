@@ -3,7 +3,10 @@
 //! Users keep these files, so a change that old files do not fit needs a new [`FORMAT`] and a
 //! migration in [`Set::parse`]. Times are CPU seconds and memory is in bytes.
 
-use std::path::PathBuf;
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use bdl_runs::Outcome;
 pub use bdl_scaling::Role;
@@ -180,6 +183,14 @@ pub struct Run {
 }
 
 impl Set {
+    /// Reads a `set.json`.
+    pub fn read(path: &Path) -> io::Result<Self> {
+        /// Room for 200,000 probes.
+        const MAX_BYTES: u64 = 64 << 20;
+        Self::parse(&Source::read_at_most(path, MAX_BYTES)?)
+            .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error.to_string()))
+    }
+
     /// Reads the content of a `set.json`.
     pub fn parse(source: &Source) -> Result<Self, SourceError> {
         StoredFormat { noun: "set", writer: "bdl build", key: "format", version: FORMAT }

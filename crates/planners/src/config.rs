@@ -36,8 +36,10 @@ impl Config {
 
     /// Reads the given file. Without one, it reads `bdl.toml` in the working folder if that exists.
     pub fn read(path: Option<&Path>) -> Result<Self> {
+        /// A thousand planners take 100 KB.
+        const MAX_BYTES: u64 = 4 << 20;
         let file = path.unwrap_or(Self::FILE_NAME.as_ref());
-        let source = match Source::read(file) {
+        let source = match Source::read_at_most(file, MAX_BYTES) {
             Err(error) if error.kind() == ErrorKind::NotFound && path.is_none() => {
                 Source::new(Self::FILE_NAME, "")
             }

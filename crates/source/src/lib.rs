@@ -8,7 +8,10 @@ mod command;
 mod diagnostic;
 mod stored;
 
-use std::{io, path::Path};
+use std::{
+    io::{self, ErrorKind, Read},
+    path::Path,
+};
 
 pub use command::{BadCommand, split_command};
 pub use diagnostic::{Diagnostic, SourceError, Span, closest};
@@ -24,15 +27,35 @@ pub struct Source {
 }
 
 impl Source {
+    /// No file that is read whole may be larger.
+    pub const MAX_BYTES: u64 = 256 << 20;
+
     /// Names a text that is already in memory.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into() }
     }
 
-    /// Reads a file as [`Source::decode`] does. An error names the path.
+    /// Reads a file of at most [`Source::MAX_BYTES`], as [`Source::decode`] does. An error names the
+    /// path.
     pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
+        Self::read_at_most(path, Self::MAX_BYTES)
+    }
+
+    /// The same with a lower limit, for a format that takes much memory to parse.
+    pub fn read_at_most(path: impl AsRef<Path>, limit: u64) -> io::Result<Self> {
         let path = path.as_ref();
-        Ok(Self::decode(path.display().to_string(), &fs_err::read(path)?))
+        let file = fs_err::File::open(path)?;
+        let length = within(limit, path, file.metadata()?.len())?;
+        // A pipe or a device states no length.
+        let mut bytes = Vec::with_capacity(length as usize);
+        within(limit, path, file.take(limit + 1).read_to_end(&mut bytes)? as u64)?;
+        Ok(Self::decode(path.display().to_string(), &bytes))
+    }
+
+    /// Refuses, without reading it, a file that is too large for [`Source::read`].
+    pub fn check_size(path: &Path) -> io::Result<()> {
+        // Whoever opens a missing file says so.
+        within(Self::MAX_BYTES, path, path.metadata().map_or(0, |file| file.len())).map(drop)
     }
 
     /// Takes bytes as UTF-8, or as what their byte order mark says. Bad bytes become U+FFFD, which
@@ -40,4 +63,13 @@ impl Source {
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
         Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
     }
+}
+
+fn within(limit: u64, path: &Path, length: u64) -> io::Result<u64> {
+    if length > limit {
+        let message =
+            format!("`{}` is larger than the limit of {} MiB", path.display(), limit >> 20);
+        return Err(io::Error::new(ErrorKind::InvalidData, message));
+    }
+    Ok(length)
 }

@@ -4,9 +4,11 @@
 //! and ordinary locks, never shared memory. The store does not know what a run is: it keeps records
 //! under keys, and its caller decides which of them may be used again.
 
+mod atomic;
 mod cleaning;
 mod digest;
 mod journal;
+mod marks;
 mod runs;
 
 use std::{
@@ -15,6 +17,7 @@ use std::{
     time::Duration,
 };
 
+pub use atomic::{DRAFT_PREFIX, write_atomically, write_unsynced};
 pub use digest::{Digest, Stamp};
 pub use journal::{Journal, Work};
 pub use runs::{Output, Record};
@@ -120,23 +123,6 @@ pub enum Error {
 
 fn failed_in<E: ToString>(folder: &Path) -> impl Fn(E) -> Error {
     move |cause| Error::Database { folder: folder.to_owned(), cause: cause.to_string() }
-}
-
-/// Replaces a file in one step, so that no reader and no crash sees a part of it. Until then its
-/// name begins with a dot. Only one process at a time may write a given file.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut io::BufWriter<fs_err::File>) -> io::Result<()>,
-) -> io::Result<()> {
-    let name = path.file_name().unwrap_or_default().display();
-    let draft = path.with_file_name(format!(".{name}.part"));
-    let written = (|| {
-        let mut file = io::BufWriter::with_capacity(1 << 16, fs_err::File::create(&draft)?);
-        write(&mut file)?;
-        file.into_inner()?.sync_data()?;
-        fs_err::rename(&draft, path)
-    })();
-    written.inspect_err(|_| drop(fs_err::remove_file(&draft)))
 }
 
 #[cfg(test)]

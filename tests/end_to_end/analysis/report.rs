@@ -100,14 +100,14 @@ fn a_run_far_slower_than_larger_tasks_is_pointed_out() {
 fn no_input_is_written_over() {
     let sandbox = with_runs(SMALL);
     assert!(
-        sandbox.bdl("report runs.csv --out ./runs.csv").refusal().contains("overwrite the input")
+        sandbox.bdl("report runs.csv --out ./runs.csv").refusal().contains("one of the inputs")
     );
     sandbox.write("coverage.csv", SMALL);
     assert!(
         sandbox
             .bdl("report coverage.csv --format csv --out .")
             .refusal()
-            .contains("overwrite the input")
+            .contains("one of the inputs")
     );
     assert!(!sandbox.path("summary.csv").exists());
     assert_eq!([sandbox.read("runs.csv"), sandbox.read("coverage.csv")], [SMALL; 2]);

@@ -10,24 +10,24 @@ fn build(sandbox: &Sandbox, flags: &str) -> Output {
 }
 
 #[test]
-fn only_our_own_set_for_the_same_track_is_replaced() {
+fn a_folder_that_holds_anything_but_the_same_set_is_refused() {
     let sandbox = with_records("blocksworld");
-    build(&sandbox, "--tasks 40").success();
-    build(&sandbox, "--seed 1").success();
+    build(&sandbox, "").success();
     sound_set(&sandbox, SET, 30);
     let set = contents(&sandbox, SET);
 
     let refusal = |flags| {
         let before = contents(&sandbox, SET);
         let error = build(&sandbox, flags).refusal();
+        let error = &error[error.find("error").unwrap()..];
         assert_eq!(contents(&sandbox, SET), before);
         error.lines().next().unwrap().replace("error: will not replace `bench/blocksworld`: ", "")
     };
-    assert_eq!(refusal("--track agile"), "it holds a set for the optimal track");
+    assert_eq!(refusal("--track agile"), "it holds a finished set for the optimal track");
+    assert_eq!(refusal("--seed 1"), "it holds a finished set with other options");
+    assert!(refusal("--tasks 40").starts_with("it holds a finished set with other tasks"));
     sandbox.write(format!("{SET}/p07.pddl"), format!("; mine\n{}", set["p07.pddl"]));
     assert_eq!(refusal(""), "`p07.pddl` in it has been changed");
-    sandbox.write(format!("{SET}/p07.pddl"), &set["p07.pddl"]).write(format!("{SET}/notes"), "");
-    assert_eq!(refusal(""), "bdl did not write `notes` in it");
     sandbox.write(format!("{SET}/set.json"), "{}");
     assert_eq!(refusal(""), "it holds files that are no set of ours");
     assert_eq!(fs_err::read_dir(sandbox.path("bench")).unwrap().count(), 1);

@@ -73,7 +73,8 @@ fn probes_are_made_again_when_a_generator_changes_out_of_sight() {
     let sandbox = towers("[ $n -gt 5 ] && n=$((n + $(cat \"$(dirname \"$0\")/extra\"))); towers");
     for extra in [0.0_f64, 1.0] {
         sandbox.write("extra", extra.to_string());
-        sandbox.bdl("build towers.bdl --time-limit 1s --budget 1s --tasks 4 --out bench").success();
+        let build = "build towers.bdl --time-limit 1s --budget 1s --tasks 4 --out bench --force";
+        sandbox.bdl(build).success();
         for probe in sound_set(&sandbox, "bench/towers", 4)["probes"].as_array().unwrap() {
             let blocks = probe["parameters"]["n"].as_f64().unwrap();
             assert_eq!(probe["size"], if blocks > 5.0 { blocks + extra } else { blocks });

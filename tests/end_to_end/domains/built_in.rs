@@ -90,7 +90,7 @@ fn mistakes_are_explained() {
         "check narrow.bdl",
         "generate gripper",
         "generate gripper n=many",
-        "generate gripper n=3 --plan missing/plan",
+        "generate gripper n=3 --plan .",
     ];
     let refusals =
         commands.map(|it| format!("$ bdl {it}\n{}", sandbox.bdl(it).refusal())).join("\n");

@@ -69,10 +69,11 @@ fn a_cost_that_depends_on_the_state_is_validated_but_not_planned_for() {
 fn a_plan_file_never_replaces_the_task() {
     let sandbox = ferry();
     let refusal = |file| sandbox.bdl(&format!("plan {TASK} --plan {file}")).refusal();
-    insta::assert_snapshot!(["./ferry/p1.pddl", "ferry", "nowhere/out"].map(refusal).concat(), @"
-    error: cannot write the plan to `./ferry/p1.pddl`: it is one of the inputs
-    error: cannot write the plan to `ferry`: it is a folder
-    error: cannot write the plan to `nowhere/out`: its folder does not exist
+    insta::assert_snapshot!(["./ferry/p1.pddl", "ferry", "ferry/p1.pddl/out"].map(refusal).concat(), @"
+    error: will not replace `./ferry/p1.pddl`: it is one of the inputs
+    help: write somewhere else, or add --force
+    error: cannot write to `ferry`: it is a folder
+    error: cannot write to `ferry/p1.pddl/out`: not a directory
     ");
     assert_eq!(sandbox.read("ferry/p1.pddl"), super::PROBLEM);
 }

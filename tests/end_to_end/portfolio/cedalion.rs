@@ -61,8 +61,8 @@ fn it_says_its_cost_first_and_refuses_what_it_cannot_do() {
     help: give easier tasks, or more --time-limit or --budget
     error: `cedalion` needs a planner to configure
     help: give --planner, with `options` in bdl.toml
-    error: other.json exists and holds something else
-    help: choose another name, or remove it
+    error: will not replace `other.json`: it is not a portfolio
+    help: write somewhere else, or add --force
     error: --budget, --slurm and --dry-run are for --method cedalion
     ");
     assert!(bench.starts() == 0 && !bench.path("p.json").exists());

@@ -232,7 +232,8 @@ fn bad_requests_are_refused_before_any_member_starts() {
     help: declare it in bdl.toml, or add --planner 'gone=DEFINITION'
     error: expected NAME=DEFINITION, found `gone`
     error: the mode `sequence` runs on one core
-    error: cannot write the plan to `p.json`: it is one of the inputs
+    error: will not replace `p.json`: it is one of the inputs
+    help: write somewhere else, or add --force
     ");
     assert_eq!(bench.starts(), 0);
     assert_eq!(solve(&bench, "--planner gone=blind").0["result"], "solved");

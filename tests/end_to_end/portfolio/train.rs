@@ -222,8 +222,8 @@ fn bad_requests_are_refused_and_lose_nothing() {
     let refusals =
         flags.map(|flags| sandbox.bdl(&format!("portfolio train runs.csv {flags}")).refusal());
     assert_snapshot!(refusals.concat(), @"
-    error: features.csv exists and holds something else
-    help: choose another name, or remove it
+    error: will not replace `features.csv`: it is one of the inputs
+    help: write somewhere else, or add --force
     error: unknown method `gredy`
     help: did you mean `greedy`?
     error: `forest` chooses by a task's features, and there are none

@@ -69,7 +69,8 @@ impl Report<'_> {
         fs_err::create_dir_all(&tables)?;
         self.remove_old_tables(&tables)?;
         for (format, path) in [(Format::Html, out.join(PAGE)), (Format::Csv, tables)] {
-            Output::new(Some(format), Some(path), Vec::new(), &[])?.deliver(&document, &())?;
+            Output::new(Some(format), Some(path), Vec::new(), Default::default())?
+                .deliver(&document, &())?;
         }
         Ok(())
     }

@@ -10,7 +10,10 @@ use bdl_report::{Body, Contents, Detail, Document, Item};
 use serde::Serialize;
 
 use super::read::split_label;
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    files::{self, Kind, Writer},
+};
 
 /// A format for documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +33,13 @@ pub enum Format {
 }
 
 /// What the user wants to get.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Output {
     format: Format,
     /// None for standard output.
     path: Option<PathBuf>,
     only: Vec<String>,
-    inputs: Vec<PathBuf>,
+    writer: Writer,
 }
 
 impl FromStr for Format {
@@ -56,14 +59,27 @@ impl FromStr for Format {
     }
 }
 
+impl Format {
+    fn kind(self) -> Kind {
+        match self {
+            Self::Text => Kind::Text,
+            Self::Html => Kind::Html,
+            Self::Latex => Kind::Latex,
+            Self::Csv => Kind::Csv,
+            Self::Svg => Kind::Svg,
+            Self::Json => Kind::Json,
+        }
+    }
+}
+
 impl Output {
     /// The format follows from the path's extension unless it is given. `only` names the tables and
-    /// figures, if not the usual ones. None of the `inputs` will be written over.
+    /// figures, if not the usual ones. The writer's inputs may be results with labels.
     pub fn new(
         format: Option<Format>,
         path: Option<PathBuf>,
         only: Vec<String>,
-        inputs: &[PathBuf],
+        writer: Writer,
     ) -> Result<Self> {
         let by_extension = |path: &Path| {
             path.extension().and_then(|extension| extension.to_str()?.parse().ok()).ok_or_else(
@@ -81,8 +97,15 @@ impl Output {
             (None, Some(path)) => by_extension(path)?,
             (None, None) => Format::Text,
         };
-        let file = |input: &PathBuf| results_file(split_label(input).1).ok()?.canonicalize().ok();
-        Ok(Self { format, path, only, inputs: inputs.iter().filter_map(file).collect() })
+        let file = |input: &PathBuf| results_file(split_label(input).1).ok();
+        let writer = Writer { inputs: writer.inputs.iter().filter_map(file).collect(), ..writer };
+        let output = Self { format, path, only, writer };
+        match (output.folder(), &output.path) {
+            (Some(folder), _) => files::check_folder(folder, folder)?,
+            (None, Some(file)) => output.writer.check(file, format.kind())?,
+            (None, None) => {}
+        }
+        Ok(output)
     }
 
     /// What the document should hold. A lone CSV file gets `table`, and a lone SVG file `figure`.
@@ -139,21 +162,10 @@ impl Output {
             .filter(|_| matches!(self.format, Format::Csv | Format::Svg))
     }
 
-    /// Writes none of the files if one is an input. Nothing is left for standard output.
+    /// Nothing is left for standard output.
     fn write(&self, files: Vec<(PathBuf, String)>) -> Result<String> {
-        let is_input = |path: &Path| path.canonicalize().is_ok_and(|it| self.inputs.contains(&it));
-        if let Some((path, _)) = files.iter().find(|(path, _)| is_input(path)) {
-            return Err(Error::input(format_args!(
-                "--out would overwrite the input {}",
-                path.display()
-            )));
-        }
-        for (path, content) in files {
-            if let Some(folder) = path.parent() {
-                fs_err::create_dir_all(folder)?;
-            }
-            fs_err::write(path, content)?;
-        }
+        let kind = self.format.kind();
+        self.writer.write_all(files.into_iter().map(|(path, text)| (path, kind, text)))?;
         Ok(String::new())
     }
 

@@ -89,7 +89,7 @@ fn read_set(file: &Path) -> Result<HashMap<String, (f64, String)>> {
     if !file.is_file() {
         return Ok(HashMap::new());
     }
-    let tasks = Set::parse(&Source::read(file)?)?.tasks.into_iter();
+    let tasks = Set::read(file)?.tasks.into_iter();
     Ok(tasks.map(|task| (task.file, (task.size, task.sha256 + &task.domain_sha256))).collect())
 }
 

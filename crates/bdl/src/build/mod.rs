@@ -29,16 +29,17 @@ mod roster;
 mod session;
 mod start_up;
 mod subject;
+mod trust;
 mod tune;
 
 use std::{slice, sync::Arc};
 
-use bdl_exec::{Journal, Planner};
+use bdl_exec::{Digest, Journal, Planner};
 use bdl_formats::set::{Request, Set};
 use bdl_scaling::{PerRole, Role, TimeScale};
 use bdl_spec::{Origin, Output, Track};
 pub use options::Options;
-pub use regenerate::regenerate;
+pub use regenerate::Regeneration;
 
 use self::{
     draw::{Refusal, draw},
@@ -202,7 +203,9 @@ impl Build {
     }
 
     fn folder<'a>(&'a self, domain: &'a Domain) -> Result<Folder<'a>> {
-        Folder::claim(&self.options.out, domain, &self.request.track)
+        let (key, planners) = self.identity(domain)?;
+        let recipe = planners.iter().fold(key, |recipe, planner| recipe.and(planner.identity));
+        Folder::claim(&self.options.out, domain, &self.settings)?.for_build(&self.request, recipe)
     }
 
     fn may_run_planners(&self) -> bool {
@@ -210,13 +213,19 @@ impl Build {
     }
 
     /// Any other difference between two builds shows in the runs that they ask for.
-    fn journal(&self, domain: &Domain) -> Result<Journal> {
+    fn identity(&self, domain: &Domain) -> Result<(Digest, Vec<Arc<Planner>>)> {
         let Settings { memory_kind, wall_limit, .. } = self.settings;
-        let Options { tasks, runs, title, .. } = &self.options;
+        let Options { tasks, runs, .. } = &self.options;
         let key = (domain.identity()?, &self.request, tasks, runs, memory_kind, wall_limit);
         let mut planners = [&self.planners.baseline[..], &self.planners.state_of_the_art].concat();
         planners.push(self.prover.clone());
-        let title = title.clone().unwrap_or_else(|| format!("the build of {}", domain.name()));
+        Ok((Digest::of(&key), planners))
+    }
+
+    fn journal(&self, domain: &Domain) -> Result<Journal> {
+        let (key, planners) = self.identity(domain)?;
+        let title =
+            self.options.title.clone().unwrap_or_else(|| format!("the build of {}", domain.name()));
         self.settings.journal(&key, &title, &planners)
     }
 }

@@ -1,57 +1,63 @@
 //! A set made again from its `set.json`, with no planner run.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, path::PathBuf};
 
-use bdl_exec::Stop;
 use bdl_formats::set::{self, Set, Solvable};
 use bdl_source::Source;
-use bdl_spec::Origin;
+use bdl_spec::{Origin, Spec};
 
 use super::{
     draw::{draw, fresh_seeds},
     folder::Folder,
     member::{hashes, with_files},
+    trust,
 };
 use crate::{
     Error, Result,
     domain::{CheckedTask, Domain, Registry},
+    experiment::Settings,
 };
 
-/// Writes the set that `file` describes into `out`, and returns its folder.
-///
-/// Without a `seed`, the tasks are the same byte for byte. With one, they have the same parameters
-/// and new seeds, so the forecasts hold for them as they did for the originals. `worker` is the
-/// `bdl` program, which supervises an outside generator.
-pub fn regenerate(
-    domains: &Registry,
-    file: &Path,
-    out: &Path,
-    seed: Option<u64>,
-    worker: &Path,
-) -> Result<PathBuf> {
-    let file = if file.is_dir() { &file.join(set::FILE_NAME) } else { file };
-    let mut set = Set::parse(&Source::read(file)?)?;
-    let spec = Source::new(format!("the spec in {}", file.display()), &set.spec.text);
-    let home = file.with_file_name(set.spec.folder.as_deref().unwrap_or(Path::new(".")));
-    let domain = domains.restore(spec, &home)?.supervised(worker, &Stop::default());
-    let track = set.request.track.clone();
-    let folder = Folder::claim(out, &domain, &track)?;
+/// A request to make a set again.
+#[derive(Clone, Debug)]
+pub struct Regeneration {
+    /// The `set.json`, or its folder.
+    pub from: PathBuf,
+    /// The folder that gets the set's folder.
+    pub out: PathBuf,
+    /// Without one, the tasks are the same byte for byte. With one, they have the same parameters
+    /// and new seeds, so the forecasts hold for them as they did for the originals.
+    pub seed: Option<u64>,
+    /// Whether to run the stored spec's command even if the store did not build the set.
+    pub trust: bool,
+}
 
-    let tasks = match seed {
-        None => originals(&domain, &set)?,
-        Some(_) if matches!(domain.spec().origin(), Origin::Pool(_)) => {
-            return Err(no_new_tasks(&domain, "its tasks come from a pool"));
+impl Regeneration {
+    /// Writes the set, and returns its folder.
+    pub fn run(&self, domains: &Registry, settings: &Settings) -> Result<PathBuf> {
+        let file = if self.from.is_dir() { &self.from.join(set::FILE_NAME) } else { &self.from };
+        let mut set = Set::read(file)?;
+        let spec = Source::new(format!("the spec in {}", file.display()), &set.spec.text);
+        let home = file.with_file_name(".").join(set.spec.folder.clone().unwrap_or_default());
+        if !self.trust {
+            trust::check(&Spec::parse(&spec)?, &home, file, &settings.store)?;
         }
-        Some(_) if domain.spec().is_deterministic() => {
-            return Err(no_new_tasks(&domain, "its generator has no randomness"));
-        }
-        Some(seed) => copies(&domain, &mut set, seed)?,
-    };
-    folder.write(with_files(set, tasks))?;
-    Ok(folder.path())
+        let domain = domains.restore(spec, &home)?.supervised(&settings.worker, &settings.stop);
+        let folder = Folder::claim(&self.out, &domain, settings)?;
+
+        let tasks = match self.seed {
+            None => originals(&domain, &set)?,
+            Some(_) if matches!(domain.spec().origin(), Origin::Pool(_)) => {
+                return Err(no_new_tasks(&domain, "its tasks come from a pool"));
+            }
+            Some(_) if domain.spec().is_deterministic() => {
+                return Err(no_new_tasks(&domain, "its generator has no randomness"));
+            }
+            Some(seed) => copies(&domain, &mut set, seed)?,
+        };
+        folder.write(with_files(set, tasks))?;
+        Ok(folder.path())
+    }
 }
 
 fn originals(domain: &Domain, set: &Set) -> Result<Vec<CheckedTask>> {

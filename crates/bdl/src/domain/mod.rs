@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use bdl_generate::Generator;
 use bdl_process::Stop;
-use bdl_spec::{ParameterError, Parameters, Spec};
+use bdl_spec::{Origin, ParameterError, Parameters, Spec};
 use bdl_store::Digest;
 pub use check::{Checkup, PoolSummary, Randomness, Sample, Trial};
 pub use pool::PoolTask;
@@ -54,6 +54,16 @@ impl Domain {
         &self.folder
     }
 
+    /// The user's files that it was read from: the spec, and the PDDL domain that this names.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let pddl = match self.spec.origin() {
+            Origin::Command(command) => command.pddl.as_ref(),
+            Origin::BuiltIn | Origin::Pool(_) => None,
+        };
+        let pddl = pddl.map(|(file, _)| self.folder.join(file));
+        pddl.into_iter().chain([self.spec.source().name.clone().into()]).collect()
+    }
+
     /// Names the `bdl` program that supervises an outside generator, in place of the one on the
     /// `PATH`, and a flag that ends such a generator early.
     #[must_use]
@@ -74,7 +84,7 @@ impl Domain {
                 let domain = task.domain.unwrap_or_else(|| generator.domain().to_owned());
                 Ok(TaskText { domain, problem: task.problem, witness: Some(task.plan) })
             }
-            Supply::Outside(outside) => outside.generate(self, parameters, seed),
+            Supply::Outside(outside) => outside.generate(parameters, seed),
             Supply::Pool(_) => Err(Error::input(format_args!(
                 "{} has no generator: its spec chooses from existing `tasks`",
                 self.name()
@@ -94,7 +104,7 @@ impl Domain {
             let message = format!("the generator of {} made a faulty task: {flaw}", self.name());
             match &self.supply {
                 Supply::Outside(outside) => {
-                    let command = outside.command_line(self, parameters, seed);
+                    let command = outside.command_line(parameters, seed);
                     Error::input(format_args!("{message}\ncommand: {command}"))
                 }
                 _ => Error::internal(format_args!(
@@ -126,7 +136,7 @@ impl Domain {
                 let task = sample.and_then(|(_, tasks)| generator.generate(&tasks[0], 1).ok());
                 spec.and(generator.domain()).and(task.map(|task| task.problem).unwrap_or_default())
             }
-            Supply::Outside(outside) => spec.and(outside.identity(self)?),
+            Supply::Outside(outside) => spec.and(outside.identity()?),
             Supply::Pool(_) => self.pool()?.iter().try_fold(spec, |digest, task| {
                 let [domain, problem] = [&task.domain_file, &task.problem_file];
                 let named = digest.and(task.file.as_os_str().as_encoded_bytes());

@@ -2,19 +2,21 @@
 
 use std::{
     collections::BTreeSet,
+    env,
     ffi::OsString,
+    io::{ErrorKind, Write},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
 use bdl_process::{Capture, Ending, Limit, Limits, Report, Stop, Supervisor, log_tail};
 use bdl_source::{Diagnostic, Source};
-use bdl_spec::{Call, Command, Output, Parameters, Value};
+use bdl_spec::{Call, Command, Output, Parameters, Spec, Value};
 use bdl_store::Digest;
 use itertools::Itertools;
 use which::which;
 
-use super::{Domain, TaskText};
+use super::TaskText;
 use crate::{Error, Result};
 
 /// The file that takes standard output. No generator has a scratch file of this name.
@@ -24,6 +26,9 @@ const MEMORY_LIMIT: u64 = 4 << 30;
 const WALL_FACTOR: u32 = 2;
 
 pub(super) struct Outside {
+    spec: Spec,
+    /// What `./` means.
+    folder: PathBuf,
     command: Command,
     /// The file that `pddl` names.
     domain: Option<Source>,
@@ -34,13 +39,15 @@ pub(super) struct Outside {
 }
 
 impl Outside {
-    pub(super) fn new(command: &Command, folder: &Path) -> Result<Self, Diagnostic> {
+    pub(super) fn new(spec: &Spec, command: &Command, folder: &Path) -> Result<Self, Diagnostic> {
         let domain = command.pddl.as_ref().map(|(file, span)| {
             Source::read(folder.join(file))
                 .map(|source| Source { name: file.clone(), ..source })
                 .map_err(|error| Diagnostic::new(span.clone(), error.to_string()))
         });
         Ok(Self {
+            spec: spec.clone(),
+            folder: folder.to_owned(),
             command: command.clone(),
             domain: domain.transpose()?,
             worker: "bdl".into(),
@@ -59,12 +66,7 @@ impl Outside {
         Some(&file.name)
     }
 
-    pub(super) fn generate(
-        &self,
-        domain: &Domain,
-        parameters: &Parameters,
-        seed: u64,
-    ) -> Result<TaskText> {
+    pub(super) fn generate(&self, parameters: &Parameters, seed: u64) -> Result<TaskText> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
         let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.worker), Ok)?;
@@ -73,14 +75,22 @@ impl Outside {
             // With both `pddl` and `{domain}`, the command may read that file or change it.
             fs_err::write(folder.join(Output::Domain.file_name()), &file.text)?;
         }
-        let call = Call { parameters, seed, spec_folder: domain.folder(), output_folder: &folder };
+        let call = Call { parameters, seed, spec_folder: &self.folder, output_folder: &folder };
         let report = supervisor.run(&self.process(call), &self.stop)?;
         let outcome = match &report.ending {
             Ending::Stopped => return Err(Error::Interrupted),
+            _ if ran_out_of_space(&folder, &report) => {
+                return Err(Error::machine(format_args!(
+                    "the generator of {} had no space left in `{}`\nhelp: make room, or set TMPDIR \
+                     to another folder",
+                    self.spec.name(),
+                    env::temp_dir().display()
+                )));
+            }
             Ending::Exited(0) => self.collect(&folder),
             ending => Err(ending.to_string()),
         };
-        let task = outcome.map_err(|what| self.failure(domain, call, &what, &report));
+        let task = outcome.map_err(|what| self.failure(call, &what, &report));
         idle().push(supervisor);
         task
     }
@@ -118,14 +128,14 @@ impl Outside {
         Ok(TaskText { domain, problem, witness: written(Output::Plan)? })
     }
 
-    fn failure(&self, domain: &Domain, call: Call<'_>, what: &str, report: &Report) -> Error {
-        let message = format!("the generator of {} {what}", domain.name());
+    fn failure(&self, call: Call<'_>, what: &str, report: &Report) -> Error {
+        let message = format!("the generator of {} {what}", self.spec.name());
         let hints = self.hints(call, &report.ending);
         let error = Diagnostic { hints, ..Diagnostic::new(self.command.span.clone(), message) };
         let mut text = format!(
             "{}\ncommand: {}",
-            error.locate(domain.spec().source()),
-            self.command_line(domain, call.parameters, call.seed)
+            error.locate(self.spec.source()),
+            self.command_line(call.parameters, call.seed)
         );
         // Many programs complain on standard output.
         let mut said = report.log_tail();
@@ -155,29 +165,24 @@ impl Outside {
     }
 
     /// A call as the user can repeat it in a shell.
-    pub(super) fn command_line(
-        &self,
-        domain: &Domain,
-        parameters: &Parameters,
-        seed: u64,
-    ) -> String {
+    pub(super) fn command_line(&self, parameters: &Parameters, seed: u64) -> String {
         let quoted = |word: OsString| {
             let word = word.to_string_lossy();
             shlex::try_quote(&word).unwrap_or(word.clone()).into_owned()
         };
-        self.words(domain, parameters, seed).into_iter().map(quoted).join(" ")
+        self.words(parameters, seed).into_iter().map(quoted).join(" ")
     }
 
     /// A hash of the domain file, the program and every other file that the command names.
-    pub(super) fn identity(&self, domain: &Domain) -> Result<Digest> {
+    pub(super) fn identity(&self) -> Result<Digest> {
         // A word such as `./{kind}.py` names a file for each level of its param.
-        let levels = (0..domain.spec().params().len()).map(|param| domain.spec().levels(param));
+        let levels = (0..self.spec.params().len()).map(|param| self.spec.levels(param));
         let levels = levels.map(Option::unwrap_or_default).collect_vec();
         let mut files = BTreeSet::new();
         for index in 0..levels.iter().map(Vec::len).fold(1, usize::max) {
             let value = |all: &Vec<Value>| all.get(index).or(all.last()).cloned();
             let values = levels.iter().map(|all| value(all).unwrap_or(Value::Int(0)));
-            let words = self.words(domain, &values.collect(), 0);
+            let words = self.words(&values.collect(), 0);
             files.extend(which(&words[0]));
             for word in words.iter().filter_map(|word| word.to_str()) {
                 let paths = [word].into_iter().chain(word.split_once('=').map(|(_, path)| path));
@@ -190,8 +195,8 @@ impl Outside {
     }
 
     /// The words of a call whose files go to the working folder.
-    fn words(&self, domain: &Domain, parameters: &Parameters, seed: u64) -> Vec<OsString> {
-        let (spec_folder, output_folder) = (domain.folder(), Path::new(""));
+    fn words(&self, parameters: &Parameters, seed: u64) -> Vec<OsString> {
+        let (spec_folder, output_folder) = (&self.folder, Path::new(""));
         self.fill(Call { parameters, seed, spec_folder, output_folder })
     }
 
@@ -212,4 +217,13 @@ impl Outside {
         }
         words
     }
+}
+
+/// A program may say so and clean up, or may not notice that its files are cut short.
+fn ran_out_of_space(folder: &Path, report: &Report) -> bool {
+    const COMPLAINTS: [&str; 2] = ["No space left on device", "quota exceeded"];
+    let has_complained = || COMPLAINTS.iter().any(|words| report.log_tail().contains(words));
+    let probe = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[0]));
+    probe.is_err_and(|it| matches!(it.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
+        || report.ending != Ending::Exited(0) && has_complained()
 }

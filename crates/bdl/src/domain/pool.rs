@@ -70,6 +70,9 @@ fn list(pool: &Pool, folder: &Path) -> Result<Vec<PoolTask>, Diagnostic> {
             error(format!("no domain file for `{}`", file.display()))
                 .hint("put `domain.pddl` beside it")
         })?;
+        for file in [&domain_file, &problem_file] {
+            Source::check_size(file).map_err(|cause| error(cause.to_string()))?;
+        }
         let group = group_by.as_ref().map(|pattern| {
             group(pattern, &name)
                 .ok_or_else(|| error(format!("the `by` pattern does not match `{name}`")))

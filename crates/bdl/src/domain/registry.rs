@@ -7,7 +7,10 @@ use bdl_source::{Diagnostic, Source, closest};
 use bdl_spec::{Origin, Spec};
 
 use super::{Domain, Outside, Supply};
-use crate::{Error, Result, previous};
+use crate::{Error, Result};
+
+/// The built-in specs have a few thousand bytes.
+const MAX_SPEC_BYTES: u64 = 1 << 20;
 
 /// The generators that are compiled in. Their specs are parsed only when they are asked for.
 #[derive(Clone, Default)]
@@ -50,7 +53,7 @@ impl Registry {
         if !looks_like_file || file.is_dir() {
             return Err(self.unknown(name_or_file));
         }
-        self.restore(Source::read(file)?, file.parent().unwrap_or(file))
+        self.restore(Source::read_at_most(file, MAX_SPEC_BYTES)?, file.parent().unwrap_or(file))
     }
 
     /// The domain of a spec whose `./` means `folder`.
@@ -61,22 +64,12 @@ impl Registry {
         Ok(Domain { spec, folder, supply })
     }
 
-    /// Writes a PDDL domain to a file. If that held one that is not built in, which may be the user's
-    /// own work, this keeps a copy and returns its path.
-    pub fn save_domain_file(&self, file: &Path, text: &str) -> Result<Option<PathBuf>> {
-        let old = file.is_file().then(|| Source::read(file)).transpose()?;
-        let old = old.map(|source| source.text).unwrap_or_default();
-        let built_in = self.generators.iter().map(|generator| generator.domain());
-        let is_replaceable = built_in.chain(["", text]).any(|known| known == old);
-        let copy = (!is_replaceable).then(|| previous::keep(file)).transpose()?;
-        fs_err::write(file, text)?;
-        Ok(copy)
-    }
-
     fn supply(&self, spec: Spec, folder: &Path) -> Result<(Spec, Supply), Diagnostic> {
         let supply = match spec.origin() {
             Origin::BuiltIn => return self.rescale(spec),
-            Origin::Command(command) => Supply::Outside(Box::new(Outside::new(command, folder)?)),
+            Origin::Command(command) => {
+                Supply::Outside(Box::new(Outside::new(&spec, command, folder)?))
+            }
             Origin::Pool(pool) => Supply::Pool(pool.clone()),
         };
         Ok((spec, supply))

@@ -19,16 +19,19 @@ use std::{
 
 use bdl_exec::{Digest, Notify};
 use bdl_runs::Outcome;
-use bdl_store::{Store, write_atomically};
+use bdl_store::{Store, write_atomically, write_unsynced};
 use fs_err::{File, OpenOptions};
 use itertools::Itertools;
 
 use super::{
-    NamedTask, Summary,
+    Summary,
     grid::{Cell, Grid},
     properties,
 };
-use crate::{Error, Result, previous};
+use crate::{
+    Error, Result,
+    files::{self, Writer, previous},
+};
 
 const INDEX: &str = ".bdl-experiment";
 const INDEX_HEADER: &str = "bdl experiment 1\n";
@@ -48,14 +51,14 @@ pub(super) struct Folder {
 
 impl Folder {
     /// Refuses a folder in which we would write over someone else's files.
-    pub(super) fn check(path: &Path) -> Result<()> {
+    pub(super) fn check(path: &Path, writer: &Writer) -> Result<()> {
+        files::check_folder(path, path)?;
         let ours =
             [PROPERTIES, "properties.xz", PREVIOUS, "runs", "tasks"].map(|name| path.join(name));
         match ours.iter().find(|file| file.exists()) {
-            Some(file) if !path.join(INDEX).exists() => Err(Error::input(format_args!(
-                "`{}` is not from an experiment of bdl\nhelp: choose another folder for --out",
-                file.display()
-            ))),
+            Some(file) if !path.join(INDEX).exists() => {
+                writer.refuse(file, "it is not from an experiment of bdl")
+            }
             _ => Ok(()),
         }
     }
@@ -87,36 +90,6 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Writes the tasks of a sweep, as a folder that `bdl run` and Lab read.
-    pub(super) fn write_tasks(&self, tasks: &[NamedTask]) -> Result<()> {
-        let mut swept = Vec::new();
-        for task in tasks.iter().filter(|task| task.sweep.is_some()) {
-            if let Ok(content) = &task.content {
-                swept.push((task, content.read()?));
-            }
-        }
-        let Some((first, _)) = swept.first() else { return Ok(()) };
-        let folder = self.path.join("tasks").join(file_name(&first.domain));
-        fs_err::create_dir_all(&folder)?;
-        // The tasks of an earlier sweep would pass for this one's, and its domain file hide ours.
-        for entry in fs_err::read_dir(&folder)? {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if name == "domain.pddl" || name.contains("-seed-") && name.ends_with(".pddl") {
-                fs_err::remove_file(entry.path())?;
-            }
-        }
-        let shared = swept.iter().map(|(_, [domain, _])| domain).all_equal_value().ok();
-        for (task, [domain, problem]) in &swept {
-            let name = file_name(&task.problem);
-            fs_err::write(folder.join(&name), problem)?;
-            if shared.is_none() {
-                fs_err::write(folder.join(format!("domain-{name}")), domain)?;
-            }
-        }
-        Ok(shared.map_or(Ok(()), |domain| fs_err::write(folder.join("domain.pddl"), domain))?)
-    }
-
     /// Writes a run's log and plan, unless they are there.
     pub(super) fn export(&mut self, cell: &Cell, store: &Store) -> Result<()> {
         let run = cell.run;
@@ -137,10 +110,10 @@ impl Folder {
 
         let output = store.output(run.id)?;
         fs_err::create_dir_all(log.parent().unwrap_or(&self.path))?;
-        fs_err::write(log, output.log)?;
+        write_unsynced(&log, output.log)?;
         // A run under a lower limit may stand for one that went on to find a plan.
         match output.plan.filter(|_| run.outcome != Outcome::OutOfTime) {
-            Some(text) => fs_err::write(plan, text)?,
+            Some(text) => write_unsynced(&plan, text)?,
             None => remove_if_there(&plan)?,
         }
         self.index.write_all(format!("{place:x} {version:x}\n").as_bytes())?;
@@ -152,7 +125,7 @@ impl Folder {
     pub(super) fn finish(mut self, grid: &Grid, summary: &Summary, notify: &Notify) -> Result<()> {
         let path = self.path.join(PROPERTIES);
         let drops_runs = self.has_replaced || self.in_use.len() < self.written.len();
-        if drops_runs && path.exists() {
+        if path.exists() && (drops_runs || !is_as_we_write_it(&path)?) {
             // The store does not give back the runs of a script.
             let previous = previous::keep(&path)?;
             notify(&format!(
@@ -187,7 +160,7 @@ pub(super) fn stem(cell: &Cell) -> String {
 }
 
 /// Any name as one part of a path. Different names stay different.
-fn file_name(name: &str) -> String {
+pub(super) fn file_name(name: &str) -> String {
     /// File systems allow 255 bytes, and an extension may follow.
     const LONGEST: usize = 200;
     let mut text = String::with_capacity(name.len());
@@ -203,6 +176,14 @@ fn file_name(name: &str) -> String {
         text += &format!("%{:x}", Digest::of(&name).short());
     }
     text
+}
+
+/// Lab's fetchers and parsers indent the `properties` that they write, and we do not.
+fn is_as_we_write_it(properties: &Path) -> Result<bool> {
+    const START: &[u8] = b"{\n\"";
+    let mut start = Vec::new();
+    File::open(properties)?.take(START.len() as u64).read_to_end(&mut start)?;
+    Ok(start == START)
 }
 
 fn remove_if_there(path: &Path) -> Result<()> {

@@ -25,6 +25,7 @@ mod settings;
 mod status;
 mod summary;
 mod sweep;
+mod swept;
 mod tasks;
 mod trial;
 

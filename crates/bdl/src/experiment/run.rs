@@ -7,7 +7,8 @@ use bdl_runs::Outcome;
 use bdl_store::Store;
 
 use super::{
-    NamedTask, Settings, Summary, folder::Folder, grid::Grid, settings::journal_key, trial,
+    NamedTask, Settings, Summary, folder::Folder, grid::Grid, settings::journal_key,
+    swept::SweptFiles, trial,
 };
 use crate::{Error, Result};
 
@@ -54,7 +55,7 @@ pub enum Progress<'a> {
 impl Experiment {
     /// What [`Experiment::run`] would cost at most. Nothing is run or written.
     pub fn cost(&self, settings: &Settings) -> Result<Cost> {
-        self.check()?;
+        self.check(settings)?;
         let (place, mut grid) = (settings.place()?, Grid::new(self, settings.limits()));
         if let Some(store) = Store::open_existing(&settings.store)? {
             let work = store.work(journal_key(&self.key(settings), &self.planners, &place))?;
@@ -67,7 +68,7 @@ impl Experiment {
     /// Makes the runs that the store lacks, and writes all results. It writes them also when it is
     /// interrupted or detaches, with the runs that are not made yet as missing.
     pub fn run(&self, settings: &Settings, observe: &mut dyn FnMut(Progress)) -> Result<Summary> {
-        self.check()?;
+        let swept = self.check(settings)?;
         fs_err::create_dir_all(&self.out)?;
         let mut journal = settings.journal(&self.key(settings), &self.title, &self.planners)?;
         if journal.is_finished() {
@@ -85,7 +86,7 @@ impl Experiment {
             trial::try_planners(&grid, settings)?;
         }
 
-        folder.write_tasks(&self.tasks)?;
+        swept.write()?;
         for cell in grid.cells() {
             folder.export(&cell, runner.cache().store())?;
         }
@@ -101,7 +102,7 @@ impl Experiment {
         Ok(summary)
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self, settings: &Settings) -> Result<SweptFiles> {
         let runs = self
             .tasks
             .len()
@@ -112,7 +113,8 @@ impl Experiment {
                 "an experiment has from 1 to {MOST_RUNS} runs, not {runs}"
             )));
         }
-        Folder::check(&self.out)
+        Folder::check(&self.out, &settings.writer())?;
+        SweptFiles::check(&self.out, &self.tasks, &settings.writer())
     }
 
     /// With the planners, this decides the runs. Names and the output folder do not.

@@ -16,7 +16,7 @@ use bdl_slurm::{Cluster, Slurm};
 use bdl_store::Store;
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::{Error, Result, files::Writer};
 
 /// Under which limits planners run, where, and where their runs are kept.
 #[derive(Clone)]
@@ -39,6 +39,8 @@ pub struct Settings {
     pub detach: bool,
     /// Whether to say what would be run, and neither run nor write anything.
     pub dry_run: bool,
+    /// Whether to write over files and sets that would be refused.
+    pub force: bool,
     /// The `bdl` program, which supervises runs and holds the embedded planners.
     pub worker: PathBuf,
     /// The file to read in place of `./bdl.toml`.
@@ -70,6 +72,7 @@ impl Settings {
             slurm: false,
             detach: false,
             dry_run: false,
+            force: false,
             worker: which::which(&worker).unwrap_or(worker),
             config: None,
             stop: Stop::default(),
@@ -90,6 +93,11 @@ impl Settings {
             memory_kind: self.memory_kind,
             ..limits
         }
+    }
+
+    /// What writes the command's files.
+    pub fn writer(&self) -> Writer {
+        Writer { force: self.force, inputs: Vec::new(), notify: Arc::clone(&self.notify) }
     }
 
     /// The planners that the names stand for. One with options stands for all its combinations.

@@ -1,6 +1,10 @@
 //! Tasks that differ in one parameter of their generator.
 
-use std::{collections::HashSet, iter};
+use std::{
+    collections::HashSet,
+    iter,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use bdl_exec::TaskContent;
 use bdl_spec::{Parameters, Real, Spec, Track};
@@ -12,6 +16,8 @@ use crate::{Error, Result, domain::Domain};
 
 /// Far more than a curve needs, and few enough to refuse a slip at once.
 const MOST_TASKS: usize = 100_000;
+/// For all problem files together, since they are held in memory.
+const MOST_BYTES: usize = 256 << 20;
 
 /// One parameter varies, the others are held, and each value gets several seeds.
 #[derive(Clone, Debug)]
@@ -51,14 +57,20 @@ impl Sweep {
 
         let seeds = (0..seeds).map(|offset| self.first_seed.wrapping_add(offset));
         let wanted = points.iter().cartesian_product(seeds).collect_vec();
+        check_size(estimated_bytes(domain, &wanted, settings)?)?;
+        let bytes = AtomicUsize::new(0);
         let generate = |&(parameters, seed): &(&Parameters, u64)| {
             if settings.stop.is_requested() {
-                Err(Error::Interrupted)
-            } else {
-                domain.generate_checked(parameters, seed)
+                return Err(Error::Interrupted);
             }
+            check_size(bytes.load(Relaxed))?;
+            let mut checked = domain.generate_checked(parameters, seed)?;
+            checked.task.witness = None;
+            bytes.fetch_add(checked.task.problem.len(), Relaxed);
+            Ok(checked)
         };
         let generated: Vec<_> = wanted.par_iter().map(generate).collect();
+        check_size(bytes.into_inner())?;
         let mut errors = generated.iter().filter_map(|task| task.as_ref().err());
         let all_failed = generated.iter().all(Result::is_err);
         if let Some(error) = errors.find(|error| all_failed || !matches!(error, Error::Input(_))) {
@@ -162,6 +174,42 @@ fn values(text: &str) -> Result<Vec<String>> {
         }
     }
     Ok(values)
+}
+
+/// The size of all problems, judged by the middle one of each eighth. That errs low where tasks grow
+/// ever faster. A sweep with few tasks is not worth judging.
+fn estimated_bytes(
+    domain: &Domain,
+    wanted: &[(&Parameters, u64)],
+    settings: &Settings,
+) -> Result<usize> {
+    const PARTS: usize = 8;
+    let mut bytes = 0;
+    if wanted.len() <= 4 * PARTS {
+        return Ok(bytes);
+    }
+    for part in wanted.chunks(wanted.len().div_ceil(PARTS)) {
+        let (parameters, seed) = part[part.len() / 2];
+        match domain.generate(parameters, seed) {
+            _ if settings.stop.is_requested() => return Err(Error::Interrupted),
+            Ok(task) => bytes += task.problem.len() * part.len(),
+            Err(Error::Input(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(bytes)
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    if bytes <= MOST_BYTES {
+        return Ok(());
+    }
+    Err(Error::input(format_args!(
+        "the tasks of a sweep may take {} MiB, and these take about {} MiB or more\n\
+         help: use fewer --seeds, or a step as in `1..3000:100`",
+        MOST_BYTES >> 20,
+        bytes >> 20
+    )))
 }
 
 fn too_many() -> Error {

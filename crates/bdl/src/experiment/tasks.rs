@@ -7,7 +7,6 @@ use bdl_formats::{
     set::{self, NamedValues, Set, Solvable},
     suite::{Suite, SuiteTask},
 };
-use bdl_source::Source;
 
 use super::Settings;
 use crate::{Error, Result};
@@ -98,12 +97,8 @@ pub fn suite_tasks(selections: &[impl AsRef<str>], settings: &Settings) -> Resul
 }
 
 fn read_set(path: &Path) -> Result<HashMap<String, set::Task>> {
-    match Source::read(path) {
+    match Set::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(HashMap::new()),
-        source => Ok(Set::parse(&source?)?
-            .tasks
-            .into_iter()
-            .map(|task| (task.file.clone(), task))
-            .collect()),
+        set => Ok(set?.tasks.into_iter().map(|task| (task.file.clone(), task)).collect()),
     }
 }

@@ -78,7 +78,8 @@ pub fn find_tasks(arguments: &[String]) -> Result<Suite> {
     // The name marks a domain even if it has an error, which the user will then get to see.
     let is_domain = |path: &Path| {
         name(path).contains("domain")
-            || super::read(path).is_ok_and(|source| Domain::parse(&source.text).is_ok())
+            || bdl_source::Source::read(path)
+                .is_ok_and(|source| Domain::parse(&source.text).is_ok())
     };
     match arguments.iter().map(Path::new).collect::<Vec<_>>()[..] {
         [domain, problem] if domain.is_file() && is_domain(domain) => {

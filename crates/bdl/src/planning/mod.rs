@@ -5,12 +5,11 @@ mod solve;
 
 use std::path::Path;
 
-use bdl_pddl::{Domain, MAX_BYTES, Problem, ReadError, Verdict};
+use bdl_pddl::{Domain, Problem, ReadError, Verdict};
 pub use bdl_process::Allocator;
 use bdl_source::{Diagnostic, Source, SourceError};
 pub use features::{FeatureRow, FeatureTable, feature_table, find_tasks};
-pub(crate) use solve::save_plan;
-pub use solve::{Attempt, Plan, check_plan_file, limit_memory};
+pub use solve::{Attempt, Plan, limit_memory};
 
 use crate::{Error, Result};
 
@@ -56,6 +55,7 @@ impl Task {
         domain_file: &Path,
         problem_file: &Path,
     ) -> Result<(Self, [Source; 2]), TaskError> {
+        let read = |file| Source::read(file).map_err(Error::from);
         let sources = [read(domain_file)?, read(problem_file)?];
         Ok((Self::parse(&sources[0], &sources[1])?, sources))
     }
@@ -71,7 +71,7 @@ impl Task {
 
     /// Checks the plan in a file.
     pub fn validate(&self, plan_file: &Path) -> Result<Verdict> {
-        Ok(bdl_pddl::validate(&self.domain, &self.problem, &read(plan_file)?))
+        Ok(bdl_pddl::validate(&self.domain, &self.problem, &Source::read(plan_file)?))
     }
 }
 
@@ -87,13 +87,4 @@ fn parse<T>(
     })?;
     warnings.extend(warnings_of(&parsed).iter().map(|warning| warning.warning(source)));
     Ok(parsed)
-}
-
-/// Refuses a file that is too large without reading it first.
-pub(crate) fn read(path: &Path) -> Result<Source> {
-    if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES as u64) {
-        let (path, limit) = (path.display(), MAX_BYTES >> 20);
-        return Err(Error::input(format!("`{path}` is larger than the limit of {limit} MiB")));
-    }
-    Ok(Source::read(path)?)
 }

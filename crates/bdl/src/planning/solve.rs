@@ -1,13 +1,13 @@
 //! Running an embedded planner in this process.
 
-use std::{fmt, io::Write, path::Path};
+use std::fmt;
 
 use bdl_ground::{GroundError, Limits};
 use bdl_runs::Outcome;
 use bdl_search::{Ending, Planner, Statistics};
 
 use super::Task;
-use crate::{Error, Result};
+use crate::Result;
 
 /// What came of running a planner.
 #[derive(Clone, Debug)]
@@ -78,36 +78,6 @@ impl Task {
 pub fn limit_memory(bytes: u64) -> Result<()> {
     bdl_process::exit_when_out_of_memory("result: out-of-memory\n", 1);
     Ok(bdl_process::limit_own_memory(bytes)?)
-}
-
-/// Refuses, before a long search, a plan file that has no folder or would replace an input.
-pub fn check_plan_file(file: &Path, inputs: &[&Path]) -> Result<()> {
-    let is_file = |input: &&Path| input.canonicalize().ok() == file.canonicalize().ok();
-    let problem = if file.is_dir() {
-        "it is a folder"
-    } else if !std::path::absolute(file)?.parent().is_some_and(Path::is_dir) {
-        "its folder does not exist"
-    } else if file.is_file() && inputs.iter().any(is_file) {
-        "it is one of the inputs"
-    } else {
-        return Ok(());
-    };
-    Err(Error::input(format!("cannot write the plan to `{}`: {problem}", file.display())))
-}
-
-impl Plan {
-    /// Writes the plan so that no reader sees a part of it.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        save_plan(path, &self.to_string())
-    }
-}
-
-pub(crate) fn save_plan(path: &Path, text: &str) -> Result<()> {
-    // Renaming over a link or a device such as /dev/stdout would replace it.
-    if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
-        return Ok(fs_err::write(path, text)?);
-    }
-    Ok(bdl_store::write_atomically(path, |file| file.write_all(text.as_bytes()))?)
 }
 
 impl fmt::Display for Plan {

@@ -10,7 +10,7 @@ mod solve;
 mod study;
 mod subject;
 
-use std::{io::Read, path::Path};
+use std::path::Path;
 
 pub use bdl_portfolio::{
     Cedalion, Choice, Contribution, Dataset, Evaluation, Features, Fold, Gap, Goal, Kind, METHODS,
@@ -31,7 +31,10 @@ pub use self::{
     subject::Subject,
 };
 pub(crate) use self::{definitions::record_planners, solve::portfolio_file};
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    files::{self, Writer},
+};
 
 /// The name under which the default method is asked for and reported.
 pub const DEFAULT: &str = "default";
@@ -69,45 +72,16 @@ pub fn read(path: &Path) -> Result<Portfolio> {
     Ok(Portfolio::parse(&Source::read(path)?)?)
 }
 
-/// Writes a portfolio that was just learned. It replaces an earlier one, and refuses any other file.
-pub fn save(path: &Path, portfolio: &Portfolio) -> Result<()> {
-    check_destination(path)?;
+/// Writes a portfolio that was just learned.
+pub fn save(path: &Path, portfolio: &Portfolio, writer: &Writer) -> Result<()> {
+    writer.check(path, files::Kind::Portfolio)?;
     let folder = std::path::absolute(path)?.with_file_name("");
     fs_err::create_dir_all(&folder)?;
     let mut portfolio = portfolio.clone();
     for provenance in portfolio.definitions.values_mut() {
         *provenance = provenance.clone().relative_to(&folder)?;
     }
-    write(path, &portfolio.to_json())
-}
-
-/// Refuses, before a long training, a file that [`save`] would refuse.
-pub fn check_destination(path: &Path) -> Result<()> {
-    refuse_others(path, "{\n \"version\"")
-}
-
-/// Writes a portfolio's export. It replaces an earlier one, and refuses any other file.
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    refuse_others(path, text)?;
-    path.parent().map_or(Ok(()), fs_err::create_dir_all)?;
-    Ok(fs_err::write(path, text)?)
-}
-
-/// Fails if there is something that does not begin like `text`.
-fn refuse_others(path: &Path, text: &str) -> Result<()> {
-    /// So many bytes are the same in all files of one kind.
-    const SIGNATURE: u64 = 12;
-    let mut start = Vec::new();
-    if path.is_file() {
-        fs_err::File::open(path)?.take(SIGNATURE).read_to_end(&mut start)?;
-    }
-    if path.is_dir() || !text.as_bytes().starts_with(&start) {
-        return Err(Error::input(format_args!(
-            "{} exists and holds something else\nhelp: choose another name, or remove it",
-            path.display()
-        )));
-    }
-    Ok(())
+    writer.write(path, files::Kind::Portfolio, portfolio.to_json())
 }
 
 fn recipe(method: &str, data: &Dataset, goal: &Goal) -> Result<Recipe> {

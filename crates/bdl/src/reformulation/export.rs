@@ -1,59 +1,59 @@
 //! Writing whole suites under an encoding, for other tools to run.
 
-use std::{
-    collections::BTreeSet,
-    fs::Permissions,
-    os::unix::fs::PermissionsExt,
-    path::{self, Path},
-};
+use std::{collections::BTreeSet, path::Path};
 
 use bdl_formats::suite::SuiteTask;
+use bdl_store::DRAFT_PREFIX;
 use itertools::Itertools;
 
 use super::EncodingFile;
-use crate::{Error, Result, planning::Task};
+use crate::{
+    Error, Result,
+    files::{self, Draft, Writer},
+    planning::Task,
+};
 
 impl EncodingFile {
-    /// Writes the changed tasks to `out/<domain>/`, all or none. `out` must be new or empty.
-    /// Returns a message for each domain that is written unchanged.
-    pub fn export(&self, tasks: &[SuiteTask], out: &Path) -> Result<BTreeSet<String>> {
-        if out.exists() && fs_err::read_dir(out)?.next().is_some() {
-            return Err(Error::input(format_args!(
-                "`{}` is not empty\nhelp: choose another folder for --out, or remove it",
-                out.display()
-            )));
+    /// Writes the changed tasks to `out/<domain>/`, all or none. Unless the writer forces it, `out`
+    /// must be new or empty. Returns a message for each domain that is written unchanged.
+    pub fn export(
+        &self,
+        tasks: &[SuiteTask],
+        out: &Path,
+        writer: &Writer,
+    ) -> Result<BTreeSet<String>> {
+        files::check_folder(out, out)?;
+        let mut names = out.read_dir().into_iter().flatten().flatten().map(|it| it.file_name());
+        if names.any(|name| !name.to_string_lossy().starts_with(DRAFT_PREFIX)) {
+            writer.refuse(out, "it is not empty")?;
         }
-        let out = path::absolute(out)?;
-        let parent = out.parent().unwrap_or(&out);
-        fs_err::create_dir_all(parent)?;
-        // The user's umask decides who may read the folder, as for any other.
-        let draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o777))
-            .tempdir_in(parent)?;
-
+        let draft = Draft::for_folder(out)?;
         let mut omissions = Vec::new();
         for neighbours in tasks.chunk_by(|a, b| a.domain == b.domain) {
-            let folder = draft.path().join(&neighbours[0].domain);
-            fs_err::create_dir_all(&folder)?;
+            let folder = &neighbours[0].domain;
             let mut domains = Vec::new();
             for SuiteTask { problem: name, domain_file, problem_file, .. } in neighbours {
                 let task = Task::read(domain_file, problem_file)?;
                 omissions.extend(self.omission(&task));
                 let [domain, problem] = self.apply(&task)?.to_pddl();
-                fs_err::write(folder.join(name), problem)?;
+                draft.write(folder, name, &problem)?;
                 domains.push((name, domain));
             }
             match domains.iter().map(|(_, text)| text).all_equal_value() {
-                Ok(shared) => fs_err::write(folder.join("domain.pddl"), shared)?,
+                Ok(shared) => draft.write(folder, "domain.pddl", shared)?,
                 Err(_) => domains.iter().try_for_each(|(name, text)| {
-                    fs_err::write(folder.join(format!("domain-{name}")), text)
+                    draft.write(folder, &format!("domain-{name}"), text)
                 })?,
             }
         }
         if let Some(omission) = omissions.first().filter(|_| omissions.len() == tasks.len()) {
             return Err(Error::input(omission));
         }
-        fs_err::rename(draft.path(), &out)?;
+        for folder in tasks.iter().map(|task| &task.domain).unique() {
+            if let Some(old) = draft.publish(folder)? {
+                writer.tell_of_copy(&out.join(folder), &old);
+            }
+        }
         Ok(omissions.into_iter().collect())
     }
 }

@@ -82,7 +82,7 @@ impl EncodingFile {
 
     /// Maps a plan for the changed task back, and validates it against the original.
     pub fn restore(&self, original: &Task, plan_file: &Path) -> Result<Restored> {
-        let plan = crate::planning::read(plan_file)?;
+        let plan = Source::read(plan_file)?;
         let steps = read_plan(&plan.text).map_err(|error| error.locate(&plan))?;
         let steps = self.apply(original)?.into_restorer().restore(steps);
         let restored = Source::new("the restored plan", plan_text(&steps));

@@ -1,16 +1,15 @@
 //! Learning encodings: solve the training tasks, learn from the plans, and write the files.
 
-use std::{collections::BTreeMap, io::Write, path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
 use bdl_exec::{Planner, Run};
 use bdl_formats::suite::SuiteTask;
 use bdl_reformulate::{Encodings, Example, learn_entanglements, learn_macros, unfit_for_macros};
 use bdl_spec::Track;
-use bdl_store::write_atomically;
 use itertools::Itertools;
 
 use super::{Kind, Lesson, teacher::Teacher};
-use crate::{Error, Result, experiment::Settings, planning::Task, previous};
+use crate::{Error, Result, experiment::Settings, files, planning::Task};
 
 /// What to learn encodings from, and where to put them.
 #[derive(Clone, Debug)]
@@ -74,7 +73,9 @@ impl Training {
                 self.flaws
             )));
         }
-        fs_err::create_dir_all(&self.out)?;
+        for kind in self.kinds() {
+            settings.writer().check(&self.out.join(kind.file_name()), files::Kind::Encoding)?;
+        }
         let (tasks, contents): (Vec<_>, Vec<_>) = self.tasks.iter().map(read).try_collect()?;
         let digests = contents.iter().map(bdl_exec::TaskContent::digest).collect_vec();
         let key = ("reformulation", digests, self.flaws, self.kinds(), settings.limits());
@@ -144,22 +145,12 @@ impl Training {
                 self.planner.name
             )));
         }
-        for kind in self.kinds() {
+        let file = |kind: &Kind| {
             let entry = |lesson: &Lesson| (lesson.domain.clone(), lesson.encodings[kind].clone());
             let text = lessons.iter().map(entry).collect::<Encodings>().to_json();
-            let path = self.out.join(kind.file_name());
-            // The old file may be for other domains, or edited by hand.
-            if path.exists() && fs_err::read(&path)? != text.as_bytes() {
-                let copy = previous::keep(&path)?;
-                (settings.notify)(&format!(
-                    "what `{}` held is now in `{}`",
-                    path.display(),
-                    copy.display()
-                ));
-            }
-            write_atomically(&path, |file| write!(file, "{text}"))?;
-        }
-        Ok(())
+            (self.out.join(kind.file_name()), files::Kind::Encoding, text)
+        };
+        settings.writer().write_all(self.kinds().iter().map(file))
     }
 }
 

@@ -13,10 +13,7 @@ use bdl_runs::natural_order;
 use bdl_store::{Stamp, write_atomically};
 
 use super::{EncodingFile, plan_text};
-use crate::{
-    Error, Result,
-    planning::{self, Task},
-};
+use crate::{Error, Result, planning::Task};
 
 /// What a worker does for `PLANNER+FILE`. Its caller sets the limits, validates the plans, and
 /// knows which of the planner's claims still hold.
@@ -95,7 +92,7 @@ impl Relay<'_> {
             // A file that has changed since the last look may be half written.
             let is_ready = before.is_some() || writer == Writer::Ended;
             if is_ready && !before.is_some_and(|before| before.is_passed_on) {
-                let written = planning::read(&path)?.text;
+                let written = bdl_source::Source::read(&path)?.text;
                 // What is no plan goes on as it is, for the validator to say why.
                 let text = read_plan(&written)
                     .map_or(written, |steps| plan_text(&self.restorer.restore(steps)));

@@ -10,7 +10,7 @@ use bdl::{
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use regex::Regex;
 
-use crate::{Result, experiment::parse_duration};
+use crate::{Result, experiment::parse_duration, force::ForceFlag};
 
 #[derive(clap::Args)]
 pub(crate) struct ReadFlags {
@@ -93,6 +93,8 @@ pub(crate) struct OutputFlags {
     /// Give only these tables and figures.
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     only: Vec<String>,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 impl ReadFlags {
@@ -129,9 +131,9 @@ impl ReadFlags {
 impl OutputFlags {
     /// Refuses to write over the `results`, or over a file that `options` names.
     pub(crate) fn output(self, results: &[PathBuf], options: &ReadOptions) -> Result<Output> {
-        let inputs: Vec<_> =
-            results.iter().chain(&options.sizes).chain(&options.files.costs).cloned().collect();
-        Output::new(self.format.or(self.json.then_some(Format::Json)), self.out, self.only, &inputs)
+        let inputs = results.iter().chain(&options.sizes).chain(&options.files.costs);
+        let writer = self.force.writer().reading(inputs);
+        Output::new(self.format.or(self.json.then_some(Format::Json)), self.out, self.only, writer)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use bdl::{build::regenerate, domain::Registry};
+use bdl::{build::Regeneration, domain::Registry, experiment::Settings, files::Kind};
 
 use crate::{
     Error, Result,
     experiment::{units::parse_pair, worker},
+    force::ForceFlag,
     terminal,
 };
 
@@ -15,7 +16,7 @@ const DEFAULT_SEED: u64 = 1;
 
 #[derive(clap::Args)]
 #[command(override_usage = "bdl generate <DOMAIN> [NAME=VALUE]... [OPTIONS]
-       bdl generate --from <FILE> --out <DIR> [--seed <N>]")]
+       bdl generate --from <FILE> --out <DIR> [--seed <N>] [--trust]")]
 pub(crate) struct Flags {
     /// A built-in name or a .bdl file.
     #[arg(required_unless_present = "from", value_hint = clap::ValueHint::FilePath)]
@@ -29,7 +30,7 @@ pub(crate) struct Flags {
     /// Write a plan for the task to this file.
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
-    /// Write the task's PDDL domain to this file. One of your own that was there moves to FILE.previous.
+    /// Write the task's PDDL domain to this file. Another domain that was there is kept as FILE.previous.
     #[arg(long, value_name = "FILE")]
     domain_file: Option<PathBuf>,
     /// Write the whole set that this set.json describes, without running a planner.
@@ -39,17 +40,30 @@ pub(crate) struct Flags {
     /// The folder in which --from puts the set's folder.
     #[arg(long, value_name = "DIR", requires = "from", conflicts_with = "domain")]
     out: Option<PathBuf>,
+    /// Run the command in the set's spec, though the store did not build the set.
+    #[arg(long, requires = "from")]
+    trust: bool,
+    /// The store whose own sets need no --trust.
+    #[arg(long, value_name = "DIR", default_value = Settings::DEFAULT_STORE, requires = "from")]
+    store: PathBuf,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 impl Flags {
     pub(super) fn run(self, domains: &Registry) -> Result<()> {
-        if let (Some(set), Some(out)) = (&self.from, &self.out) {
-            let folder = regenerate(domains, set, out, self.seed, &worker()?)?;
+        let writer = self.force.writer();
+        if let (Some(from), Some(out)) = (self.from, self.out) {
+            let (store, force, notify) = (self.store, writer.force, writer.notify);
+            let settings = Settings { store, force, notify, ..Settings::new(worker()?) };
+            let regeneration = Regeneration { from, out, seed: self.seed, trust: self.trust };
+            let folder = regeneration.run(domains, &settings)?;
             return terminal::print(format_args!("Wrote {}\n", folder.display()));
         }
         let domain = super::find(domains, &self.domain.expect("clap demands a domain or a set"))?;
         let parameters = domain.spec().from_pairs(self.parameters)?;
         let task = domain.generate_usable(&parameters, self.seed.unwrap_or(DEFAULT_SEED))?;
+        let mut files = Vec::new();
         if let Some(file) = self.plan {
             let witness = task.witness.ok_or_else(|| {
                 Error::input(format_args!(
@@ -58,14 +72,10 @@ impl Flags {
                     domain.name()
                 ))
             })?;
-            fs_err::write(file, witness)?;
+            files.push((file, Kind::Plan, witness));
         }
-        if let Some(file) = self.domain_file
-            && let Some(copy) = domains.save_domain_file(&file, &task.domain)?
-        {
-            let [file, copy] = [file.display(), copy.display()];
-            terminal::message(format_args!("{file} held another domain, which is now in {copy}"));
-        }
+        files.extend(self.domain_file.map(|file| (file, Kind::Domain, task.domain)));
+        writer.reading(domain.inputs()).write_all(files)?;
         terminal::print(task.problem)
     }
 }

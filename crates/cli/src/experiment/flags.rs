@@ -9,7 +9,7 @@ use bdl::{
 };
 
 use super::units::{self, parse_duration, parse_memory};
-use crate::terminal;
+use crate::{force::ForceFlag, terminal};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running planners")]
@@ -52,6 +52,8 @@ pub(crate) struct WorkerFlags {
     /// Say what would be run and the most that it can cost, and stop there.
     #[arg(long)]
     pub(crate) dry_run: bool,
+    #[command(flatten)]
+    pub(crate) force: ForceFlag,
 }
 
 impl RunFlags {
@@ -77,6 +79,7 @@ impl WorkerFlags {
             slurm: self.slurm,
             detach: self.detach,
             dry_run: self.dry_run,
+            force: self.force.force,
             worker: worker()?,
             config: self.config.clone(),
             stop: Stop::on_signals()?,

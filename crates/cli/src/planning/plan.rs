@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bdl::{
     Error,
+    files::Kind,
     planning::{Attempt, TaskError},
     runs::Outcome,
     search::{NAMED_PLANNERS, Planner, Statistics},
@@ -12,7 +13,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::TaskFiles;
-use crate::{Answer, Result, experiment::units, terminal};
+use crate::{Answer, Result, experiment::units, force::ForceFlag, terminal};
 
 #[derive(clap::Args)]
 #[command(after_long_help = planner_help())]
@@ -31,6 +32,8 @@ pub(crate) struct Flags {
     /// Print the result, the plan and the search's statistics as JSON.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 #[derive(Clone)]
@@ -57,8 +60,9 @@ fn planner_help() -> String {
 impl Flags {
     pub(super) fn run(self) -> Result<Answer> {
         let planner: Planner = self.planner.parse().map_err(Error::input)?;
+        let writer = self.force.writer().reading([&self.task.domain, &self.task.problem]);
         if let Some(file) = &self.plan {
-            bdl::planning::check_plan_file(file, &[&self.task.domain, &self.task.problem])?;
+            writer.check(file, Kind::Plan)?;
         }
         if let Some(bytes) = self.memory_limit.0 {
             bdl::planning::limit_memory(bytes)?;
@@ -73,7 +77,7 @@ impl Flags {
         }
 
         match (plan, &self.plan) {
-            (Some(plan), Some(file)) => plan.save(file)?,
+            (Some(plan), Some(file)) => writer.write(file, Kind::Plan, plan.to_string())?,
             (Some(plan), None) if !self.json => terminal::print(plan)?,
             _ => {}
         }

@@ -8,12 +8,15 @@ use std::{path::PathBuf, sync::Arc};
 
 use bdl::{
     experiment::Settings,
+    files::Kind,
     planners::Assignment,
     portfolio::{self, Explanation, Findings, Protocol},
 };
 
 use self::flags::{FoldFlags, GoalFlags, StudyFlags, SubjectFlags, method_help};
-use crate::{Answer, Result, analysis::OutputFlags, experiment::worker, terminal};
+use crate::{
+    Answer, Result, analysis::OutputFlags, experiment::worker, force::ForceFlag, terminal,
+};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -74,6 +77,8 @@ pub(crate) struct Export {
     /// Read this file in place of ./bdl.toml.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 impl Command {
@@ -131,7 +136,10 @@ impl Export {
         let settings =
             Settings { config: self.config, notify: Arc::new(notify), ..Settings::new(worker()?) };
         let text = portfolio::export(&portfolio, subject.as_ref(), &self.search, &settings)?;
-        self.out.map_or_else(|| terminal::print(&text), |out| portfolio::write(&out, &text))
+        match self.out {
+            Some(out) => self.force.writer().write(&out, Kind::DownwardPortfolio, text),
+            None => terminal::print(text),
+        }
     }
 }
 

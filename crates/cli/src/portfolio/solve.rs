@@ -15,6 +15,7 @@ use super::notify;
 use crate::{
     Answer, Result,
     experiment::{parse_limit, units::parse_memory, worker},
+    force::ForceFlag,
     planning::number,
     terminal,
 };
@@ -57,6 +58,8 @@ pub(crate) struct Solve {
     /// Print the result, the plan and each member's part as JSON.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 #[derive(clap::Args)]
@@ -73,6 +76,7 @@ impl Solve {
         let settings = Settings {
             memory_limit: self.memory_limit,
             config: self.config,
+            force: self.force.force,
             stop: Stop::on_signals()?,
             notify: Arc::new(notify),
             ..Settings::new(worker()?)

@@ -5,6 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use bdl::{
     Error,
     experiment::{Settings, suite_tasks},
+    files::Kind,
     portfolio::{self, Cedalion, Configurator, DEFAULT, Sources, Trained},
 };
 
@@ -47,7 +48,8 @@ impl Train {
     pub(super) fn run(self) -> Result<()> {
         let Self { out, method, json, goal, study, workers, budget } = self;
         let (sources, goal) = (study.sources(), goal.goal());
-        portfolio::check_destination(&out)?;
+        let writer = workers.force.writer().reading(sources.paths());
+        writer.check(&out, Kind::Portfolio)?;
         let trained = if method.eq_ignore_ascii_case(Cedalion::NAME) {
             let limit = sources.options.files.time_limit.map(Duration::from_secs_f64);
             let settings = workers.settings(limit.unwrap_or(Settings::DEFAULT_TIME_LIMIT))?;
@@ -61,7 +63,7 @@ impl Train {
             Some(portfolio::train(&sources.read(goal.target, &notify)?, &method, &goal)?)
         };
         let Some(trained) = trained else { return Ok(()) };
-        portfolio::save(&out, &trained.portfolio)?;
+        portfolio::save(&out, &trained.portfolio, &writer)?;
         if json {
             terminal::print_json(&trained)
         } else {

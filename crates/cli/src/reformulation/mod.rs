@@ -13,7 +13,7 @@ use bdl::{
 };
 use serde_json::json;
 
-use crate::{Answer, Result, planning::number, terminal};
+use crate::{Answer, Result, force::ForceFlag, planning::number, terminal};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -29,6 +29,8 @@ pub(crate) enum Command {
         /// A new or empty folder.
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        #[command(flatten)]
+        force: ForceFlag,
     },
     /// Map a plan for a changed task back, and validate it against the original.
     Restore(Restore),
@@ -67,10 +69,12 @@ impl Command {
     pub(crate) fn run(self) -> Result<Answer> {
         match self {
             Self::Learn(flags) => flags.run().map(|()| Answer::Done),
-            Self::Apply { encoding, suites, out } => {
-                for omission in
-                    EncodingFile::read(&encoding)?.export(&find_tasks(&suites)?, &out)?
-                {
+            Self::Apply { encoding, suites, out, force } => {
+                for omission in EncodingFile::read(&encoding)?.export(
+                    &find_tasks(&suites)?,
+                    &out,
+                    &force.writer(),
+                )? {
                     terminal::message(format_args!("{omission}, whose tasks are unchanged"));
                 }
                 Ok(Answer::Done)

@@ -26,7 +26,8 @@ use super::Subject;
 use crate::{
     Error, Result,
     experiment::Settings,
-    planning::{self, Task},
+    files::{self, Kind},
+    planning::Task,
 };
 
 /// How to run a portfolio. The default runs it as it was learned.
@@ -105,7 +106,7 @@ impl Solver {
         portfolio.optimal |= self.track == Some(Track::Optimal);
         portfolio.target = self.target.unwrap_or(portfolio.target);
         if let Some(plan_file) = &self.plan_file {
-            planning::check_plan_file(plan_file, &[task[0], task[1], file])?;
+            settings.writer().reading([task[0], task[1], file]).check(plan_file, Kind::Plan)?;
         }
         let (read, texts) = Task::read_with_sources(task[0], task[1])?;
         read.warnings.iter().for_each(|warning| (settings.notify)(warning));
@@ -132,7 +133,7 @@ impl Solver {
             stop: settings.stop.branch(),
         };
         let listener = |event: Event<'_>| match (event, &self.plan_file) {
-            (Event::Improved(found), Some(file)) => planning::save_plan(file, &found.text),
+            (Event::Improved(found), Some(file)) => Ok(files::replace(file, &found.text)?),
             (Event::Improved(_), None) => Ok(()),
             (Event::Ended(run, _), _) => {
                 (settings.notify)(&run.to_string());
