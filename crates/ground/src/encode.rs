@@ -31,6 +31,8 @@ pub(crate) fn encode(source: &Propositional, kept: &[bool], groups: &Lists) -> R
         task.variables.push(first..none + 1);
     }
     task.basic_variables = task.initial.len();
+    let fact = |&atom: &u32| fact_of[literal(atom, true) as usize];
+    task.mutex_groups = groups.iter().map(|atoms| atoms.iter().filter_map(fact)).collect();
 
     let variable_of = task.variable_of.clone();
     let variable = |fact: &Fact| variable_of[*fact as usize];

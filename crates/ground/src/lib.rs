@@ -9,11 +9,13 @@
 //! 5. `prune` drops what is unreachable or of no use for the goal.
 //! 6. `encode` makes a variable of each group.
 //!
-//! Every stage keeps a cheapest plan, if there is a plan.
+//! Every stage keeps a cheapest plan, if there is a plan. [`h2`] prunes a ground task further.
 
 mod budget;
 mod encode;
 mod explore;
+mod groups;
+pub mod h2;
 mod instantiate;
 mod invariant;
 mod lists;

@@ -19,7 +19,7 @@ pub type Cost = u32;
 #[derive(Clone, Debug, Default)]
 pub struct Task {
     /// The facts of each variable, largest variables first. The last fact of each says that none
-    /// of the variable's atoms is true.
+    /// of the variable's atoms is true, unless [`h2`](crate::h2) has pruned it.
     pub variables: Vec<Range<Fact>>,
     /// The variable of each fact.
     pub variable_of: Vec<u32>,
@@ -40,6 +40,13 @@ pub struct Task {
     pub conditional: Rules,
     /// The axioms of each stratum, lowest first. Each has one effect.
     pub axioms: Vec<Rules>,
+    /// Sets of facts of basic variables, of which no reachable state has two.
+    pub mutex_groups: Lists,
+    /// For each fact, those of other variables that it never holds with in the course of a plan.
+    /// There are no lists unless the task comes from [`h2`](crate::h2).
+    pub mutexes: Lists,
+    /// Those of the `mutexes` that took reasoning from the goal, which a forward search may meet.
+    pub backward_mutexes: Lists,
     /// Where each operator's conditional effects end.
     pub(crate) conditional_ends: Vec<u32>,
     /// Each operator's action name and arguments.
@@ -56,6 +63,11 @@ impl Task {
     #[inline]
     pub fn holds(&self, state: &[Fact], fact: Fact) -> bool {
         state[self.variable_of[fact as usize] as usize] == fact
+    }
+
+    /// Whether a fact belongs to a variable that operators set.
+    pub fn is_basic(&self, fact: Fact) -> bool {
+        (self.variable_of[fact as usize] as usize) < self.basic_variables
     }
 
     /// An operator's rules in [`Task::conditional`].

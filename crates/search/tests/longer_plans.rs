@@ -1,0 +1,140 @@
+//! Mutex pruning and symbolic search beside blind search, on random tasks with long plans, dead ends,
+//! free actions, conditional effects and axioms.
+
+use bdl_ground::{Limits, ground, h2};
+use bdl_pddl::{Domain, Problem, Verdict, validate};
+use bdl_search::{Ending, Planner};
+use bdl_source::Source;
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+
+const TASKS: u64 = 1500;
+const THINGS: u32 = 4;
+const PLACES: u32 = 5;
+const FLAGS: u32 = 4;
+
+/// Blind search comes first, and sets the cost that the others must match.
+const PLANNERS: &[&str] = &["blind", "blind(h2=true)"];
+
+#[test]
+fn optimal_planners_agree_with_blind_search() {
+    let (mut long_plans, mut proofs, mut with_dead_ends) = (0, 0, 0);
+    for seed in 0..TASKS {
+        let (domain_text, problem_text) = Writer::new(seed).task();
+        let context = format!("seed {seed}\n{domain_text}\n{problem_text}");
+        let domain = Domain::parse(&domain_text).expect(&context);
+        let problem = Problem::parse(&domain, &problem_text).expect(&context);
+        let Ok(task) = ground(&domain, &problem, Limits::default()) else { continue };
+        let solve = |name: &str| match name.parse::<Planner>().unwrap().solve(&task, |_| true).0 {
+            Ending::Unsolvable => None,
+            Ending::Solved(plan) => {
+                let text: String =
+                    plan.iter().map(|&it| task.show(it, &domain, &problem)).collect();
+                match validate(&domain, &problem, &Source::new("plan", &text)) {
+                    Verdict::Valid { cost, length } => Some((cost, length)),
+                    flaw => panic!("{name}: {flaw:?} in {text} on {context}"),
+                }
+            }
+            ending => panic!("{name}: {ending:?} on {context}"),
+        };
+        let best = solve(PLANNERS[0]);
+        for name in &PLANNERS[1..] {
+            assert_eq!(solve(name).map(|it| it.0), best.map(|it| it.0), "{name} on {context}");
+        }
+        long_plans += usize::from(best.is_some_and(|(_, length)| length >= 6));
+        proofs += usize::from(best.is_none());
+        let pruned = h2::prune(&task).filter(|it| !it.task.backward_mutexes.items().is_empty());
+        with_dead_ends += usize::from(pruned.is_some());
+    }
+    let counts = [long_plans, proofs, with_dead_ends];
+    assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
+}
+
+/// Writes tasks in which things move between places, and flags are set and cleared.
+struct Writer {
+    random: ChaCha8Rng,
+    /// Whether a place holds only one thing, which makes mutex groups overlap.
+    is_crowded: bool,
+    has_conditional_effects: bool,
+    has_axioms: bool,
+}
+
+impl Writer {
+    fn new(seed: u64) -> Self {
+        let [is_crowded, has_conditional_effects, has_axioms] =
+            [2, 3, 5].map(|period| seed.is_multiple_of(period));
+        let random = ChaCha8Rng::seed_from_u64(seed);
+        Self { random, is_crowded, has_conditional_effects, has_axioms }
+    }
+
+    fn task(mut self) -> (String, String) {
+        let list = |count, item: fn(u32) -> String| (0..count).map(item).collect::<String>();
+        let mut domain = format!(
+            "(define (domain random) (:constants {}{}{}) (:predicates (at ?t ?p) (free ?p) (up ?f) (ok))",
+            list(THINGS, |it| format!("t{it} ")),
+            list(PLACES, |it| format!("p{it} ")),
+            list(FLAGS, |it| format!("f{it} ")),
+        );
+        let [a, b, c] = [(); 3].map(|()| self.fact());
+        domain += &format!("\n(:derived (ok) (or {a} (and {b} {c})))");
+        let costs: &[&[u32]] = &[&[1], &[3], &[0, 1], &[0, 0, 2, 3], &[1, 2, 5], &[4, 5, 6, 20]];
+        let costs = costs.choose(&mut self.random).unwrap();
+        for action in 0..self.random.random_range(35..70) {
+            let (mut needs, mut effects) = self.movement();
+            needs += &self.maybe(0.4, Self::condition);
+            effects += &self.maybe(0.4, Self::flag);
+            if self.has_conditional_effects {
+                effects +=
+                    &self.maybe(0.2, |it| format!("(when {} {})", it.condition(), it.flag()));
+            }
+            let cost = costs.choose(&mut self.random).unwrap();
+            domain += &format!(
+                "\n(:action a{action} :precondition (and {needs}) :effect (and {effects} (increase (total-cost) {cost})))"
+            );
+        }
+        let initial =
+            list(THINGS, |it| format!("(at t{it} p{it})")) + &format!("(free p{THINGS}) (up f0)");
+        let shift = self.random.random_range(1..PLACES);
+        let place = |thing| format!("(at t{thing} p{})", (thing + shift) % PLACES);
+        let goal = (0..self.random.random_range(2..=THINGS)).map(place).collect::<String>()
+            + &self.maybe(0.5, Self::flag);
+        let problem = format!(
+            "(define (problem random) (:init {initial}) (:goal (and {goal})) (:metric minimize (total-cost)))"
+        );
+        (domain + ")", problem)
+    }
+
+    fn maybe(&mut self, chance: f64, write: impl FnOnce(&mut Self) -> String) -> String {
+        if self.random.random_bool(chance) { write(self) } else { String::new() }
+    }
+
+    fn movement(&mut self) -> (String, String) {
+        let [thing, from] = [THINGS, PLACES].map(|count| self.random.random_range(0..count));
+        let to = (from + self.random.random_range(1..PLACES)) % PLACES;
+        let mut needs = format!("(at t{thing} p{from})");
+        let mut effects = format!("(not {needs}) (at t{thing} p{to})");
+        if self.is_crowded {
+            needs += &format!("(free p{to})");
+            effects += &format!("(not (free p{to})) (free p{from})");
+        }
+        (needs, effects)
+    }
+
+    fn flag(&mut self) -> String {
+        let flag = format!("(up f{})", self.random.random_range(0..FLAGS));
+        if self.random.random_bool(0.5) { flag } else { format!("(not {flag})") }
+    }
+
+    fn fact(&mut self) -> String {
+        let [thing, place] = [THINGS, PLACES].map(|count| self.random.random_range(0..count));
+        if self.random.random_bool(0.7) { self.flag() } else { format!("(at t{thing} p{place})") }
+    }
+
+    fn condition(&mut self) -> String {
+        match self.random.random_range(0..6) {
+            0 if self.has_axioms => "(ok)".into(),
+            1 if self.has_axioms => "(not (ok))".into(),
+            _ => self.fact(),
+        }
+    }
+}
