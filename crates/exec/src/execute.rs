@@ -1,19 +1,18 @@
 //! Making one run, on this machine or on a node of a cluster.
 
-use std::{
-    process,
-    time::{Duration, SystemTime},
+use std::{process, time::SystemTime};
+
+use bdl_planners::{Call, DOMAIN_FILE, PROBLEM_FILE};
+use bdl_process::{Ending, Stop, Supervisor, check_hard_limits};
+use bdl_source::Source;
+use bdl_store::{Digest, Output, Record, SET_ASIDE};
+
+use crate::{
+    Error, Job, Result, Run, Site, TaskFacts, blame::Blame, job::Order, judge::judge, machine,
 };
 
-use bdl_planners::{Assignment, Call, DOMAIN_FILE, PROBLEM_FILE};
-use bdl_process::{Ending, Report, Stop, Supervisor};
-use bdl_runs::Outcome;
-use bdl_source::Source;
-use bdl_store::{Digest, Output, Record};
-
-use crate::{Error, Job, Result, Run, Site, TaskFacts, job::Order, judge::judge, machine};
-
-/// Runs a job in an empty folder, on copies of its task's files, and validates what it wrote.
+/// Runs a job in an empty folder, on copies of its task's files, and validates what it wrote. A run
+/// that the machine has spoiled comes back as missing, in a record that no command will find.
 pub fn execute(
     order: &Order,
     attempt: &str,
@@ -21,6 +20,7 @@ pub fn execute(
     stop: &Stop,
 ) -> Result<Record<Run>> {
     let Job { ref planner, ref task, limits, repetition } = order.job;
+    check_hard_limits(&limits).map_err(Error::Setup)?;
     let [domain, problem] = task.read()?;
     // Other planners may not take the byte-order marks and encodings that we do.
     let texts = &[Source::decode(DOMAIN_FILE, &domain), Source::decode(PROBLEM_FILE, &problem)];
@@ -41,18 +41,6 @@ pub fn execute(
     let id = Digest::of(&(order.id, &node, process::id(), now)).short().cast_signed();
     let run = Run {
         id,
-        outcome: judgement.outcome,
-        limits,
-        limit_reached: judgement.limit_reached,
-        cpu_seconds: report.cpu.as_secs_f64(),
-        wall_seconds: report.wall.as_secs_f64(),
-        peak_memory: report.peak_memory,
-        exit_code: judgement.exit_code,
-        plans: judgement.plans,
-        cause: judgement.cause,
-        figures: planner.figures(&report.log),
-        figures_version: planner.figures_version(),
-        log_is_cut: report.log_is_cut,
         task: task.ok().map(|(domain, problem)| TaskFacts {
             objects: problem.objects.len(),
             fingerprint: problem.fingerprint(domain).into(),
@@ -63,27 +51,15 @@ pub fn execute(
             accounting: report.accounting,
             ended: now.as_millis() as u64,
         }),
+        ..judgement.run
     };
-    let is_doubtful = planner.opaque
-        || may_be_the_machines_fault(run.outcome, &report)
-        || planner.is_portfolio()
-            && run.outcome != Outcome::Solved
-            && Assignment::had_false_start(&run.figures);
-    let attempt = is_doubtful.then(|| attempt.to_owned());
+    let (run, attempt) = match judgement.blame {
+        Blame::Machine(cause) => {
+            let cause = format!("{cause}\n{}", report.log_tail()).trim_end().to_owned();
+            (Run { id, ..Run::missing(limits, Some(cause)) }, Some(SET_ASIDE))
+        }
+        blame => (run, (planner.opaque || blame == Blame::Unclear).then_some(attempt)),
+    };
     let output = Output { plan: judgement.plan_text, log: report.log };
-    Ok(Record { key: order.key, id, attempt, run, output })
-}
-
-/// A crash at the start is often a missing module or licence, and a kill from outside is often a
-/// machine short of memory. The planner's identity covers neither, so a new command tries again.
-pub(crate) fn may_be_the_machines_fault(outcome: Outcome, report: &Report) -> bool {
-    const START_UP: Duration = Duration::from_secs(1);
-    /// Hang-up, interrupt, kill and terminate.
-    const FROM_OUTSIDE: [i32; 4] = [1, 2, 9, 15];
-    // Shells pass a child's signal on as 128 plus its number, and Python as 256 minus it.
-    let was_killed = FROM_OUTSIDE.into_iter().any(|signal| {
-        [Ending::Signalled(signal), Ending::Exited(128 + signal), Ending::Exited(256 - signal)]
-            .contains(&report.ending)
-    });
-    outcome == Outcome::Crashed && (report.cpu < START_UP || was_killed)
+    Ok(Record { key: order.key, id, attempt: attempt.map(str::to_owned), run, output })
 }

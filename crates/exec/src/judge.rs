@@ -1,33 +1,26 @@
 //! From what a planner left behind to an outcome.
 
-use std::{io::Read, path::Path, time::Duration};
+use std::{io::Read, time::Duration};
 
 use bdl_pddl::{Domain, Problem, Verdict};
-use bdl_process::{Command, Ending, Limit, MemoryKind, Report};
+use bdl_process::{Command, Ending, Limit, MemoryKind, Report, Written};
 use bdl_runs::Outcome;
 use bdl_source::Source;
 
-use crate::{Error, Plan, Planner, Result};
-
-/// What programs print when an allocation fails: C++, Python, Rust, C and Java.
-const FAILED_ALLOCATION: [&str; 5] = [
-    "bad_alloc",
-    "MemoryError",
-    "memory allocation of",
-    "annot allocate memory",
-    "OutOfMemoryError",
-];
+use crate::{
+    Error, Plan, Planner, Result, Run,
+    blame::{Blame, blame},
+    signs,
+};
 
 pub(crate) struct Judgement {
-    pub(crate) outcome: Outcome,
-    pub(crate) limit_reached: Option<Limit>,
-    pub(crate) exit_code: Option<i32>,
-    pub(crate) plans: Vec<Plan>,
+    /// Without its id, its task and its site.
+    pub(crate) run: Run,
+    pub(crate) blame: Blame,
     /// Whether the planner came to an end that makes its last plan its answer.
     pub(crate) is_final: bool,
     /// The best plan, or else the one that was rejected.
     pub(crate) plan_text: Option<String>,
-    pub(crate) cause: Option<String>,
 }
 
 /// A valid plan decides; then a wrong one; then a limit; then the planner's word; then its exit code.
@@ -43,10 +36,10 @@ pub(crate) fn judge(
     let claim = planner.claim(exit_code, &log);
     let finished_writing = exit_code == Some(0) && claim.is_none();
     let Plans { valid, best_text, rejected, is_one_shot } =
-        check_plans(planner, task, &command.folder, report, finished_writing)?;
+        check_plans(planner, task, report, finished_writing)?;
 
     let allocation_failed = command.limits.memory_kind == MemoryKind::AddressSpace
-        && FAILED_ALLOCATION.iter().any(|message| log.contains(message));
+        && signs::FAILED_ALLOCATION.are_in(&log);
     let (outcome, cause) = match (&rejected, limit_reached, claim) {
         _ if !valid.is_empty() => (Outcome::Solved, rejected.as_ref().map(|it| it.cause.clone())),
         (Some(rejected), ..) => (rejected.outcome, Some(rejected.cause.clone())),
@@ -70,7 +63,22 @@ pub(crate) fn judge(
     });
     let plan_text = best_text.or(rejected.map(|rejected| rejected.text));
     let is_final = finished_writing || is_one_shot;
-    Ok(Judgement { outcome, limit_reached, exit_code, plans: valid, is_final, plan_text, cause })
+    let mut run = Run {
+        outcome,
+        limit_reached,
+        cpu_seconds: report.cpu.as_secs_f64(),
+        wall_seconds: report.wall.as_secs_f64(),
+        peak_memory: report.peak_memory,
+        exit_code,
+        plans: valid,
+        figures: planner.figures(&report.log),
+        figures_version: planner.figures_version(),
+        log_is_cut: report.log_is_cut,
+        ..Run::missing(command.limits, cause)
+    };
+    let blame = blame(planner, &run, report);
+    run.doubtful = Some(blame != Blame::Planner);
+    Ok(Judgement { run, blame, is_final, plan_text })
 }
 
 fn with_log(headline: &str, report: &Report) -> String {
@@ -82,7 +90,7 @@ struct Plans {
     valid: Vec<Plan>,
     best_text: Option<String>,
     rejected: Option<Rejected>,
-    /// Whether the planner wrote one plan and exited.
+    /// Whether the planner wrote only the plan file without a number, and exited.
     is_one_shot: bool,
 }
 
@@ -95,26 +103,33 @@ struct Rejected {
 fn check_plans(
     planner: &Planner,
     task: Result<(&Domain, &Problem), &Error>,
-    folder: &Path,
     report: &Report,
     finished_writing: bool,
 ) -> Result<Plans> {
-    let files = plan_files(planner.plan_file(), report);
-    // A planner that writes one plan and exits is timed to its end, as everyone else times it.
-    let is_one_shot = matches!(files[..], [(name, _)] if name == planner.plan_file())
-        && matches!(report.ending, Ending::Exited(_));
+    /// Enough for a driver to clean up and exit.
+    const PROMPT_EXIT: Duration = Duration::from_millis(100);
+    let files = &report.written;
+    let is_one_shot = matches!(report.ending, Ending::Exited(_))
+        && !files.is_empty()
+        && files.iter().all(|file| file.name == planner.plan_file());
     let mut plans = Plans { is_one_shot, ..Plans::default() };
-    for (index, &(name, written)) in files.iter().enumerate() {
-        let plan = read_plan(folder, name)?;
+    let mut previous = None;
+    for (index, file @ Written { name, cpu, .. }) in files.iter().enumerate() {
+        let plan = read_plan(file)?;
         let (outcome, cause) = match task
             .map(|(domain, problem)| bdl_pddl::validate(domain, problem, &plan))
         {
             Ok(Verdict::Valid { cost, length }) => {
-                if plans.valid.iter().all(|earlier| cost < earlier.cost) {
+                // Writing a plan again, perhaps with a comment, does not find another.
+                let is_new = previous.replace((name, cost, length)) != Some((name, cost, length));
+                if is_new && plans.valid.iter().all(|earlier| cost < earlier.cost) {
                     plans.best_text = Some(plan.text);
                 }
-                let seconds = if is_one_shot { report.cpu } else { written }.as_secs_f64();
-                plans.valid.push(Plan { seconds, cost, length });
+                plans.valid.extend(is_new.then_some(Plan {
+                    seconds: cpu.as_secs_f64(),
+                    cost,
+                    length,
+                }));
                 continue;
             }
             Ok(Verdict::Invalid(flaw)) => {
@@ -128,32 +143,24 @@ fn check_plans(
                 format!("wrote a plan for a task that cannot be read\n{error}"),
             ),
         };
-        let may_be_cut_off = index + 1 == files.len() && !finished_writing;
+        let may_be_cut_off = !file.is_current || index + 1 == files.len() && !finished_writing;
         if !may_be_cut_off {
             plans.rejected.get_or_insert(Rejected { outcome, cause, text: plan.text });
         }
     }
+    // A planner that writes one plan and exits at once is timed to its end, as everyone else times it.
+    if let [plan] = &mut plans.valid[..]
+        && is_one_shot
+        && report.cpu.saturating_sub(PROMPT_EXIT).as_secs_f64() <= plan.seconds
+    {
+        plan.seconds = report.cpu.as_secs_f64();
+    }
     Ok(plans)
 }
 
-/// `plan`, `plan.1`, `plan.2` and so on, in the order in which they were written.
-fn plan_files<'a>(base: &str, report: &'a Report) -> Vec<(&'a str, Duration)> {
-    let number = |name: &str| match name.strip_prefix(base)? {
-        "" => Some(u64::MAX),
-        rest => rest.strip_prefix('.')?.parse().ok(),
-    };
-    let mut files: Vec<_> =
-        report.written.iter().map(|(name, cpu)| (name.as_str(), *cpu)).collect();
-    files.retain(|(name, _)| number(name).is_some());
-    files.sort_by_key(|&(name, cpu)| (cpu, number(name)));
-    files
-}
-
 /// A file beyond the reader's limit is read just far enough for the reader to refuse it.
-fn read_plan(folder: &Path, name: &str) -> Result<Source> {
+fn read_plan(file: &Written) -> Result<Source> {
     let mut bytes = Vec::new();
-    fs_err::File::open(folder.join(name))?
-        .take(bdl_pddl::MAX_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)?;
-    Ok(Source::decode(name, &bytes))
+    fs_err::File::open(&file.path)?.take(bdl_pddl::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Source::decode(&file.name, &bytes))
 }

@@ -8,6 +8,7 @@
 //! [`Member`].
 
 pub mod backend;
+mod blame;
 mod cache;
 mod execute;
 mod job;
@@ -17,6 +18,7 @@ mod machine;
 mod member;
 mod run;
 mod runner;
+mod signs;
 
 use std::{io, sync::Arc};
 

@@ -1,6 +1,11 @@
 //! A planner's run as a part of a portfolio's: in turns, between which it is suspended.
 
-use std::{collections::HashSet, path::Path, sync::Arc, time::Duration};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use bdl_pddl::{Domain, Problem};
 use bdl_planners::Call;
@@ -8,7 +13,7 @@ use bdl_process::{Command, Ending, Limit, Limits, Report, Stop, Supervisor, Turn
 use bdl_runs::Outcome;
 use bdl_source::Source;
 
-use crate::{Plan, Planner, Result, execute::may_be_the_machines_fault, judge::judge};
+use crate::{Plan, Planner, Result, judge::judge};
 
 /// What the members of a portfolio have in common.
 pub struct Stage<'a> {
@@ -39,7 +44,7 @@ pub struct Member<'a> {
     /// The latest one, if it is suspended.
     report: Option<Report>,
     /// The plan files that were checked between turns.
-    checked: HashSet<(String, Duration)>,
+    checked: HashSet<(PathBuf, Duration)>,
 }
 
 /// The supervisor of a member that has ended, which the next one can use.
@@ -69,7 +74,7 @@ pub struct End {
     pub cause: Option<String>,
     /// Whether its last plan is its answer, and not just the best so far.
     pub is_final: bool,
-    /// Whether it crashed in a way that may be the machine's fault.
+    /// Whether it ended in a way that may be the machine's fault.
     pub is_false_start: bool,
     /// What it printed.
     pub log: Vec<u8>,
@@ -103,7 +108,7 @@ impl<'a> Member<'a> {
         };
         if report.ending == Ending::Suspended {
             self.report = Some(report.clone());
-            report.written.retain(|file| self.checked.insert(file.clone()));
+            report.written.retain(|file| self.checked.insert((file.path.clone(), file.cpu)));
         }
         self.standing(report)
     }
@@ -126,19 +131,22 @@ impl<'a> Member<'a> {
         // A supervisor that was dismissed is clearing its folder.
         report.written.retain(|_| !self.supervisor.is_dismissed());
         let judgement = judge(&self.planner, &self.command, Ok(self.stage.task), &report)?;
-        let best = judgement.plans.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
+        let best = judgement.run.best_plan().copied();
+        // A member that hangs uses up its turns, where a run of its own would reach the wall limit.
+        let has_stalled = judgement.run.outcome == Outcome::OutOfTime && report.asleep > report.cpu;
+        let is_false_start = has_stalled || judgement.run.is_doubtful();
         let end = (report.ending != Ending::Suspended).then(|| End {
-            outcome: judgement.outcome,
-            cause: judgement.cause,
+            outcome: judgement.run.outcome,
+            cause: judgement.run.cause,
             is_final: judgement.is_final,
-            is_false_start: may_be_the_machines_fault(judgement.outcome, &report),
+            is_false_start,
             log: std::mem::take(&mut report.log),
         });
         Ok(Standing {
             cpu: report.cpu,
             used: report.cpu + report.asleep,
             memory: if end.is_some() { 0 } else { report.peak_memory },
-            plan: best.copied().zip(judgement.plan_text),
+            plan: best.zip(judgement.plan_text),
             end,
         })
     }

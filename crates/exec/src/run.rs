@@ -39,12 +39,15 @@ pub struct Run {
     pub site: Option<Site>,
     /// The version of the patterns behind `figures`.
     pub(crate) figures_version: u64,
+    /// See [`Run::is_doubtful`]. The first release saved none.
+    #[serde(default)]
+    pub(crate) doubtful: Option<bool>,
 }
 
 /// A valid plan.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// CPU time until it was found. For a planner that writes one plan and exits, that is all of it.
+    /// CPU time until it was found. If it is the only one and the planner exits at once, that is all of it.
     pub seconds: f64,
     /// Its cost, as we computed it.
     pub cost: f64,
@@ -90,7 +93,7 @@ impl Run {
         self.best_plan().map(|plan| plan.cost)
     }
 
-    /// A run that has not been made. It is never saved.
+    /// A run that has not been made, or that the machine has spoiled.
     pub fn missing(limits: Limits, cause: Option<String>) -> Self {
         Self {
             id: 0,
@@ -108,6 +111,7 @@ impl Run {
             task: None,
             site: None,
             figures_version: 0,
+            doubtful: Some(false),
         }
     }
 

@@ -1,11 +1,17 @@
 //! A planner's command line for one run.
 
-use std::{ffi::OsString, io, path::Path};
+use std::{ffi::OsString, io, path::Path, time::Duration};
 
 use bdl_process::{Command, Limits};
 use bdl_source::Source;
 
 use crate::{Assignment, DOMAIN_FILE, PROBLEM_FILE, Planner, words::Slot};
+
+/// The driver rounds each part's share down to whole seconds, and under a lower limit it starts
+/// none for Stone Soup 1. The run still ends at its own limit.
+const LEAST_DRIVER_TIME: Duration = Duration::from_secs(12);
+/// The driver's own, which a part must leave so that it alone runs out of memory, and not the run.
+const DRIVER_MEMORY: u64 = 32 << 20;
 
 /// All that a planner is told.
 pub struct Call<'a> {
@@ -45,6 +51,13 @@ impl Call<'_> {
                 Slot::Seed => (u64::from(repetition) + 1).to_string().into(),
                 Slot::TimeLimit => limits.cpu.as_secs_f64().ceil().to_string().into(),
                 Slot::MemoryLimit => (limits.memory >> 20).to_string().into(),
+                Slot::DriverTimeLimit => {
+                    limits.cpu.max(LEAST_DRIVER_TIME).as_secs_f64().ceil().to_string().into()
+                }
+                Slot::DriverMemoryLimit => {
+                    let for_parts = limits.memory - DRIVER_MEMORY.min(limits.memory / 4);
+                    format!("{}M", for_parts >> 20).into()
+                }
                 // Fast Downward, C, Python and Rust all read this word.
                 Slot::Bound => bound.map_or("infinity".into(), |cost| cost.to_string().into()),
             }

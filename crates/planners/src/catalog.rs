@@ -64,7 +64,8 @@ impl<'a> Catalog<'a> {
     /// The store, if there is one, remembers the digests of large files.
     pub fn new(config: &'a Config, worker: Worker, store: Option<Store>) -> Self {
         let (presets, inline, unfinished) = Default::default();
-        Self { config, worker, presets, identifier: Identifier::new(store), inline, unfinished }
+        let identifier = Identifier::new(store, worker.path.clone());
+        Self { config, worker, presets, identifier, inline, unfinished }
     }
 
     /// The planners that the texts name, in order and each once. One with options stands for

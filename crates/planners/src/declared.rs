@@ -92,6 +92,7 @@ impl<'a> Declaration<'a> {
         recipe.reading.figures.extend(table.patterns.clone());
         for (&claim, codes) in &table.exit_codes {
             let claims = codes.iter().map(|&code| (Sign::ExitCode(code), claim));
+            recipe.reading.refinements.splice(..0, claims.clone());
             recipe.reading.claims.splice(..0, claims);
         }
         Ok(())

@@ -13,20 +13,23 @@ use crate::{
     Factors, Planner, Result,
     programs::{Binary, is_binary, is_program, is_script_or_launcher, locate},
     recipe::{Origin, Recipe},
+    scripts::{is_shell, plain_commands},
+    words::Word,
 };
 
 /// Identifies planners. The combinations of one planner share their files, so it remembers them.
 #[derive(Default)]
 pub(crate) struct Identifier {
     store: Option<Store>,
+    worker: PathBuf,
     is_careless: bool,
     digests: BTreeMap<PathBuf, (Stamp, Digest)>,
     binaries: BTreeMap<PathBuf, Binary>,
 }
 
 impl Identifier {
-    pub(crate) fn new(store: Option<Store>) -> Self {
-        Self { store, ..Self::default() }
+    pub(crate) fn new(store: Option<Store>, worker: PathBuf) -> Self {
+        Self { store, worker, ..Self::default() }
     }
 
     /// One that reads no files, and so leaves all planners opaque.
@@ -55,7 +58,7 @@ impl Identifier {
         };
         let Files { files, guarded, opaque } = match self.is_careless {
             true => Files { opaque: true, ..Files::default() },
-            false => self.files(&origin, &named, listed.as_deref())?,
+            false => self.files(&origin, &command, &named, listed.as_deref())?,
         };
 
         // A project keeps its runs when it moves. But equal scripts in two folders may call
@@ -96,6 +99,7 @@ impl Identifier {
     fn files(
         &mut self,
         origin: &Origin,
+        command: &[Word],
         named: &[PathBuf],
         listed: Option<&[PathBuf]>,
     ) -> Result<Files> {
@@ -105,16 +109,22 @@ impl Identifier {
             files.iter().filter(|path| is_program(path)).cloned().collect();
         let from_lists = files.len();
         for path in listed.into_iter().flatten() {
-            add_files(path, &mut files)?;
+            add_files(path, &mut files, &mut Vec::new())?;
         }
-        let mut opaque = listed.is_none() && is_script_or_launcher(named);
-        if let Some(program) = named.first().filter(|path| !opaque && is_binary(path)) {
-            let binary =
-                self.binaries.entry(program.clone()).or_insert_with(|| Binary::inspect(program));
-            files.extend_from_slice(&binary.libraries);
-            opaque = listed.is_none() && !binary.is_self_contained;
+        let is_script = listed.is_none() && is_script_or_launcher(named);
+        let mut opaque = is_script;
+        if is_script {
+            if let Some(called) = self.called_by_script(command, named) {
+                guarded.extend(called.iter().filter(|path| is_program(path)).cloned());
+                files.extend(called);
+                opaque = false;
+            }
+        } else if let Some(program) = named.first().filter(|path| is_binary(path)) {
+            files.extend_from_slice(&self.binary(program).libraries);
+            opaque = listed.is_none() && !self.is_self_contained(command, program);
         }
         match origin {
+            Origin::User(_) if is_script => {}
             Origin::User(_) => guarded.extend_from_slice(&files[from_lists..]),
             Origin::Preset => guarded.extend(files.iter().filter(|path| is_binary(path)).cloned()),
             Origin::Encoded(_, encoding) => {
@@ -124,6 +134,40 @@ impl Identifier {
             Origin::Embedded | Origin::Portfolio(_) => {}
         }
         Ok(Files { files, guarded, opaque })
+    }
+
+    /// The programs and files that a command's shell script uses, if those are surely all.
+    fn called_by_script(&mut self, command: &[Word], named: &[PathBuf]) -> Option<Vec<PathBuf>> {
+        let position = usize::from(is_shell(named.first()?));
+        let (script, others) = named[position..].split_first()?;
+        if command.get(position) != Some(&Word::path(script)) || others.iter().any(|it| it.is_dir())
+        {
+            return None;
+        }
+        let mut files = Vec::new();
+        for words in plain_commands(script, position > 0)? {
+            let words: Vec<Word> = words.iter().map(|word| Word::text(word)).collect();
+            // It starts in an empty folder, so only absolute paths lead anywhere.
+            let (command, named) = locate(&words, "/dev/null".as_ref(), "").ok()?;
+            if is_script_or_launcher(&named) || !self.is_self_contained(&command, &named[0]) {
+                return None;
+            }
+            files.extend_from_slice(&self.binary(&named[0]).libraries);
+            files.extend(named);
+        }
+        Some(files)
+    }
+
+    /// `bdl` can start other programs, but we know that `bdl plan` does not.
+    fn is_self_contained(&mut self, command: &[Word], program: &Path) -> bool {
+        let worker = self.worker.clone();
+        let mut digest = |path| self.look_at(path).ok().map(|(_, digest)| digest);
+        let plans = command.get(1).and_then(Word::as_text).is_some_and(|word| word == "plan");
+        plans && digest(program) == digest(&worker) || self.binary(program).is_self_contained
+    }
+
+    fn binary(&mut self, program: &Path) -> &Binary {
+        self.binaries.entry(program.to_owned()).or_insert_with(|| Binary::inspect(program))
     }
 
     fn look_at(&mut self, path: &Path) -> Result<(Stamp, Digest)> {
@@ -149,20 +193,26 @@ struct Files {
 }
 
 /// Adds a file, or those in a folder and below it, without what is hidden or is Python's cache.
-fn add_files(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+/// Links are followed, unless they lead back to one of the folders `above`, or above those.
+fn add_files(path: &Path, files: &mut Vec<PathBuf>, above: &mut Vec<PathBuf>) -> io::Result<()> {
     if !path.is_dir() {
         files.push(path.to_owned());
         return Ok(());
     }
+    let real = fs_err::canonicalize(path)?;
+    if above.iter().any(|folder| folder.starts_with(&real)) {
+        return Ok(());
+    }
+    above.push(real);
     let mut entries = fs_err::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
     entries.sort_by_key(fs_err::DirEntry::file_name);
     for entry in entries {
         let name = entry.file_name();
         let skipped = name == "__pycache__" || name.as_encoded_bytes().starts_with(b".");
-        // Links to folders are not followed, since they can form a circle.
-        if !skipped && (entry.file_type()?.is_dir() || entry.path().is_file()) {
-            add_files(&entry.path(), files)?;
+        if !skipped && (entry.path().is_dir() || entry.path().is_file()) {
+            add_files(&entry.path(), files, above)?;
         }
     }
+    above.pop();
     Ok(())
 }

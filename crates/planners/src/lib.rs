@@ -14,11 +14,13 @@ mod error;
 mod factors;
 mod identity;
 mod planner;
+mod preset_readings;
 mod presets;
 mod programs;
 mod python;
 mod reading;
 mod recipe;
+mod scripts;
 mod words;
 mod worker;
 

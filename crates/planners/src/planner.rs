@@ -24,7 +24,7 @@ pub struct Planner {
     /// Changes with the command and with any file that the planner is known to consist of.
     pub identity: Digest,
     /// Whether it may call programs that the identity does not cover, as a script can.
-    /// Its runs are then used again only within the attempt that made them.
+    /// A later command then uses its runs only on the user's word.
     pub opaque: bool,
     /// Where it was named, unless that was as a part of another planner.
     #[serde(skip)]
@@ -49,13 +49,25 @@ pub(crate) struct Lineup {
 impl Planner {
     /// Whether the command passes a limit on, so that its runs say nothing about other limits.
     pub fn knows_its_limits(&self) -> bool {
-        let slots = [Slot::TimeLimit, Slot::MemoryLimit, Slot::Assignment];
+        let slots = [Slot::TimeLimit, Slot::MemoryLimit, Slot::DriverTimeLimit, Slot::Assignment];
         self.command.iter().any(|word| slots.iter().any(|&slot| word.has(slot)))
     }
 
     /// Whether the name of a task's folder has a say in its runs.
     pub fn goes_by_domain(&self) -> bool {
         self.lineup.as_ref().is_some_and(|lineup| lineup.goes_by_domain)
+    }
+
+    /// Whether this is its name, or that of the table in `bdl.toml` whose options it combines.
+    pub fn goes_by(&self, name: &str) -> bool {
+        self.name == name || self.family() == name
+    }
+
+    /// Its name without the values of its options.
+    pub fn family(&self) -> &str {
+        let first = self.factors.keys().next();
+        let split = first.and_then(|option| self.name.split_once(&format!(":{option}=")));
+        split.map_or(&self.name, |(family, _)| family)
     }
 
     /// The name of its plan in a run's folder.

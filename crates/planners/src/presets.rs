@@ -1,20 +1,22 @@
-//! Well-known planners: where to find them, how to call them, and how to read what they say.
+//! Well-known planners: where to find them, and how to call them.
 
 use std::{
     cell::{OnceCell, RefCell},
     collections::BTreeMap,
     path::{Path, PathBuf},
+    process::Stdio,
 };
+
+use bdl_source::closest;
+use itertools::Itertools;
 
 use crate::{
     Config, Error, Result,
     config::resolve,
+    preset_readings,
     programs::find_program,
     python::Python,
-    reading::{
-        Claim, Reading,
-        Sign::{ExitCode, Says},
-    },
+    reading::Reading,
     recipe::{Origin, Recipe},
     words::{Slot, Word},
 };
@@ -82,10 +84,7 @@ impl<'a> Configuration<'a> {
         }
         let (key, argument) = text.split_once(':')?;
         let preset = PRESETS.iter().find(|it| it.is_general() && it.tool.key() == key)?;
-        let call = Self { preset, argument };
-        // The driver's own aliases, apart from LAMA's, begin with the name of a track.
-        (preset.tool == Tool::Apptainer || !call.is_alias() || argument.starts_with("seq-"))
-            .then_some(call)
+        Some(Self { preset, argument })
     }
 
     pub(crate) fn is_alias(self) -> bool {
@@ -138,6 +137,35 @@ pub(crate) struct Installation {
     files: Option<Vec<PathBuf>>,
 }
 
+impl Installation {
+    /// The aliases of a driver, if it tells them.
+    fn aliases(&self) -> Option<Vec<String>> {
+        let [python, driver] = &self.start[..] else { return None };
+        let arguments = [driver.as_os_str(), "--show-aliases".as_ref()];
+        let listing = bdl_process::ask_tool(python, arguments, Stdio::null()).ok()?;
+        Some(listing.lines().map(str::to_owned).collect_vec()).filter(|it| !it.is_empty())
+    }
+
+    /// Whether an alias of a driver stands for a portfolio. A wrapper hides the driver's files, so
+    /// there we go by the names that Fast Downward itself has.
+    fn has_portfolio(&self, alias: &str) -> bool {
+        let [_, driver] = &self.start[..] else {
+            return alias.contains("fdss") || alias == "seq-opt-merge-and-shrink";
+        };
+        let files = fs_err::read_dir(driver.with_file_name("driver/portfolios"));
+        let mut names = files.into_iter().flatten().flatten().map(|file| file.file_name());
+        names.any(|name| name.to_string_lossy().replace('_', "-") == format!("{alias}.py"))
+    }
+}
+
+fn unknown_alias(alias: &str, aliases: &[String]) -> Error {
+    let hint = match closest(alias, aliases.iter().map(String::as_str)) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("it has {}", aliases.join(", ")),
+    };
+    Error::Setup(format!("the driver has no alias `{alias}`\nhelp: {hint}"))
+}
+
 /// Makes recipes from the names of presets. It looks for each tool once.
 #[derive(Default)]
 pub(crate) struct Presets {
@@ -156,24 +184,51 @@ impl Presets {
         let Some(call @ Configuration { preset, argument }) = Configuration::parse(text) else {
             return Ok(None);
         };
-        let Installation { start, mut files } = self.find(preset.tool, config)?;
+        let installation = self.find(preset.tool, config);
+        let is_free_alias =
+            preset.is_general() && preset.tool != Tool::Apptainer && call.is_alias();
+        if is_free_alias {
+            let aliases = installation.as_ref().ok().and_then(Installation::aliases);
+            let is_listed = aliases.iter().flatten().any(|alias| alias == argument);
+            let is_slip = || closest(text, PRESETS.iter().map(|preset| preset.name)).is_some();
+            match aliases {
+                _ if is_listed => {}
+                _ if argument.is_empty() || is_slip() => return Ok(None),
+                Some(aliases) => return Err(unknown_alias(argument, &aliases)),
+                None => {}
+            }
+        }
+        let installation = installation?;
+        let is_portfolio = is_free_alias && installation.has_portfolio(argument);
+        let Installation { start, mut files } = installation;
         let [domain, problem, plan] = [Slot::Domain, Slot::Problem, Slot::Plan].map(Word::slot);
         let word = Word::text;
         let mut command: Vec<Word> = start.iter().map(|path| Word::path(path)).collect();
         let reading = match preset.tool {
             Tool::FastDownward | Tool::Symk => {
                 command.extend([word("--plan-file"), plan]);
+                if is_portfolio {
+                    command
+                        .extend([word("--overall-time-limit"), Word::slot(Slot::DriverTimeLimit)]);
+                    command.extend([
+                        word("--overall-memory-limit"),
+                        Word::slot(Slot::DriverMemoryLimit),
+                    ]);
+                }
                 command.extend(if call.is_alias() {
                     [word("--alias"), word(argument), domain, problem]
                 } else {
                     [domain, problem, word("--search"), Word::parse(argument)?]
                 });
-                downward_reading(!preset.is_general())
+                match preset.tool {
+                    Tool::Symk => preset_readings::symk(argument, !preset.is_general()),
+                    _ => preset_readings::downward(!preset.is_general()),
+                }
             }
             Tool::Lapkt => {
                 command.extend([word(argument), word("-d"), domain, word("-p"), problem]);
                 command.extend([word("--plan_file"), plan]);
-                lapkt_reading()
+                preset_readings::lapkt()
             }
             Tool::Apptainer => {
                 let image = resolve(folder, argument);
@@ -270,44 +325,4 @@ fn driver(script: &Path, python: &Path) -> Result<Installation> {
         )));
     }
     Ok(Installation { start: vec![python.to_owned(), script], files: Some(vec![driver, build]) })
-}
-
-/// An exhausted search proves that there is no plan only if it was complete, as our presets' are.
-fn downward_reading(is_complete: bool) -> Reading {
-    let figures = [
-        ("expansions", r"Expanded (\d+) state"),
-        ("evaluations", r"Evaluations: (\d+)"),
-        ("generated", r"Generated (\d+) state"),
-        ("expansions_until_last_jump", r"Expanded until last jump: (\d+)"),
-        ("initial_h_value", r"Initial heuristic value for .*: (\d+)"),
-        ("search_time", r"Search time: (\S+)s"),
-        ("total_time", r"Total time: (\S+)s"),
-    ];
-    let mut claims = vec![
-        (ExitCode(10), Claim::Unsolvable),
-        (ExitCode(11), Claim::Unsolvable),
-        (ExitCode(12), Claim::GaveUp),
-        (ExitCode(13), Claim::GaveUp),
-        (ExitCode(20), Claim::OutOfMemory),
-        (ExitCode(22), Claim::OutOfMemory),
-        (ExitCode(34), Claim::Unsupported),
-    ];
-    if is_complete {
-        claims.insert(
-            0,
-            (Says("Completely explored state space -- no solution!".into()), Claim::Unsolvable),
-        );
-    }
-    Reading::built_in(&figures, claims)
-}
-
-fn lapkt_reading() -> Reading {
-    let figures = [
-        ("expansions", r"Nodes expanded during search: (\d+)"),
-        ("generated", r"Nodes generated during search: (\d+)"),
-    ];
-    Reading::built_in(
-        &figures,
-        vec![(Says("Plan found with cost: NOTFOUND".into()), Claim::GaveUp)],
-    )
 }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use elf::{ElfStream, endian::AnyEndian};
+use itertools::Itertools;
 
 use crate::{DOMAIN_FILE, Error, PROBLEM_FILE, Result, config::resolve, words::Word};
 
@@ -31,24 +32,51 @@ pub(crate) fn locate(
     let program = find_program(&program.as_text().unwrap_or_default(), folder)?;
     let mut command = vec![Word::path(&program)];
     let mut named = vec![program];
+    // In `env A=1 python3 solve`, both `python3` and `solve` follow a launcher.
+    let mut follows_launcher = is_launcher(&named[0]);
     for word in arguments {
-        let is_script = command.len() == 1 && is_launcher(&named[0]);
         let text = word.as_text().unwrap_or_default();
-        let flag = text.find('=').filter(|_| text.starts_with('-')).map_or(0, |at| at + 1);
-        let (flag, name) = text.split_at(flag);
-        let path = resolve(folder, name);
-        let is_of_the_run = [DOMAIN_FILE, PROBLEM_FILE, plan_file].contains(&name);
-        let looks_like_path = name.contains(['/', '.']) && !is_of_the_run;
-        if (looks_like_path || is_script) && path.is_file() || name.contains('/') && path.is_dir() {
-            command.push(Word::text(&format!("{flag}{}", path.display())));
-            named.push(path);
-        } else if is_script && has_script_extension(&path) {
+        let is_assignment = is_assignment(&text);
+        let is_script = follows_launcher && !is_assignment;
+        let is_path = |name: &str, is_sure: bool| {
+            let path = resolve(folder, name);
+            let is_of_the_run = [DOMAIN_FILE, PROBLEM_FILE, plan_file].contains(&name);
+            (name.contains(['/', '.']) && !is_of_the_run || is_sure || is_script) && path.is_file()
+                || (name.contains('/') || name == ".." || is_sure) && path.is_dir()
+        };
+        let (key, value) = match text.split_once('=') {
+            Some((key, _)) if is_assignment || key.starts_with('-') => text.split_at(key.len() + 1),
+            _ => ("", text.as_str()),
+        };
+        // Search paths, such as `PYTHONPATH=src:../lib` or Java's `a.jar:b.jar`, are lists.
+        let is_search_path = key.ends_with("PATH=");
+        let parts = if is_path(value, false) { vec![value] } else { value.split(':').collect() };
+        let is_list = is_search_path || parts.iter().all(|part| is_path(part, false));
+        let named_before = named.len();
+        let mut anchor = |part: &str| {
+            if !is_list || part.is_empty() || !is_path(part, is_search_path) {
+                return part.to_owned();
+            }
+            named.push(resolve(folder, part));
+            resolve(folder, part).display().to_string()
+        };
+        let value = parts.into_iter().map(&mut anchor).join(":");
+        if named.len() > named_before {
+            command.push(Word::text(&format!("{key}{value}")));
+        } else if is_script && has_script_extension(text.as_ref()) && which::which(&text).is_err() {
             return Err(Error::Setup(format!("cannot find the file `{text}`")));
         } else {
             command.push(word.clone());
         }
+        follows_launcher = follows_launcher && (is_assignment || is_launcher(text.as_ref()));
     }
     Ok((command, named))
+}
+
+/// Whether a word is like `NAME=VALUE` or `--flag=VALUE`.
+fn is_assignment(word: &str) -> bool {
+    let in_name = |char: char| char.is_ascii_alphanumeric() || "_-.".contains(char);
+    word.split_once('=').is_some_and(|(name, _)| !name.is_empty() && name.chars().all(in_name))
 }
 
 pub(crate) fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {

@@ -13,6 +13,10 @@ pub(crate) struct Reading {
     pub(crate) figures: BTreeMap<String, Pattern>,
     /// The first of these that a run shows is what the planner says about it.
     pub(crate) claims: Vec<(Sign, Claim)>,
+    /// These come before the claims. They are no part of a planner's identity, so a preset can learn
+    /// to read more and keep its saved runs.
+    #[serde(default)]
+    pub(crate) refinements: Vec<(Sign, Claim)>,
     #[serde(skip)]
     version: OnceLock<u64>,
 }
@@ -76,7 +80,11 @@ impl Reading {
             Sign::ExitCode(code) => exit_code == Some(*code),
             Sign::Says(text) => log.contains(text),
         };
-        self.claims.iter().find(|(sign, _)| shows(sign)).map(|&(_, claim)| claim)
+        self.refinements
+            .iter()
+            .chain(&self.claims)
+            .find(|(sign, _)| shows(sign))
+            .map(|&(_, claim)| claim)
     }
 }
 

@@ -33,6 +33,9 @@ pub(crate) enum Slot {
     TimeLimit,
     MemoryLimit,
     Bound,
+    /// The limits for Fast Downward's driver to share out among the parts of its own portfolios.
+    DriverTimeLimit,
+    DriverMemoryLimit,
     /// The file with a portfolio's [`Assignment`](crate::Assignment).
     Assignment,
 }

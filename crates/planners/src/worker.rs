@@ -119,7 +119,7 @@ impl Worker {
         arguments.extend([word("--folder"), moved(&Word::slot(Slot::Folder)), word("--")]);
         arguments.extend(planner.command.iter().map(moved));
         let mut reading = planner.reading.clone();
-        for (_, claim) in &mut reading.claims {
+        for (_, claim) in reading.claims.iter_mut().chain(&mut reading.refinements) {
             if *claim == Claim::Unsolvable && !keeps_solutions {
                 *claim = Claim::GaveUp;
             }

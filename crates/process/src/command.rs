@@ -17,7 +17,8 @@ pub struct Command {
     pub limits: Limits,
     /// Where standard output goes instead of the log.
     pub stdout: Option<Capture>,
-    /// Files in the working folder whose names begin so are listed in [`Report::written`].
+    /// The file in the working folder with this name is listed in [`Report::written`], and so are
+    /// `NAME.1`, `NAME.2` and so on.
     pub watch: Option<String>,
 }
 
@@ -43,7 +44,7 @@ pub struct Capture {
 pub struct Limits {
     /// User and system time, summed over all processes, also those that are gone.
     pub cpu: Duration,
-    /// Time on the clock. It ends trees that hang.
+    /// Time on the clock, without that in which the whole job is suspended. It ends trees that hang.
     pub wall: Duration,
     /// Bytes of memory.
     pub memory: u64,
@@ -100,8 +101,12 @@ pub struct Report {
     /// Peak resident memory of the tree, in bytes. Each suspension starts a new peak, so it is also
     /// what a suspended tree holds.
     pub peak_memory: u64,
-    /// The watched files that were complete within the limits, each with the CPU time used by then.
-    pub written: Vec<(String, Duration)>,
+    /// Each content that a watched file had within the limits, oldest first.
+    pub written: Vec<Written>,
+    /// Whether the disk of the working folder was ever seen to be full.
+    pub disk_was_full: bool,
+    /// Whether a signal that was not ours had a process stopped when the tree reached its wall limit.
+    pub was_held_up: bool,
     /// Standard output and standard error. A long log has lost its middle, and says so there.
     /// It comes with the last report of a run.
     #[serde(skip)]
@@ -116,6 +121,19 @@ impl Report {
     pub fn log_tail(&self) -> String {
         crate::log_tail(&self.log)
     }
+}
+
+/// One content of a watched file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Written {
+    /// The file's name.
+    pub name: String,
+    /// Where the content can be read, until the supervisor's next command.
+    pub path: PathBuf,
+    /// The CPU time that the tree had used when the content was first seen.
+    pub cpu: Duration,
+    /// Whether the file still has this content.
+    pub is_current: bool,
 }
 
 /// Why a command ended.

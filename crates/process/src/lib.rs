@@ -13,10 +13,14 @@
 mod allocator;
 mod cgroup;
 mod child;
+mod clock;
 mod command;
 mod files;
+mod inherited;
 mod log;
+mod notices;
 mod procfs;
+mod scratch;
 mod serve;
 mod stop;
 mod supervisor;
@@ -28,8 +32,14 @@ mod watch;
 
 pub use allocator::{Allocator, exit_when_out_of_memory};
 pub use child::run_child;
-pub use command::{Accounting, Capture, Command, Ending, Limit, Limits, MemoryKind, Report, Turn};
+pub use command::{
+    Accounting, Capture, Command, Ending, Limit, Limits, MemoryKind, Report, Turn, Written,
+};
+pub use inherited::{
+    check_hard_limits, hard_file_limit, hard_memory_limit, raise_inherited_limits,
+};
 pub use log::log_tail;
+pub use scratch::{Scratch, remove_abandoned_scratch};
 pub use serve::{SUPERVISE, supervise};
 pub use stop::Stop;
 pub use supervisor::Supervisor;

@@ -1,14 +1,22 @@
 //! The supervisor process: it reads requests, carries them out and replies, a line of JSON each.
 
 use std::{
+    cell::LazyCell,
     io::{self, Write},
     path::PathBuf,
 };
 
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
-use crate::{Command, Ending, Report, Turn, cgroup::Cgroup, sys::Signals, tree, watch::Run};
+use crate::{
+    Command, Ending, Report, Scratch, Turn,
+    cgroup::Cgroup,
+    notices::Notices,
+    raise_inherited_limits,
+    sys::Signals,
+    tree,
+    watch::{Equipment, Run},
+};
 
 /// The argument with which a worker is asked to call [`supervise`].
 pub const SUPERVISE: &str = "supervise";
@@ -54,23 +62,29 @@ pub fn supervise() -> io::Result<()> {
     let cgroup = setup.wants_cgroup.then(Cgroup::enter).flatten();
     let group = cgroup.as_ref().map(|cgroup| cgroup.path().to_owned());
     reply(Ok(Belongings { scratch: scratch.path().to_owned(), cgroup: group }))?;
-    let mut server = Server { signals: &signals, cgroup: cgroup.as_ref(), suspended: None };
+    let equipment = Equipment {
+        signals: &signals,
+        cgroup: cgroup.as_ref(),
+        scratch: scratch.path(),
+        notices: &LazyCell::new(Notices::open),
+    };
+    let mut server = Server { equipment, suspended: None };
     for line in lines {
         reply(server.answer(serde_json::from_str(&line?)?))?;
     }
     server.suspended.map_or(Ok(()), |run| run.end(Ending::Stopped).map(drop))
 }
 
-fn prepare(setup: &Setup) -> io::Result<(Signals, TempDir)> {
+fn prepare(setup: &Setup) -> io::Result<(Signals, Scratch)> {
     let signals = Signals::catch()?;
     fs_err::write("/proc/self/comm", PROCESS_NAME)?;
     tree::adopt_orphans()?;
-    Ok((signals, TempDir::with_prefix_in("bdl-", &setup.scratch_in)?))
+    raise_inherited_limits()?;
+    Ok((signals, Scratch::new_in(&setup.scratch_in)?))
 }
 
 struct Server<'a> {
-    signals: &'a Signals,
-    cgroup: Option<&'a Cgroup>,
+    equipment: Equipment<'a>,
     suspended: Option<Run<'a>>,
 }
 
@@ -78,7 +92,7 @@ impl Server<'_> {
     fn answer(&mut self, request: Request) -> io::Result<Report> {
         let (mut run, ending) = match (request, self.suspended.take()) {
             (Request::Start(command, turn), None) => {
-                let mut run = Run::new(command, self.signals, self.cgroup);
+                let mut run = Run::new(command, self.equipment);
                 let ending = run.start(turn)?;
                 (run, ending)
             }

@@ -7,6 +7,7 @@ use std::{
     os::{fd::AsFd, unix::process::CommandExt},
     path::{self, Path, PathBuf},
     process::{self, Child, ChildStderr, ChildStdout, Stdio},
+    sync::Once,
     time::Duration,
 };
 
@@ -16,6 +17,7 @@ use crate::{
     Command, Ending, Report, SUPERVISE, Stop, Turn,
     cgroup::Cgroup,
     log::Log,
+    remove_abandoned_scratch,
     serve::{Belongings, PROCESS_NAME, Reply, Request, Setup},
     stop, sys,
 };
@@ -42,6 +44,8 @@ pub struct Supervisor {
 impl Supervisor {
     /// Starts `worker supervise`, which must call [`supervise`](crate::supervise).
     pub fn start(worker: &Path) -> io::Result<Self> {
+        static TIDY_UP: Once = Once::new();
+        TIDY_UP.call_once(remove_abandoned_scratch);
         Self::set_up(
             worker,
             &Setup { scratch_in: env::temp_dir(), wants_cgroup: true },

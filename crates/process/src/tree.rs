@@ -103,6 +103,10 @@ impl<'a> Tree<'a> {
         descendants().iter().all(Process::is_asleep)
     }
 
+    pub(crate) fn has_stopped_process(&self) -> bool {
+        descendants().iter().any(|process| process.is_stopped)
+    }
+
     /// Collects the children that have ended. Returns the program's ending once it is among them.
     pub(crate) fn collect(&mut self) -> Option<Ending> {
         while self.has_children {

@@ -1,51 +1,71 @@
 //! One run inside the supervisor: start it, sample it until it ends or its turn does, and report.
 
 use std::{
+    cell::LazyCell,
     io,
     os::fd::AsFd,
+    path::Path,
     process::{self, Stdio},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use crate::{
     Accounting, Command, Ending, Limit, MemoryKind, Report, Turn,
     cgroup::Cgroup,
+    clock::Clock,
     files::Files,
+    notices::{Notices, Subscription},
+    scratch::disk_is_full,
     sys::{self, Signals},
     tree::{Tree, Usage},
 };
 
+/// What a supervisor has for all its runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Equipment<'a> {
+    pub(crate) signals: &'a Signals,
+    pub(crate) cgroup: Option<&'a Cgroup>,
+    pub(crate) scratch: &'a Path,
+    pub(crate) notices: &'a LazyCell<Option<Notices>>,
+}
+
 pub(crate) struct Run<'a> {
     command: Command,
-    signals: &'a Signals,
-    accounting: Accounting,
+    equipment: Equipment<'a>,
     tree: Tree<'a>,
     files: Files,
+    subscription: Option<Subscription<'a>>,
     turn: Option<Turn>,
-    /// Time on the clock before the present turn, and when that began.
-    earlier_turns: Duration,
-    began: Instant,
+    clock: Clock,
     asleep: Duration,
+    disk_was_full: bool,
+    was_held_up: bool,
 }
 
 impl<'a> Run<'a> {
-    pub(crate) fn new(command: Command, signals: &'a Signals, cgroup: Option<&'a Cgroup>) -> Self {
+    pub(crate) fn new(command: Command, equipment: Equipment<'a>) -> Self {
         Self {
-            files: Files::of(&command),
+            files: Files::of(&command, equipment.scratch),
             command,
-            signals,
-            accounting: if cgroup.is_some() { Accounting::Cgroup } else { Accounting::ProcessTree },
-            tree: Tree::new(cgroup),
+            equipment,
+            tree: Tree::new(equipment.cgroup),
+            subscription: None,
             turn: None,
-            earlier_turns: Duration::ZERO,
-            began: Instant::now(),
+            clock: Clock::start(),
             asleep: Duration::ZERO,
+            disk_was_full: false,
+            was_held_up: false,
         }
     }
 
     /// Returns when the run must be ended or suspended, and says why.
     pub(crate) fn start(&mut self, turn: Option<Turn>) -> io::Result<Ending> {
         self.turn = turn;
+        // A turn ends with each write. Left to the next look, most planners have exited by then.
+        if self.command.watch.is_some() && turn.is_none() {
+            let notices = LazyCell::force(self.equipment.notices).as_ref();
+            self.subscription = notices.and_then(|it| it.subscribe(&self.command.folder));
+        }
         let mut process = prepare(&self.command)?;
         match self.tree.start(&mut process) {
             Ok(()) => self.watch(),
@@ -54,61 +74,82 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn resume(&mut self, turn: Turn) -> io::Result<Ending> {
-        (self.turn, self.began) = (Some(turn), Instant::now());
+        self.turn = Some(turn);
+        self.clock.skip();
         self.tree.resume();
         self.watch()
     }
 
     pub(crate) fn suspend(&mut self) -> Report {
         let usage = self.tree.suspend();
-        self.files.note(self.files.list(), usage.cpu);
-        self.earlier_turns = self.wall();
-        Report { wall: self.earlier_turns, ..self.report(Ending::Suspended, &usage) }
+        let sightings = self.files.look();
+        self.files.note(sightings, usage.cpu);
+        self.report(Ending::Suspended, &usage)
     }
 
     pub(crate) fn end(mut self, mut ending: Ending) -> io::Result<Report> {
         if self.tree.is_suspended() {
-            self.began = Instant::now();
+            self.clock.skip();
         }
-        self.tree.end(self.grace(&ending), self.signals)?;
+        let grace = self.grace(&ending);
+        self.tree.end(grace, self.equipment.signals)?;
+        self.clock.tick(grace);
+        self.disk_was_full |= disk_is_full(&self.command.folder);
         let usage = self.tree.total();
         if let Ending::Exited(_) | Ending::Signalled(_) = ending {
             // Limits hold exactly, however the samples fell. A turn only shares them out.
             let exceeded = self.exceeded(&usage).filter(|_| self.turn.is_none());
-            match exceeded.or(output_is_full(&self.command).then_some(Limit::Output)) {
-                Some(limit) => ending = Ending::Limit(limit),
-                None => _ = self.files.note(self.files.list(), usage.cpu),
+            let limit = exceeded.or(output_is_full(&self.command).then_some(Limit::Output));
+            match limit {
+                // No sample saw this peak, so it may have come before any of the files.
+                Some(Limit::Memory) => self.files.forget(),
+                Some(_) => {}
+                None => {
+                    let sightings = self.files.look_for_the_last_time();
+                    self.files.note(sightings, usage.cpu);
+                }
             }
+            ending = limit.map_or(ending, Ending::Limit);
         }
         Ok(self.report(ending, &usage))
     }
 
     fn watch(&mut self) -> io::Result<Ending> {
-        let wall_limit = self.command.limits.wall;
+        let (wall_limit, signals) = (self.command.limits.wall, self.equipment.signals);
         let (mut sampled, mut usage) = (self.wall(), self.tree.total());
         let mut next_sample = sampled + self.pause(&usage);
         loop {
             let timeout = next_sample.saturating_sub(self.wall()).min(self.pause_between_looks());
-            let [caller_left, signalled] =
-                sys::readable([io::stdin().as_fd(), self.signals.as_fd()], timeout)?;
-            if caller_left || signalled && self.signals.told_to_terminate() {
+            let notices = self.subscription.as_ref().map_or(signals.as_fd(), AsFd::as_fd);
+            let [caller_left, signalled, noticed] =
+                sys::readable([io::stdin().as_fd(), signals.as_fd(), notices], timeout)?;
+            self.clock.tick(timeout);
+            if caller_left || signalled && signals.told_to_terminate() {
                 return Ok(Ending::Stopped);
             }
             if let Some(ending) = self.tree.collect() {
                 return Ok(ending);
             }
-            let wall = self.wall();
-            // In this order, a file's time is never too early.
-            let (listing, cpu_before) = (self.files.list(), usage.cpu);
-            if wall < next_sample && (self.turn.is_none() || !self.files.has_news(&listing)) {
+            let (wall, cpu_before) = (self.wall(), usage.cpu);
+            // The files come before the sample, so that a file's time is never too early.
+            let sightings = match &self.subscription {
+                Some(notices) if noticed && wall < next_sample => {
+                    self.files.look_at(notices.take())
+                }
+                _ => self.files.look(),
+            };
+            let has_written = !sightings.is_empty();
+            if wall < next_sample && !has_written {
                 continue;
             }
             usage = self.tree.sample();
+            self.disk_was_full |= disk_is_full(&self.command.folder);
             if let Some(limit) = self.exceeded(&usage) {
                 return Ok(Ending::Limit(limit));
             }
-            let has_written = self.files.note(listing, usage.cpu);
+            self.files.note(sightings, usage.cpu);
             if wall >= wall_limit {
+                self.was_held_up = self.tree.has_stopped_process();
                 return Ok(Ending::Limit(Limit::Wall));
             }
             if let Some(turn) = self.turn {
@@ -117,7 +158,10 @@ impl<'a> Run<'a> {
                     return Ok(Ending::Suspended);
                 }
             }
-            (sampled, next_sample) = (wall, (self.wall() + self.pause(&usage)).min(wall_limit));
+            if wall >= next_sample || self.turn.is_some() {
+                self.clock.tick(Duration::ZERO);
+                (sampled, next_sample) = (wall, (self.wall() + self.pause(&usage)).min(wall_limit));
+            }
         }
     }
 
@@ -132,7 +176,7 @@ impl<'a> Run<'a> {
 
     /// Time on the clock, without that in suspension.
     fn wall(&self) -> Duration {
-        self.earlier_turns + self.began.elapsed()
+        self.clock.elapsed()
     }
 
     fn memory_limit(&self) -> u64 {
@@ -189,11 +233,16 @@ impl<'a> Run<'a> {
         Report {
             ending,
             cpu: usage.cpu,
-            accounting: self.accounting,
+            accounting: self
+                .equipment
+                .cgroup
+                .map_or(Accounting::ProcessTree, |_| Accounting::Cgroup),
             wall: self.wall(),
             asleep: self.asleep,
             peak_memory: usage.peak_memory,
-            written: self.files.complete(),
+            written: self.files.written(),
+            disk_was_full: self.disk_was_full,
+            was_held_up: self.was_held_up,
             log: Vec::new(),
             log_is_cut: false,
         }

@@ -20,7 +20,7 @@ use std::{
 pub use atomic::{DRAFT_PREFIX, write_atomically, write_unsynced};
 pub use digest::{Digest, Stamp};
 pub use journal::{Journal, Work};
-pub use runs::{Output, Record};
+pub use runs::{Output, Record, SET_ASIDE};
 use rusqlite::{Connection, TransactionBehavior};
 
 /// The version of everything in a store's folder.

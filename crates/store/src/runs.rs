@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Digest, Result, Store, failed_in};
 
+/// The attempt of a record that no command is to find.
+pub const SET_ASIDE: &str = "set aside";
+
 /// A run as the store sees it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record<T> {
