@@ -1,7 +1,7 @@
 //! Whether a run ended as it did because of the planner, or because of the machine.
 
 use bdl_planners::{Assignment, Planner};
-use bdl_process::{Ending, Limit, MemoryKind, Report, hard_file_limit, hard_memory_limit};
+use bdl_process::{Ending, Limit, MemoryKind, Report, hard_memory_limit, has_unusual_hard_limit};
 use bdl_runs::Outcome;
 
 use crate::{Run, signs};
@@ -21,8 +21,9 @@ pub(crate) fn blame(planner: &Planner, run: &Run, report: &Report) -> Blame {
     let (log, is_solved) = (String::from_utf8_lossy(&report.log), run.outcome == Outcome::Solved);
     let lacked_space = signs::NO_SPACE.are_in(&log);
     // Address space is larger than resident memory, so even a limit above ours can come first.
-    let lacked_address_space = run.limits.memory_kind == MemoryKind::Resident
-        && hard_memory_limit().is_some()
+    let has_memory_cap =
+        run.limits.memory_kind == MemoryKind::Resident && hard_memory_limit().is_some();
+    let lacked_address_space = has_memory_cap
         && report.ending != Ending::Limit(Limit::Memory)
         && (run.outcome == Outcome::OutOfMemory || signs::FAILED_ALLOCATION.are_in(&log));
     // A portfolio stops its own members.
@@ -37,7 +38,8 @@ pub(crate) fn blame(planner: &Planner, run: &Run, report: &Report) -> Blame {
     // An anytime planner that was cut short has its plan, and might have found a better one.
     let is_complete = is_solved && run.exit_code == Some(0) && run.cause.is_none();
     let had_trouble = lacked_space && !is_complete
-        || has_failed(run) && (signs::TROUBLE.are_in(&log) || hard_file_limit().is_some());
+        || has_failed(run)
+            && (signs::TROUBLE.are_in(&log) || has_memory_cap || has_unusual_hard_limit());
     let signal = if let Ending::Signalled(signal) = report.ending { Some(signal) } else { None };
     match spoiled_by {
         _ if is_complete && !lacked_space => Blame::Planner,

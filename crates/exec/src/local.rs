@@ -40,7 +40,7 @@ impl Workers {
         let shared = Arc::new(Shared {
             orders: Mutex::new(receiver),
             unsaved: Mutex::default(),
-            store: Mutex::new(Store::open(&context.store)?),
+            store: Mutex::new(context.open_store()?),
             context: Context { stop: context.stop.branch(), ..context },
         });
         let (jobs, answers) = (jobs.max(1), mpsc::channel());

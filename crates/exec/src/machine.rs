@@ -1,35 +1,6 @@
-//! Where runs are made, and what this machine has.
+//! What this machine has.
 
-use std::{
-    fs,
-    num::NonZeroUsize,
-    sync::{Arc, LazyLock},
-    thread,
-};
-
-use crate::backend::Remote;
-
-/// Where runs are made.
-#[derive(Clone, Debug)]
-pub enum Place {
-    /// On this machine.
-    Local {
-        /// How many at a time.
-        jobs: usize,
-    },
-    /// On a cluster.
-    Remote(Arc<dyn Remote>),
-}
-
-impl Place {
-    /// Runs are used again only on the same kind of machine, since their times depend on it.
-    pub fn kind(&self) -> &str {
-        match self {
-            Self::Local { .. } => cpu_model(),
-            Self::Remote(remote) => remote.kind(),
-        }
-    }
-}
+use std::{fs, num::NonZeroUsize, sync::LazyLock, thread};
 
 /// As many as there are cores, as far as each can have its memory limit.
 pub fn default_jobs(memory_limit: u64) -> usize {

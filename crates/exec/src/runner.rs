@@ -2,14 +2,16 @@
 
 use std::{
     collections::{HashMap, VecDeque},
-    path::PathBuf,
     slice,
 };
 
 use bdl_process::Stop;
-use bdl_store::{Digest, Store};
+use bdl_store::Digest;
 
-use crate::{Cache, Error, Job, Notify, Place, Result, Run, backend::Backend, local::Workers};
+use crate::{
+    Cache, Context, Error, Job, Lookup, Notify, Place, Result, Run, backend::Backend,
+    local::Workers,
+};
 
 /// Makes runs. Each is validated and saved when it ends, whether or not anyone is waiting for it.
 /// Dropping the runner ends local runs in flight, and leaves those on Slurm for the next runner.
@@ -17,26 +19,13 @@ pub struct Runner {
     cache: Cache,
     backend: Box<dyn Backend>,
     stop: Stop,
+    /// Until it has been told that runs of an opaque planner are made again.
+    notify: Option<Notify>,
     /// Equal jobs share one run.
     waiting: HashMap<Digest, Vec<Ticket>>,
     finished: VecDeque<Finished>,
     submitted: u64,
     returned: u64,
-}
-
-/// What a runner needs besides a place.
-#[derive(Clone)]
-pub struct Context {
-    /// The folder of the store.
-    pub store: PathBuf,
-    /// That of the command's [journal](crate::Journal::attempt), which must stay locked.
-    pub attempt: String,
-    /// The `bdl` program, as an absolute path.
-    pub worker: PathBuf,
-    /// Ends the runs in flight.
-    pub stop: Stop,
-    /// Hears what happens on Slurm.
-    pub notify: Notify,
 }
 
 /// Stands for a submitted job. Tickets count up from 0.
@@ -60,7 +49,7 @@ pub enum Next {
 pub struct Finished {
     /// What [`Runner::submit`] returned.
     pub ticket: Ticket,
-    /// Its outcome is `Missing` if Slurm lost it too often.
+    /// Its outcome is `Missing` if the machine spoiled it, or Slurm lost it too often.
     pub run: Run,
     /// Whether the run had been made before, or for an equal job.
     pub cached: bool,
@@ -69,25 +58,40 @@ pub struct Finished {
 impl Runner {
     /// On Slurm, this attaches to whatever the same attempt has submitted before.
     pub fn open(place: Place, context: Context) -> Result<Self> {
-        let cache = Cache::new(Store::open(&context.store)?, &place, &context.attempt);
-        let stop = context.stop.clone();
+        let cache = Cache::new(
+            context.open_store()?,
+            place.kind(),
+            &context.attempt,
+            context.reuse.clone(),
+        );
+        let (stop, notify) = (context.stop.clone(), Some(context.notify.clone()));
         let backend: Box<dyn Backend> = match place {
             Place::Local { jobs } => Box::new(Workers::new(jobs, context)?),
             Place::Remote(remote) => remote.attach(context, &cache)?,
         };
         let (waiting, finished) = (HashMap::new(), VecDeque::new());
-        Ok(Self { cache, backend, stop, waiting, finished, submitted: 0, returned: 0 })
+        Ok(Self { cache, backend, stop, notify, waiting, finished, submitted: 0, returned: 0 })
     }
 
     /// Queues a job, without blocking.
     pub fn submit(&mut self, job: Job) -> Result<Ticket> {
         let ticket = Ticket(self.submitted);
-        match self.cache.recall(slice::from_ref(&job))?.pop().flatten() {
-            Some(run) => {
+        match self.cache.look_up(slice::from_ref(&job))?.pop() {
+            Some(Lookup::Found(run)) => {
                 self.finished.push_back(Finished { ticket, run, cached: true });
                 self.submitted += 1;
             }
-            None => self.submit_uncached(job),
+            lookup => {
+                let is_redone = matches!(lookup, Some(Lookup::Unconfirmed));
+                if let Some(notify) = self.notify.take_if(|_| is_redone) {
+                    notify(&format!(
+                        "note: earlier runs of `{}` are made again, as we cannot see what it calls\n\
+                         help: --reuse keeps them, and so does listing its `files` from now on",
+                        job.planner.family()
+                    ));
+                }
+                self.submit_uncached(job);
+            }
         }
         Ok(ticket)
     }

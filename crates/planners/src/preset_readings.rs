@@ -67,3 +67,10 @@ pub(crate) fn lapkt() -> Reading {
     reading.refinements = vec![(Says("errors.ReachabilityLPUnsolvable".into()), Claim::Unsolvable)];
     reading
 }
+
+/// They are part of the identity, so new ones must go to the refinements.
+#[test]
+fn the_claims_are_those_under_which_runs_were_saved() {
+    let counts = [downward(true), downward(false), symk("sym_bd()", true), lapkt()];
+    assert_eq!(counts.map(|reading| reading.claims.len()), [8, 7, 8, 1]);
+}

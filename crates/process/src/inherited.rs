@@ -6,18 +6,20 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::Limits;
 
+// Linux's defaults. Programs behave differently with more, so these two are raised no further.
+const USUAL_STACK: (Resource, u64) = (Resource::Stack, 8 << 20);
+const USUAL_FILES: (Resource, u64) = (Resource::Nofile, 1024);
+
 /// Raises the soft limits of this process and its children, as far as the hard ones allow.
 pub fn raise_inherited_limits() -> io::Result<()> {
-    // Programs behave differently with an unusually large stack or number of files, so those two
-    // are raised only to Linux's defaults.
     let wanted = [
         (Resource::Cpu, u64::MAX),
         (Resource::As, u64::MAX),
         (Resource::Data, u64::MAX),
         (Resource::Fsize, u64::MAX),
         (Resource::Nproc, u64::MAX),
-        (Resource::Stack, 8 << 20),
-        (Resource::Nofile, 1024),
+        USUAL_STACK,
+        USUAL_FILES,
     ];
     for (resource, wanted) in wanted {
         let Rlimit { current, maximum } = getrlimit(resource);
@@ -54,7 +56,8 @@ pub fn hard_memory_limit() -> Option<u64> {
     [Resource::As, Resource::Data].into_iter().filter_map(|it| getrlimit(it).maximum).min()
 }
 
-/// The largest file that a child can write, if there is such a limit.
-pub fn hard_file_limit() -> Option<u64> {
-    getrlimit(Resource::Fsize).maximum
+/// Whether a hard limit on files or the stack could make a sound program fail.
+pub fn has_unusual_hard_limit() -> bool {
+    let usual = [(Resource::Fsize, u64::MAX), USUAL_STACK, USUAL_FILES];
+    usual.into_iter().any(|(it, usual)| getrlimit(it).maximum.is_some_and(|most| most < usual))
 }

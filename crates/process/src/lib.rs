@@ -36,7 +36,7 @@ pub use command::{
     Accounting, Capture, Command, Ending, Limit, Limits, MemoryKind, Report, Turn, Written,
 };
 pub use inherited::{
-    check_hard_limits, hard_file_limit, hard_memory_limit, raise_inherited_limits,
+    check_hard_limits, hard_memory_limit, has_unusual_hard_limit, raise_inherited_limits,
 };
 pub use log::log_tail;
 pub use scratch::{Scratch, remove_abandoned_scratch};

@@ -57,7 +57,7 @@ impl Coordinator {
         context: Context,
         cache: &Cache,
     ) -> Result<Self> {
-        let store = Store::open(&context.store)?;
+        let store = context.open_store()?;
         let spool = Spool::of(store.folder(), &context.attempt);
         let is_new = !spool.exists();
         let spool_lock = spool.lock()?;

@@ -12,7 +12,7 @@ use rusqlite::{OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use crate::{Result, Store, failed_in};
+use crate::{Result, Store};
 
 /// A SHA-256 hash. It is shown and serialised as hexadecimal text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -127,14 +127,15 @@ impl Store {
         let name = path.as_os_str().as_bytes();
         let stamp = format!("{} {} {}", file.len(), file.ino(), changed.as_nanos());
         let query = "SELECT digest FROM digests WHERE path = ? AND stamp = ?";
-        let known = self.database.query_row(query, params![name, stamp], |row| row.get(0));
-        if let Some(digest) = known.optional().map_err(failed_in(&self.folder))? {
+        let known =
+            self.query(|it| it.query_row(query, params![name, stamp], |row| row.get(0)).optional());
+        if let Some(digest) = known? {
             return Ok(Digest(digest));
         }
         let digest = Digest::of_file(path)?;
-        self.database
-            .execute("REPLACE INTO digests VALUES (?, ?, ?)", params![name, stamp, digest.0])
-            .map_err(failed_in(&self.folder))?;
+        self.query(|it| {
+            it.execute("REPLACE INTO digests VALUES (?, ?, ?)", params![name, stamp, digest.0])
+        })?;
         Ok(digest)
     }
 }

@@ -5,7 +5,7 @@
 
 use std::{
     fs::TryLockError,
-    io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write},
+    io::{self, ErrorKind, Read, Seek, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant, SystemTime},
 };
@@ -43,9 +43,21 @@ pub struct Work {
     pub total: u64,
     /// When this was last written.
     pub updated: SystemTime,
+    /// What this attempt was asked to make again.
+    #[serde(default)]
+    pub rerun: Option<Rerun>,
     /// Whether a process holds the journal now.
     #[serde(skip)]
     pub running: bool,
+}
+
+/// A request to make saved runs again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rerun {
+    /// Which ones, in the user's words.
+    pub what: Vec<String>,
+    /// When it was first made. Later runs are its answers, so a resumed command keeps them.
+    pub since: SystemTime,
 }
 
 impl Store {
@@ -61,7 +73,14 @@ impl Store {
         drop_torn_line(&mut entries)?;
         let work = match read_state(&state_file)? {
             Some(work) => Work { title: title.to_owned(), ..work },
-            None => Work::new(title),
+            None => {
+                if state_file.exists() {
+                    self.tell("warning: this command's journal is damaged, so it goes on from the saved runs");
+                }
+                // Nothing says which attempt they are from.
+                entries.set_len(0)?;
+                Work::new(title)
+            }
         };
         let mut journal = Journal { entries, work, state_file, written: Instant::now() };
         journal.write_state()?;
@@ -73,14 +92,14 @@ impl Store {
         Ok(read_state(&self.state_file(key))?)
     }
 
-    /// The state of every journal, oldest first.
+    /// The state of every journal that is whole or in use, oldest first.
     pub fn all_work(&self) -> Result<Vec<Work>> {
         let mut all = Vec::new();
         for path in self.journal_files()? {
-            if let Some(work) = read_state(&path.with_extension(STATE))? {
-                let running = is_held(File::open(&path)?.file().try_lock_shared())?;
-                all.push(Work { running, ..work });
-            }
+            let running = is_held(File::open(&path)?.file().try_lock_shared())?;
+            let work = read_state(&path.with_extension(STATE))?;
+            let work = work.or_else(|| running.then(|| Work::new("another command")));
+            all.extend(work.map(|work| Work { running, ..work }));
         }
         all.sort_by_key(|work| work.updated);
         Ok(all)
@@ -102,17 +121,23 @@ impl Store {
 }
 
 impl Journal {
-    /// All entries, in the order in which they were appended.
+    /// The entries in the order in which they were appended. A damaged one is removed, and so are
+    /// all that follow it.
     pub fn entries<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
-        let path = self.entries.path();
         // A second handle would release the lock on some network file systems when it is closed.
-        let mut file = &self.entries;
+        let (mut file, mut bytes) = (&self.entries, Vec::new());
         file.rewind()?;
-        let damaged = |error| {
-            io::Error::other(format!("the journal `{}` is damaged: {error}", path.display()))
-        };
-        let lines = BufReader::new(file).lines();
-        lines.map(|line| Ok(serde_json::from_str(&line?).map_err(damaged)?)).collect()
+        file.read_to_end(&mut bytes)?;
+        let (mut entries, mut whole) = (Vec::new(), 0);
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let Ok(entry) = serde_json::from_slice(line) else {
+                file.set_len(whole)?;
+                break;
+            };
+            entries.push(entry);
+            whole += line.len() as u64;
+        }
+        Ok(entries)
     }
 
     /// Adds an entry. It survives the death of this process. If the machine fails, the latest
@@ -136,6 +161,30 @@ impl Journal {
     pub fn finish(&mut self) -> Result<()> {
         self.work.finished = true;
         Ok(self.write_state()?)
+    }
+
+    /// Notes that a finished command has work to do again, in the same attempt.
+    pub fn reopen(&mut self) -> Result<()> {
+        self.work.finished = false;
+        Ok(self.write_state()?)
+    }
+
+    /// See [`Work::rerun`].
+    pub fn rerun(&self) -> Option<&Rerun> {
+        self.work.rerun.as_ref()
+    }
+
+    /// Notes which runs the command is to make again. A new request makes all entries void.
+    pub fn set_rerun(&mut self, what: &[String]) -> Result<()> {
+        let rerun = self.work.rerun_of(what);
+        if rerun.is_some() && self.rerun().is_none_or(|earlier| earlier.what != what) {
+            self.entries.set_len(0)?;
+            self.work.rerun = rerun;
+            self.reopen()?;
+        } else if rerun.is_none() && self.work.rerun.take().is_some() {
+            self.write_state()?;
+        }
+        Ok(())
     }
 
     /// Forgets all entries, and begins a new attempt.
@@ -171,12 +220,33 @@ impl Drop for Journal {
     }
 }
 
+impl Rerun {
+    /// A request that is made now, unless it names nothing.
+    pub fn new(what: &[String]) -> Option<Self> {
+        (!what.is_empty()).then(|| Self { what: what.to_vec(), since: SystemTime::now() })
+    }
+}
+
 impl Work {
+    /// The request that is under way if it is the same, or else a new one.
+    pub fn rerun_of(&self, what: &[String]) -> Option<Rerun> {
+        self.rerun.clone().filter(|earlier| earlier.what == what).or_else(|| Rerun::new(what))
+    }
+
     fn new(title: &str) -> Self {
         let updated = SystemTime::now();
         let attempt = format!("{:016x}", Digest::of(&(title, updated, std::process::id())).short());
         let title = title.to_owned();
-        Self { title, attempt, finished: false, done: 0, total: 0, updated, running: false }
+        Self {
+            title,
+            attempt,
+            finished: false,
+            done: 0,
+            total: 0,
+            updated,
+            rerun: None,
+            running: false,
+        }
     }
 }
 
@@ -190,12 +260,11 @@ pub(crate) fn is_held(locking: Result<(), TryLockError>) -> io::Result<bool> {
     }
 }
 
+/// `None` if it is missing or damaged. A journal only saves time, since the runs are in the database.
 pub(crate) fn read_state(path: &Path) -> io::Result<Option<Work>> {
     match fs_err::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        bytes => Ok(Some(serde_json::from_slice(&bytes?).map_err(|error| {
-            io::Error::other(format!("`{}` is damaged: {error}", path.display()))
-        })?)),
+        bytes => Ok(serde_json::from_slice(&bytes?).ok()),
     }
 }
 
@@ -212,7 +281,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_journal_has_one_holder_and_survives_a_torn_entry() {
+    fn a_journal_has_one_holder_and_survives_torn_and_damaged_entries() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
         let open = || store.try_journal(Digest::of(&"key"), "title").unwrap();
@@ -229,6 +298,10 @@ mod tests {
         journal.append(&[3]).unwrap();
         assert_eq!(journal.entries::<[u8; 1]>().unwrap(), [[1], [3]]);
         assert_eq!(journal.attempt(), attempt);
+        journal.entries.write_all(b"\xff\n[4]\n").unwrap();
+        assert_eq!(journal.entries::<[u8; 1]>().unwrap(), [[1], [3]]);
+        journal.append(&[5]).unwrap();
+        assert_eq!(journal.entries::<[u8; 1]>().unwrap(), [[1], [3], [5]]);
         journal.finish().unwrap();
         drop(journal);
 

@@ -1,9 +1,11 @@
 //! Saving runs and finding them again.
 
-use rusqlite::{OptionalExtension, TransactionBehavior, params};
+use std::io;
+
+use rusqlite::{OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Digest, Result, Store, failed_in};
+use crate::{Digest, Result, Store};
 
 /// The attempt of a record that no command is to find.
 pub const SET_ASIDE: &str = "set aside";
@@ -15,7 +17,7 @@ pub struct Record<T> {
     pub key: Digest,
     /// Unique to this run. A record that is saved twice is kept once.
     pub id: i64,
-    /// If set, only this [attempt](crate::Journal::attempt) finds the record.
+    /// The [attempt](crate::Journal::attempt) that made it, if others cannot simply rely on it.
     pub attempt: Option<String>,
     /// What is read whenever the run is looked up.
     pub run: T,
@@ -33,56 +35,85 @@ pub struct Output {
     pub log: Vec<u8>,
 }
 
-pub(crate) type Failure = Box<dyn std::error::Error>;
+/// A run that was found.
+#[derive(Debug, PartialEq)]
+pub struct Saved<T> {
+    /// See [`Record::attempt`].
+    pub attempt: Option<String>,
+    /// See [`Record::run`].
+    pub run: T,
+}
+
+impl<T: DeserializeOwned> Saved<T> {
+    /// From the columns `attempt` and `record`. A damaged record is as good as none.
+    pub(crate) fn read(row: &Row) -> Option<Self> {
+        let run = serde_json::from_str(row.get_ref(1).ok()?.as_str().ok()?).ok()?;
+        Some(Self { attempt: row.get(0).ok()?, run })
+    }
+}
 
 impl Store {
     /// Saves all of the records or none, and returns once they are on disk.
     pub fn save<T: Serialize>(&mut self, records: &[Record<T>]) -> Result<()> {
-        let mut save = || -> Result<(), Failure> {
-            let change = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            for Record { key, id, attempt, run, output } in records {
+        let texts = records.iter().map(|record| serde_json::to_string(&record.run));
+        let texts = texts.collect::<Result<Vec<_>, _>>().map_err(io::Error::from)?;
+        self.change(|change| {
+            for (Record { key, id, attempt, output, .. }, text) in records.iter().zip(&texts) {
                 change
                     .prepare_cached("INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?)")?
-                    .execute(params![key.0, id, attempt, serde_json::to_string(run)?])?;
+                    .execute(params![key.0, id, attempt, text])?;
                 change
                     .prepare_cached("INSERT OR IGNORE INTO outputs VALUES (?, ?, ?)")?
                     .execute(params![id, output.plan, output.log])?;
             }
-            Ok(change.commit()?)
-        };
-        save().map_err(failed_in(&self.folder))
+            Ok(())
+        })
     }
 
-    /// For each key, the runs that an attempt may see, in order of their ids. One call takes the
+    /// For each key, the runs that are not set aside, in order of their ids. One call takes the
     /// file's lock once, which is most of what a single key costs.
-    pub fn find<T: DeserializeOwned>(&self, keys: &[Digest], attempt: &str) -> Result<Vec<Vec<T>>> {
-        let find = || -> Result<_, Failure> {
-            let reading = self.database.unchecked_transaction()?;
+    pub fn find<T: DeserializeOwned>(&self, keys: &[Digest]) -> Result<Vec<Vec<Saved<T>>>> {
+        self.query(|database| {
+            let reading = database.unchecked_transaction()?;
             let mut query = reading.prepare_cached(
-                "SELECT record FROM runs WHERE key = ? AND (attempt IS NULL OR attempt = ?) ORDER BY id",
+                "SELECT attempt, record FROM runs WHERE key = ? AND attempt IS NOT ? ORDER BY id",
             )?;
-            let parse = |row: &rusqlite::Row| Ok(serde_json::from_str(row.get_ref(0)?.as_str()?)?);
-            keys.iter()
-                .map(|key| query.query_and_then(params![key.0, attempt], parse)?.collect())
-                .collect()
-        };
-        find().map_err(failed_in(&self.folder))
+            let find = |key: &Digest| {
+                let rows =
+                    query.query_map(params![key.0, SET_ASIDE], |row| Ok(Saved::read(row)))?;
+                rows.filter_map(Result::transpose).collect()
+            };
+            keys.iter().map(find).collect()
+        })
+    }
+
+    /// Hides the runs with these keys and ids from all commands. They stay until a cleaning.
+    pub fn set_aside(&self, runs: &[(Digest, i64)]) -> Result<()> {
+        if runs.is_empty() {
+            return Ok(());
+        }
+        self.change(|change| {
+            let mut update =
+                change.prepare("UPDATE runs SET attempt = ? WHERE key = ? AND id = ?")?;
+            runs.iter()
+                .try_for_each(|(key, id)| update.execute(params![SET_ASIDE, key.0, id]).map(drop))
+        })
     }
 
     /// The plan and log of a run.
     pub fn output(&self, id: i64) -> Result<Output> {
-        let read = |row: &rusqlite::Row| Ok(Output { plan: row.get(0)?, log: row.get(1)? });
-        self.database
-            .prepare_cached("SELECT plan, log FROM outputs WHERE id = ?")
-            .and_then(|mut query| query.query_row([id], read).optional())
-            .map(Option::unwrap_or_default)
-            .map_err(failed_in(&self.folder))
+        let read = |row: &Row| Ok(Output { plan: row.get(0)?, log: row.get(1)? });
+        self.query(|database| {
+            let mut query =
+                database.prepare_cached("SELECT plan, log FROM outputs WHERE id = ?")?;
+            Ok(query.query_row([id], read).optional()?.unwrap_or_default())
+        })
     }
 
-    /// How many runs there are.
+    /// How many runs there are, without those that are set aside.
     pub fn count(&self) -> Result<u64> {
-        let count = self.database.query_row("SELECT count(*) FROM outputs", [], |row| row.get(0));
-        count.map(i64::unsigned_abs).map_err(failed_in(&self.folder))
+        let query = "SELECT count(*) FROM runs WHERE attempt IS NOT ?";
+        self.query(|it| it.query_row(query, [SET_ASIDE], |row| row.get(0))).map(i64::unsigned_abs)
     }
 }
 
@@ -96,15 +127,18 @@ mod tests {
     }
 
     #[test]
-    fn a_run_is_kept_once_and_seen_only_by_its_attempt() {
+    fn a_run_is_kept_once_and_found_until_it_is_set_aside() {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::open(folder.path()).unwrap();
         store.save(&[record(2, None), record(1, Some("a")), record(3, Some("b"))]).unwrap();
         store.save(&[record(2, None)]).unwrap();
-        let found = store.find::<i64>(&[Digest::of(&"key"), Digest::of(&"other")], "a").unwrap();
-        assert_eq!(found, [vec![1, 2], vec![]]);
+        store.set_aside(&[(Digest::of(&"key"), 3)]).unwrap();
+        let found = store.find::<i64>(&[Digest::of(&"key"), Digest::of(&"other")]).unwrap();
+        let kept =
+            vec![Saved { attempt: Some("a".into()), run: 1 }, Saved { attempt: None, run: 2 }];
+        assert_eq!(found, [kept, vec![]]);
         assert_eq!(store.output(2).unwrap(), record(2, None).output);
-        assert_eq!(store.count().unwrap(), 3);
+        assert_eq!(store.count().unwrap(), 2);
     }
 
     #[test]
@@ -126,7 +160,7 @@ mod tests {
     fn a_full_database_says_so_and_keeps_its_runs() {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::open(folder.path()).unwrap();
-        store.database.pragma_update(None, "max_page_count", 20).unwrap();
+        store.query(|it| it.pragma_update(None, "max_page_count", 20)).unwrap();
         let (saved, error) =
             (0..).find_map(|id| Some((id, store.save(&[record(id, None)]).err()?))).unwrap();
         assert!(error.to_string().ends_with("database or disk is full"), "{error}");

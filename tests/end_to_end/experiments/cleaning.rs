@@ -14,17 +14,17 @@ fn clean(bench: &Bench, flags: &str) -> [u64; 3] {
 fn only_runs_that_nothing_can_use_go_by_default() {
     let bench = Bench::new(2);
     assert_eq!(clean(&bench, ""), [0, 0, 0]);
-    bench.planner("known", "solve", "files = []");
-    bench.planner("script", "head -c 500000 /dev/zero; solve", "");
-    bench.experiment("--planner known --planner script");
+    bench.planner("known", "solve", "");
+    bench.planner("early", "head -c 500000 /dev/zero; exit 1", "");
+    bench.experiment("--planner known --planner early");
     let bytes = || bench.path(".bdl/runs.sqlite").metadata().unwrap().len();
 
     assert_eq!(clean(&bench, "--dry-run"), [2, 0, 2]);
     assert!(bytes() > 1_000_000);
     assert_eq!(clean(&bench, "--older-than 1d"), [2, 0, 2]);
     assert!(bytes() < 100_000);
-    assert_eq!(column(&bench.runs(), "outcome"), "solved solved solved solved");
-    bench.experiment("--planner known");
+    assert_eq!(column(&bench.runs(), "outcome"), "solved crashed solved crashed");
+    bench.experiment("--planner known --reuse known");
     assert_eq!(bench.starts(), 4);
 
     assert!(bench.bdl("clean --older-than 30").refusal().contains("such as 30d"));

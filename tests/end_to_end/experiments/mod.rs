@@ -2,10 +2,15 @@
 
 pub(crate) mod bench;
 mod cleaning;
+mod drivers;
 mod limits;
+mod obstacles;
 mod outcomes;
 mod planners;
 mod presets;
 mod resuming;
+mod reusing;
+mod rewriting;
 mod slurm;
+mod spoiled;
 mod sweep;

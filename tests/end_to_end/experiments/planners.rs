@@ -9,7 +9,7 @@ use super::bench::{Bench, DOMAIN, column, problem};
 fn options_expand_to_their_combinations() {
     let bench = Bench::new(1);
     bench.script("it", "shift; echo \"$*\"; solve");
-    let table = "command = 'sh it.sh {plan} --h={h} {fast} {seed}'\noptions = { h = ['ff', 2], fast = ['', '-f'] }";
+    let table = "command = 'sh it.sh {plan} --h={h} {fast} {seed}'\noptions = { h = ['ff', 2], fast = ['', '-f'] }\nfiles = []";
     bench.configure(&format!(
         "[planners.all]\n{table}\n[planners.one]\n{table}\nvary = 'one-at-a-time'"
     ));

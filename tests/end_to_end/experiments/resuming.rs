@@ -96,14 +96,14 @@ fn only_what_has_changed_is_run_again() {
 }
 
 #[test]
-fn a_rebuilt_binary_gets_new_runs_also_behind_a_wrapper() {
+fn a_rebuilt_binary_gets_new_runs_and_so_does_its_wrapper_on_request() {
     let bench = Bench::new(1);
     bench.planner("wrapped", "exec $SANDBOX/planner", "");
     let outcomes_as = |program: &str| {
         let build = format!("install $(which {program}) planner");
         bench.run(bench.command("sh").args(["-c", &build])).success();
         let summary = bench
-            .bdl("run suite --planner direct=./planner --planner wrapped --out exp --json")
+            .bdl("run suite --planner direct=./planner --planner wrapped --rerun wrapped --out exp --json")
             .json();
         (column(&bench.runs(), "outcome"), summary["reused"].as_u64().unwrap())
     };

@@ -48,7 +48,7 @@ fn a_store_has_all_its_runs_plans_and_logs_and_takes_more() {
     assert_eq!(study.bdl("status --store store --json").json()["runs"], 6);
     assert_eq!(study.bdl("clean --store store --json").json()["removed_runs"], 0);
     let store = Store::open(&study.path("store")).unwrap();
-    let with = |outcome| store.runs_where(|run: &Run, _| run.outcome == outcome).unwrap();
+    let with = |outcome| store.unwanted_runs::<Run>(|it| it.run.outcome == outcome).unwrap().0;
     assert_eq!(with(Outcome::OutOfTime).len(), 1);
     let outputs = with(Outcome::Solved).into_iter().map(|id| store.output(id).unwrap());
     let steps = outputs

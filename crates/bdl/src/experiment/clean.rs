@@ -2,18 +2,18 @@
 
 use std::{
     collections::HashSet,
-    path::Path,
     time::{Duration, SystemTime},
 };
 
 use bdl_exec::Run;
-use bdl_store::Store;
+use bdl_store::Saved;
 use serde::Serialize;
 
+use super::Settings;
 use crate::{Error, Result};
 
-/// What to remove from a store. Runs that no command can use again always go: those of a planner
-/// whose files we cannot see, and early crashes, once their command has finished.
+/// What to remove from a store. Runs that no command will use again always go: those that were made
+/// again, and those that the machine may have spoiled, once their command has finished.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cleaning {
     /// Also remove the runs that ended longer ago, and the commands that were left longer ago.
@@ -36,9 +36,13 @@ pub struct Cleaned {
 }
 
 impl Cleaning {
-    /// Cleans the store in a folder, if there is one. Experiments' folders are not touched.
-    pub fn apply(self, store: &Path) -> Result<Cleaned> {
-        let Some(mut store) = Store::open_existing(store)? else { return Ok(Cleaned::default()) };
+    /// Cleans the store, if there is one, and the temporary folders of killed commands.
+    /// Experiments' folders are not touched.
+    pub fn apply(self, settings: &Settings) -> Result<Cleaned> {
+        if !self.dry_run {
+            bdl_process::remove_abandoned_scratch();
+        }
+        let Some(mut store) = settings.existing_store()? else { return Ok(Cleaned::default()) };
         let is_old = |time: SystemTime| {
             self.older_than.is_some_and(|most| time.elapsed().unwrap_or_default() >= most)
         };
@@ -60,14 +64,15 @@ impl Cleaning {
                 resumable.insert(work.attempt.as_str());
             }
         }
-        let unwanted = store.runs_where(|run: &Run, attempt| match attempt {
-            Some(attempt) => !resumable.contains(attempt),
-            None => run.site.as_ref().is_some_and(|site| {
-                is_old(SystemTime::UNIX_EPOCH + Duration::from_millis(site.ended))
-            }),
+        let (unwanted, runs) = store.unwanted_runs(|Saved::<Run> { attempt, run }| {
+            let ended = run.site.as_ref().map(|site| Duration::from_millis(site.ended));
+            match attempt {
+                Some(attempt) if resumable.contains(attempt.as_str()) => false,
+                Some(_) if run.is_doubtful() => true,
+                _ => ended.is_some_and(|ended| is_old(SystemTime::UNIX_EPOCH + ended)),
+            }
         })?;
         let removed_runs = unwanted.len() as u64;
-        let runs = store.count()? - removed_runs;
         if !self.dry_run {
             store.remove_journals(&forgotten)?;
             store.remove_runs(&unwanted)?;

@@ -11,7 +11,6 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fmt::Write as _,
     fs::TryLockError,
     io::{ErrorKind, Read, Write},
     path::{Path, PathBuf},
@@ -26,6 +25,7 @@ use itertools::Itertools;
 use super::{
     Summary,
     grid::{Cell, Grid},
+    names::stem,
     properties,
 };
 use crate::{
@@ -73,8 +73,9 @@ impl Folder {
                 path.display()
             )));
         }
-        let mut text = String::new();
-        index.read_to_string(&mut text)?;
+        let mut bytes = Vec::new();
+        index.read_to_end(&mut bytes)?;
+        let text = String::from_utf8_lossy(&bytes);
         let lines = text.strip_prefix(INDEX_HEADER).unwrap_or_default().lines();
         let entries = lines.filter_map(|line| {
             line.split(' ').map(|it| u64::from_str_radix(it, 16).ok()).collect_tuple()
@@ -126,7 +127,6 @@ impl Folder {
         let path = self.path.join(PROPERTIES);
         let drops_runs = self.has_replaced || self.in_use.len() < self.written.len();
         if path.exists() && (drops_runs || !is_as_we_write_it(&path)?) {
-            // The store does not give back the runs of a script.
             let previous = previous::keep(&path)?;
             notify(&format!(
                 "the folder held other results, which are now in {}",
@@ -152,32 +152,6 @@ impl Folder {
     }
 }
 
-/// The path of a run's log and plan within the folder, without an extension.
-pub(super) fn stem(cell: &Cell) -> String {
-    let [planner, domain, problem] =
-        [&cell.algorithm(), &cell.task.domain, &cell.task.problem].map(|it| file_name(it));
-    format!("runs/{planner}/{domain}/{problem}")
-}
-
-/// Any name as one part of a path. Different names stay different.
-pub(super) fn file_name(name: &str) -> String {
-    /// File systems allow 255 bytes, and an extension may follow.
-    const LONGEST: usize = 200;
-    let mut text = String::with_capacity(name.len());
-    for char in name.chars() {
-        if char.is_ascii_control() || char == '/' || char == '%' || char == '.' && text.is_empty() {
-            write!(text, "%{:02X}", u32::from(char)).expect("a string takes any text");
-        } else {
-            text.push(char);
-        }
-    }
-    if text.len() > LONGEST {
-        text.truncate(text.floor_char_boundary(LONGEST));
-        text += &format!("%{:x}", Digest::of(&name).short());
-    }
-    text
-}
-
 /// Lab's fetchers and parsers indent the `properties` that they write, and we do not.
 fn is_as_we_write_it(properties: &Path) -> Result<bool> {
     const START: &[u8] = b"{\n\"";
@@ -190,20 +164,5 @@ fn remove_if_there(path: &Path) -> Result<()> {
     match fs_err::remove_file(path) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
         _ => Ok(()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_name_leaves_its_folder_or_meets_another() {
-        assert_eq!(
-            ["..", "a/b", "a%2Fb", "it's $x; p.1"].map(file_name),
-            ["%2E.", "a%2Fb", "a%252Fb", "it's $x; p.1"]
-        );
-        let [a, b] = ["a", "b"].map(|end| file_name(&("é".repeat(300) + end)));
-        assert!(a != b && a.len() < 240);
     }
 }

@@ -16,9 +16,12 @@
 //! ```
 
 mod answer;
+mod attempt;
 mod clean;
+mod definition;
 mod folder;
 mod grid;
+mod names;
 mod properties;
 mod run;
 mod settings;
@@ -32,7 +35,8 @@ mod trial;
 pub(crate) use answer::next_answer;
 pub use bdl_process::{SUPERVISE, supervise};
 pub use clean::{Cleaned, Cleaning};
-pub use run::{Cost, Experiment, Progress};
+pub use definition::Experiment;
+pub use run::{Cost, Progress};
 pub use settings::Settings;
 pub use status::{Status, Unfinished, status};
 pub use summary::{Contradiction, Failures, PlannerSummary, Summary};

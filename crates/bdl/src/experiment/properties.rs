@@ -11,8 +11,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{
-    Contradiction, folder,
+    Contradiction,
     grid::{Cell, Grid},
+    names,
 };
 
 pub(super) fn write(
@@ -87,7 +88,7 @@ fn describe(line: &mut Line, cell: &Cell, contradiction: Option<&str>) {
     line.put("node", run.site.as_ref().map(|site| &site.node));
     line.put("cpu_model", run.site.as_ref().map(|site| &site.cpu_model));
     line.put("cpu_accounting", run.site.as_ref().map(|site| site.accounting));
-    line.put("run_dir", Some(folder::stem(cell)));
+    line.put("run_dir", Some(names::stem(cell)));
     line.put("log_is_cut", run.log_is_cut.then_some(true));
 
     for (name, value) in &run.figures {

@@ -1,34 +1,19 @@
 //! Carrying out an experiment: what the store has is reused, and the rest is run.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
-use bdl_exec::{Cache, Journal, Next, Place, Planner, Runner};
+use bdl_exec::{Job, Journal, Lookup, Next, Place, Planner, Runner};
 use bdl_runs::Outcome;
-use bdl_store::Store;
+use itertools::Itertools;
 
 use super::{
-    NamedTask, Settings, Summary, folder::Folder, grid::Grid, settings::journal_key,
+    Experiment, Settings, Summary, attempt::has_it_changed, folder::Folder, grid::Grid,
     swept::SweptFiles, trial,
 };
 use crate::{Error, Result};
 
 /// Far above real use. Keeping track of so many takes about 2 GB.
 pub(super) const MOST_RUNS: usize = 2_000_000;
-
-/// Every planner on every task, some number of times.
-#[derive(Clone, Debug)]
-pub struct Experiment {
-    /// How `bdl status` shows it, ideally the command to repeat.
-    pub title: String,
-    /// Their names must differ.
-    pub planners: Vec<Arc<Planner>>,
-    /// Their names must differ.
-    pub tasks: Vec<NamedTask>,
-    /// How often each planner runs on each task.
-    pub repetitions: u32,
-    /// The folder for `properties`, plans and logs.
-    pub out: PathBuf,
-}
 
 /// What is left to do of an experiment.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -37,6 +22,11 @@ pub struct Cost {
     pub runs: usize,
     /// Those that the store does not have.
     pub to_make: usize,
+    /// Those of them that are made again, as the machine may have spoiled them.
+    pub doubtful: usize,
+    /// Those of them that the store has from a planner that may have changed unseen. The experiment
+    /// starts only once [`Settings::reuse`] or [`Settings::rerun`] has decided on these.
+    pub unconfirmed: usize,
     /// Their CPU time if each reaches its limit.
     pub most_cpu_seconds: f64,
     /// How many are made at a time, unless that is up to Slurm.
@@ -56,31 +46,37 @@ impl Experiment {
     /// What [`Experiment::run`] would cost at most. Nothing is run or written.
     pub fn cost(&self, settings: &Settings) -> Result<Cost> {
         self.check(settings)?;
-        let (place, mut grid) = (settings.place()?, Grid::new(self, settings.limits()));
-        if let Some(store) = Store::open_existing(&settings.store)? {
-            let work = store.work(journal_key(&self.key(settings), &self.planners, &place))?;
-            let attempt = work.filter(|work| !work.finished).map(|work| work.attempt);
-            recall(&mut grid, &Cache::new(store, &place, &attempt.unwrap_or_default()))?;
-        }
-        Ok(cost(&grid, settings, &place))
+        Ok(self.preview(settings)?.0)
     }
 
     /// Makes the runs that the store lacks, and writes all results. It writes them also when it is
     /// interrupted or detaches, with the runs that are not made yet as missing.
     pub fn run(&self, settings: &Settings, observe: &mut dyn FnMut(Progress)) -> Result<Summary> {
         let swept = self.check(settings)?;
-        fs_err::create_dir_all(&self.out)?;
-        let mut journal = settings.journal(&self.key(settings), &self.title, &self.planners)?;
-        if journal.is_finished() {
+        if self.planners.iter().any(|planner| planner.opaque) {
+            let (cost, unconfirmed) = self.preview(settings)?;
+            if cost.unconfirmed > 0 {
+                let stakes = format!("the store has {} of these runs", cost.unconfirmed);
+                return Err(has_it_changed(&unconfirmed, &stakes));
+            }
+        }
+        let (mut journal, is_repeat) =
+            settings.take_journal(&self.key(settings), &self.title, &self.planners)?;
+        if is_repeat {
             journal.restart()?;
         }
+        journal.set_rerun(&settings.rerun)?;
+        fs_err::create_dir_all(&self.out)?;
         let mut folder = Folder::open(&self.out)?;
         let is_first_submission =
             settings.slurm && bdl_slurm::queue(&settings.store, journal.attempt())?.is_none();
         let mut runner = settings.runner(&journal)?;
         let mut grid = Grid::new(self, settings.limits());
-        recall(&mut grid, runner.cache())?;
-        let cost = cost(&grid, settings, &settings.place()?);
+        let unused = recall(&mut grid, |jobs| runner.cache().look_up(jobs))?;
+        let cost = cost(&grid, &unused, settings, &settings.place()?);
+        if cost.to_make > 0 && journal.is_finished() {
+            journal.reopen()?;
+        }
         observe(Progress::Planned(&cost));
         if is_first_submission {
             trial::try_planners(&grid, settings)?;
@@ -100,6 +96,19 @@ impl Experiment {
             journal.finish()?;
         }
         Ok(summary)
+    }
+
+    /// The cost, and the planners of the unconfirmed runs.
+    fn preview(&self, settings: &Settings) -> Result<(Cost, Vec<&Arc<Planner>>)> {
+        let (place, mut grid) = (settings.place()?, Grid::new(self, settings.limits()));
+        let unused = match settings.preview(&self.key(settings), &self.planners, &place)? {
+            Some(cache) => recall(&mut grid, |jobs| cache.preview(jobs))?,
+            None => Unused::default(),
+        };
+        let position = |index: &usize| index / self.repetitions as usize % self.planners.len();
+        let planners =
+            unused.unconfirmed.iter().map(position).unique().map(|it| &self.planners[it]);
+        Ok((cost(&grid, &unused, settings, &place), planners.collect()))
     }
 
     fn check(&self, settings: &Settings) -> Result<SweptFiles> {
@@ -125,27 +134,43 @@ impl Experiment {
     }
 }
 
-fn recall(grid: &mut Grid, cache: &Cache) -> Result<()> {
+/// The cells whose saved runs are not used, though the user has not asked for that.
+#[derive(Default)]
+struct Unused {
+    doubtful: usize,
+    unconfirmed: Vec<usize>,
+}
+
+fn recall(
+    grid: &mut Grid,
+    look_up: impl Fn(&[Job]) -> bdl_exec::Result<Vec<Lookup>>,
+) -> Result<Unused> {
     /// Enough to make up for taking the store's lock, and few enough not to keep writers waiting.
     const AT_ONCE: usize = 2000;
+    let mut unused = Unused::default();
     for start in (0..grid.runs.len()).step_by(AT_ONCE) {
         let indices = start..grid.runs.len().min(start + AT_ONCE);
         let (indices, jobs): (Vec<_>, Vec<_>) =
             indices.filter_map(|index| Some((index, grid.cell(index).job()?))).unzip();
-        for (index, run) in indices.into_iter().zip(cache.recall(&jobs)?) {
-            if let Some(run) = run {
-                grid.runs[index] = run;
+        for (index, lookup) in indices.into_iter().zip(look_up(&jobs)?) {
+            match lookup {
+                Lookup::Found(run) => grid.runs[index] = run,
+                Lookup::Doubtful => unused.doubtful += 1,
+                Lookup::Unconfirmed => unused.unconfirmed.push(index),
+                Lookup::Nothing => {}
             }
         }
     }
-    Ok(())
+    Ok(unused)
 }
 
-fn cost(grid: &Grid, settings: &Settings, place: &Place) -> Cost {
+fn cost(grid: &Grid, unused: &Unused, settings: &Settings, place: &Place) -> Cost {
     let to_make = grid.runs.iter().filter(|run| run.outcome == Outcome::Missing).count();
     Cost {
         runs: grid.runs.len(),
         to_make,
+        doubtful: unused.doubtful,
+        unconfirmed: unused.unconfirmed.len(),
         most_cpu_seconds: settings.time_limit.as_secs_f64() * to_make as f64,
         jobs: if let Place::Local { jobs } = place { Some(*jobs) } else { None },
     }

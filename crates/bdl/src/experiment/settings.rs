@@ -6,15 +6,11 @@ use std::{
     time::Duration,
 };
 
-use bdl_exec::{
-    Context, Digest, Journal, Limits, MemoryKind, Notify, Place, Planner, Runner, Stop,
-    default_jobs,
-};
+use bdl_exec::{Limits, MemoryKind, Notify, Place, Planner, Stop, default_jobs};
 use bdl_planners::{Availability, Catalog, Config, Embedded, Encoding, Worker};
 use bdl_search::NAMED_PLANNERS;
 use bdl_slurm::{Cluster, Slurm};
-use bdl_store::Store;
-use serde::Serialize;
+use bdl_store::{Client, Store};
 
 use crate::{Error, Result, files::Writer};
 
@@ -33,6 +29,11 @@ pub struct Settings {
     pub jobs: Option<usize>,
     /// The folder of the store.
     pub store: PathBuf,
+    /// The saved runs to make again: outcomes, names of planners, or `all`.
+    pub rerun: Vec<String>,
+    /// The saved runs to keep despite doubt: planners that have not changed, `all` of those, or the
+    /// outcomes of runs that the machine may have spoiled.
+    pub reuse: Vec<String>,
     /// Whether runs are made on Slurm.
     pub slurm: bool,
     /// Whether to leave once runs are queued on Slurm.
@@ -69,6 +70,8 @@ impl Settings {
             memory_kind: MemoryKind::Resident,
             jobs: None,
             store: Self::DEFAULT_STORE.into(),
+            rerun: Vec::new(),
+            reuse: Vec::new(),
             slurm: false,
             detach: false,
             dry_run: false,
@@ -102,21 +105,17 @@ impl Settings {
 
     /// The planners that the names stand for. One with options stands for all its combinations.
     pub fn planners(&self, names: &[impl AsRef<str>]) -> Result<Vec<Arc<Planner>>> {
-        Ok(self
-            .catalog(&self.read_config()?, Store::open_existing(&self.store)?)?
-            .resolve(names)?)
+        Ok(self.catalog(&self.read_config()?, self.existing_store()?)?.resolve(names)?)
     }
 
     /// The one planner that a name stands for.
     pub fn planner(&self, name: &str) -> Result<Arc<Planner>> {
-        Ok(self
-            .catalog(&self.read_config()?, Store::open_existing(&self.store)?)?
-            .resolve_one(name)?)
+        Ok(self.catalog(&self.read_config()?, self.existing_store()?)?.resolve_one(name)?)
     }
 
     /// All planners that have a name, and whether each can run here.
     pub fn available_planners(&self) -> Result<Vec<Availability>> {
-        Ok(self.catalog(&self.read_config()?, Store::open_existing(&self.store)?)?.list())
+        Ok(self.catalog(&self.read_config()?, self.existing_store()?)?.list())
     }
 
     /// The `--search` or `--alias` arguments of a planner that is a configuration of Fast Downward.
@@ -124,45 +123,17 @@ impl Settings {
         Ok(bdl_planners::downward_arguments(name, &self.read_config()?)?)
     }
 
-    /// Opens the journal of the command that `key` and these planners make up, and waits if another
-    /// process has it. What an opaque planner did in a finished command is not trusted again, so
-    /// such a journal comes back empty.
-    pub fn journal(
-        &self,
-        key: &impl Serialize,
-        title: &str,
-        planners: &[Arc<Planner>],
-    ) -> Result<Journal> {
-        const TRY_AGAIN: Duration = Duration::from_millis(100);
-        let key = journal_key(key, planners, &self.place()?);
-        let store = Store::open(&self.store)?;
-        let mut journal = store.try_journal(key, title)?;
-        if journal.is_none() {
-            (self.notify)("waiting for another bdl process, which is doing the same work");
-        }
-        let mut journal = loop {
-            match journal {
-                Some(journal) => break journal,
-                None if self.stop.wait(TRY_AGAIN) => return Err(Error::Interrupted),
-                None => journal = store.try_journal(key, title)?,
-            }
-        };
-        if journal.is_finished() && planners.iter().any(|planner| planner.opaque) {
-            journal.restart()?;
-        }
-        Ok(journal)
+    /// The store, if there is one. Waiting for its lock is announced, and ends at a stop.
+    pub(crate) fn existing_store(&self) -> Result<Option<Store>> {
+        Ok(self.store_client().open_existing(&self.store)?)
     }
 
-    /// A runner for the command whose journal this is. The journal must outlive it.
-    pub fn runner(&self, journal: &Journal) -> Result<Runner> {
-        let context = Context {
-            store: self.store.clone(),
-            attempt: journal.attempt().to_owned(),
-            worker: path::absolute(&self.worker)?,
-            stop: self.stop.clone(),
+    pub(crate) fn store_client(&self) -> Client {
+        let stop = self.stop.clone();
+        Client {
             notify: Arc::clone(&self.notify),
-        };
-        Ok(Runner::open(self.place()?, context)?)
+            is_stopped: Arc::new(move || stop.is_requested()),
+        }
     }
 
     /// Where runs are made. For Slurm, this asks the cluster.
@@ -201,15 +172,6 @@ impl Settings {
         };
         Ok(Catalog::new(config, worker, store))
     }
-}
-
-pub(super) fn journal_key(
-    key: &impl Serialize,
-    planners: &[Arc<Planner>],
-    place: &Place,
-) -> Digest {
-    let identities: Vec<Digest> = planners.iter().map(|planner| planner.identity).collect();
-    Digest::of(&(key, identities, place.kind()))
 }
 
 fn embedded_planner(text: &str) -> bdl_planners::Result<Option<Embedded>> {

@@ -1,11 +1,11 @@
 //! The work in a store that has not come to its end.
 
-use std::{collections::HashSet, path::Path};
+use std::collections::HashSet;
 
 use bdl_slurm::Queue;
-use bdl_store::Store;
 use serde::Serialize;
 
+use super::Settings;
 use crate::Result;
 
 /// What a store holds and what it is waiting for.
@@ -36,9 +36,9 @@ pub struct Unfinished {
     pub slurm_error: Option<String>,
 }
 
-/// Looks at a store without changing it. A folder that is no store has no runs.
-pub fn status(store: &Path) -> Result<Status> {
-    let Some(store) = Store::open_existing(store)? else { return Ok(Status::default()) };
+/// Looks at the store without changing it. A folder that is no store has no runs.
+pub fn status(settings: &Settings) -> Result<Status> {
+    let Some(store) = settings.existing_store()? else { return Ok(Status::default()) };
     let mut titles = HashSet::new();
     let mut unfinished = Vec::new();
     for work in store.all_work()?.into_iter().rev() {

@@ -7,11 +7,12 @@ use std::{
 
 use bdl_exec::Accounting;
 use bdl_runs::Outcome;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{
-    folder,
     grid::{Cell, Grid},
+    names,
 };
 
 /// An experiment in brief.
@@ -29,6 +30,8 @@ pub struct Summary {
     pub planners: Vec<PlannerSummary>,
     /// Runs that went wrong, grouped by planner and cause.
     pub failures: Vec<Failures>,
+    /// How many runs with each outcome the machine may have spoiled. A later command makes them again.
+    pub doubtful: BTreeMap<Outcome, usize>,
     /// Runs whose claims a known plan refutes.
     pub contradictions: Vec<Contradiction>,
     /// Times from more than one kind of CPU cannot be compared.
@@ -90,7 +93,7 @@ impl Summary {
             planners[position].cpu_seconds += run.cpu_seconds;
             if let Some(cause) = &run.cause {
                 let group = failures.entry((position, run.outcome, cause.lines().next()));
-                let log = || grid.experiment.out.join(folder::stem(&cell) + ".log");
+                let log = || grid.experiment.out.join(names::stem(&cell) + ".log");
                 let first = || Failures {
                     planner: cell.planner.name.clone(),
                     outcome: run.outcome,
@@ -102,6 +105,7 @@ impl Summary {
                 group.or_insert_with(first).runs += 1;
             }
         }
+        let doubtful = grid.runs.iter().filter(|run| run.is_doubtful());
         let sites = || grid.runs.iter().flat_map(|run| &run.site);
         let mut cpu_models = BTreeSet::new();
         cpu_models.extend(sites().map(|site| &site.cpu_model));
@@ -112,6 +116,7 @@ impl Summary {
             detached,
             planners,
             failures: failures.into_values().collect(),
+            doubtful: doubtful.map(|run| run.outcome).counts().into_iter().collect(),
             contradictions: grid.rows().flat_map(|row| contradictions(&row)).collect(),
             cpu_models: cpu_models.into_iter().cloned().collect(),
             accounting: sites().map(|site| site.accounting).collect(),

@@ -14,7 +14,7 @@ use bdl_source::Source;
 use bdl_store::{write_atomically, write_unsynced};
 use itertools::Itertools;
 
-use super::{NamedTask, folder::file_name};
+use super::{NamedTask, names::file_name};
 use crate::{Result, files::Writer};
 
 /// It has lines as `sha256sum` prints them.

@@ -3,9 +3,10 @@
 //! A slip in a command would otherwise show only when the jobs have had their turn, perhaps the next
 //! morning. A failure is no error, since the nodes may have what this machine lacks.
 
-use std::time::Duration;
+use std::{env, time::Duration};
 
 use bdl_exec::{Job, Next};
+use bdl_process::{Scratch, check_hard_limits};
 use bdl_runs::Outcome;
 use itertools::Itertools;
 
@@ -22,15 +23,21 @@ pub(super) fn try_planners(grid: &Grid, settings: &Settings) -> Result<()> {
     let cells = grid.cells().filter(|cell| cell.run.outcome == Outcome::Missing);
     let cells = cells.unique_by(|cell| &cell.planner.name).take(MOST_PLANNERS).collect_vec();
     // These runs are not made on the cluster's CPUs, so nothing of them is kept.
-    let store = tempfile::tempdir()?;
+    let store = Scratch::new_in(&env::temp_dir())?;
     let here = Settings {
         store: store.path().into(),
+        rerun: Vec::new(),
+        reuse: Vec::new(),
         slurm: false,
         time_limit: CPU_TIME.min(settings.time_limit),
         wall_limit: None,
         jobs: Some(1),
         ..settings.clone()
     };
+    // Login nodes often have limits that the other nodes do not.
+    if check_hard_limits(&here.limits()).is_err() {
+        return Ok(());
+    }
     let journal = here.journal(&"trial", "a try of the planners", &[])?;
     let mut runner = here.runner(&journal)?;
     for cell in cells {

@@ -7,7 +7,6 @@ use bdl_planners::{Catalog, Space};
 use bdl_portfolio::{Cedalion, Goal, Laboratory, Measurement, Probe, Variant};
 use bdl_runs::Outcome;
 use bdl_spec::Track;
-use bdl_store::Store;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -69,7 +68,7 @@ impl Configurator {
         let tasks = self.tasks.iter().map(|task| task.content.clone().map_err(Error::input));
         let tasks: Vec<TaskContent> = tasks.try_collect()?;
         let config = settings.read_config()?;
-        let catalog = settings.catalog(&config, Store::open_existing(&settings.store)?)?;
+        let catalog = settings.catalog(&config, settings.existing_store()?)?;
         let mut family = Family::new(catalog, &self.planners, self.track)?;
         let defaults = family.default_planners()?;
         if settings.dry_run {
@@ -79,7 +78,7 @@ impl Configurator {
         let digests = tasks.iter().map(TaskContent::digest).collect_vec();
         let key = (Cedalion::NAME, digests, settings.limits(), budget, self.goal.seed);
         let mut journal = settings.journal(&key, &self.title, &defaults)?;
-        if journal.is_finished() {
+        if journal.is_finished() && !settings.detach {
             journal.restart()?;
         }
         let runner = settings.runner(&journal)?;

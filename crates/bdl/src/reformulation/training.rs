@@ -81,7 +81,7 @@ impl Training {
         let key = ("reformulation", digests, self.flaws, self.kinds(), settings.limits());
         let mut journal =
             settings.journal(&key, &self.title, std::slice::from_ref(&self.planner))?;
-        if journal.is_finished() {
+        if journal.is_finished() && !settings.detach {
             journal.restart()?;
         }
         let runner = settings.runner(&journal)?;

@@ -7,7 +7,7 @@ use bdl::{
     report::words::count,
 };
 
-use super::units;
+use super::{flags::plain_settings, units};
 use crate::{Result, terminal};
 
 #[derive(clap::Args)]
@@ -29,7 +29,8 @@ pub(crate) struct Clean {
 impl Clean {
     pub(crate) fn run(self) -> Result<()> {
         let Self { older_than, store, dry_run, json } = self;
-        let cleaned = Cleaning { older_than, dry_run }.apply(&store)?;
+        let cleaned = Cleaning { older_than, dry_run }
+            .apply(&Settings { store: store.clone(), ..plain_settings()? })?;
         if json {
             return terminal::print_json(&cleaned);
         }

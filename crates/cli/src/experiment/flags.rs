@@ -4,7 +4,7 @@ use std::{env, num::NonZeroU16, path::PathBuf, sync::Arc, time::Duration};
 
 use bdl::{
     Result,
-    exec::{MemoryKind, Stop},
+    exec::{MemoryKind, Stop, raise_inherited_limits},
     experiment::Settings,
 };
 
@@ -40,6 +40,12 @@ pub(crate) struct WorkerFlags {
     /// The folder that keeps all runs, so that none is made twice.
     #[arg(long, value_name = "DIR", default_value = Settings::DEFAULT_STORE)]
     store: PathBuf,
+    /// Make saved runs again: those with an outcome such as `crashed`, those of a planner, or `all`. Repeat it for more.
+    #[arg(long, value_name = "WHAT")]
+    rerun: Vec<String>,
+    /// Keep saved runs despite doubt: those of a script that has not changed, of `all` scripts, or with an outcome such as `out-of-wall-time`.
+    #[arg(long, value_name = "WHAT")]
+    reuse: Vec<String>,
     /// Read this file in place of ./bdl.toml.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -65,6 +71,8 @@ impl RunFlags {
 
 impl WorkerFlags {
     pub(crate) fn settings(&self, time_limit: Duration) -> Result<Settings> {
+        // This process has to last as long as all its runs.
+        raise_inherited_limits()?;
         Ok(Settings {
             time_limit,
             wall_limit: self.wall_limit,
@@ -76,6 +84,8 @@ impl WorkerFlags {
             },
             jobs: self.jobs.map(|jobs| jobs.get().into()),
             store: self.store.clone(),
+            rerun: self.rerun.clone(),
+            reuse: self.reuse.clone(),
             slurm: self.slurm,
             detach: self.detach,
             dry_run: self.dry_run,
@@ -86,6 +96,11 @@ impl WorkerFlags {
             notify: Arc::new(|line| terminal::message(line)),
         })
     }
+}
+
+/// For a command that runs no planner, and so leaves Ctrl-C to end it.
+pub(super) fn plain_settings() -> Result<Settings> {
+    Ok(Settings { notify: Arc::new(|line| terminal::message(line)), ..Settings::new(worker()?) })
 }
 
 /// This program, which is the worker of the library calls that it makes.

@@ -29,7 +29,7 @@ pub(crate) enum Command {
     Sweep(run::Sweep),
     /// Show the store's unfinished work, also on Slurm.
     Status(status::Status),
-    /// Remove the store's runs that no command can use again, or all that are old.
+    /// Remove the store's runs that no command will use again, or all that are old.
     Clean(clean::Clean),
     /// List the planners that are available here, and how to install the rest.
     Planners(planners::Planners),
@@ -51,6 +51,8 @@ impl Command {
             Self::Planners(command) => command.run()?,
             Self::Supervise => supervise()?,
             Self::ArrayTask { store, attempt, array, index } => {
+                // Slurm hands the soft limits of the login shell to its jobs.
+                bdl::exec::raise_inherited_limits()?;
                 slurm::work(&store, &attempt, array, index, &worker()?, &Stop::on_signals()?)?;
             }
         }

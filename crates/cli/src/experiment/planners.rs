@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bdl::{experiment::Settings, planners::Availability};
 use itertools::Itertools;
 
-use super::worker;
+use super::flags::plain_settings;
 use crate::{Result, terminal};
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(crate) struct Planners {
 impl Planners {
     pub(crate) fn run(self) -> Result<()> {
         let planners =
-            Settings { config: self.config, ..Settings::new(worker()?) }.available_planners()?;
+            Settings { config: self.config, ..plain_settings()? }.available_planners()?;
         if self.json {
             return terminal::print_json(&planners);
         }

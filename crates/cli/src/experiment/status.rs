@@ -7,7 +7,7 @@ use bdl::{
     report::words::count,
 };
 
-use super::units;
+use super::{flags::plain_settings, units};
 use crate::{Result, terminal};
 
 #[derive(clap::Args)]
@@ -22,7 +22,8 @@ pub(crate) struct Status {
 
 impl Status {
     pub(crate) fn run(self) -> Result<()> {
-        let status = experiment::status(&self.store)?;
+        let status =
+            experiment::status(&Settings { store: self.store.clone(), ..plain_settings()? })?;
         if self.json {
             return terminal::print_json(&status);
         }

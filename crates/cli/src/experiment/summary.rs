@@ -41,13 +41,41 @@ pub(super) fn cost(cost: &Cost, experiment: &Experiment, settings: &Settings) ->
         }
         None => " on Slurm".into(),
     };
+    let notes = notes(cost, experiment).iter().map(|note| format!("\nnote: {note}")).join("");
     format!(
-        "{size}, {} to make under {} and {}{kind}\nat most {} of CPU time{place}",
+        "{size}, {} to make under {} and {}{kind}\nat most {} of CPU time{place}{notes}",
         cost.to_make,
         units::duration(settings.time_limit),
         units::memory(settings.memory_limit),
         seconds(cost.most_cpu_seconds),
     )
+}
+
+/// What to know before the runs are paid for.
+fn notes(cost: &Cost, experiment: &Experiment) -> Vec<String> {
+    let mut notes = Vec::new();
+    if cost.doubtful > 0 {
+        notes.push(format!(
+            "this includes {} that the machine may have spoiled before\nhelp: --reuse with an \
+             outcome keeps such runs",
+            count(cost.doubtful, "run")
+        ));
+    }
+    let opaque = experiment.planners.iter().filter(|planner| planner.opaque);
+    let opaque = opaque.map(|planner| planner.family()).unique().join(", ");
+    if cost.unconfirmed > 0 {
+        notes.push(format!(
+            "the store has {} of them, but {opaque} may have changed\nhelp: the command needs \
+             --reuse or --rerun for that",
+            cost.unconfirmed
+        ));
+    } else if !opaque.is_empty() {
+        notes.push(format!(
+            "we cannot see all that is called by {opaque}, so a later command will ask about changes\n\
+             help: listing `files` in bdl.toml now spares you that"
+        ));
+    }
+    notes
 }
 
 /// A row for each planner, and a column for each outcome that occurred.
@@ -69,6 +97,19 @@ pub(super) fn remarks(
     settings: &Settings,
 ) -> Vec<String> {
     let mut remarks = shortened(summary.failures.iter().map(failure), "kinds of failure");
+    let doubtful =
+        summary.doubtful.iter().map(|(outcome, runs)| format!("{runs} {outcome}")).join(", ");
+    if !doubtful.is_empty() && !settings.detach {
+        remarks.push(format!(
+            "note: the machine may have spoiled some runs, which a later command makes again: {doubtful}"
+        ));
+    }
+    let outcomes = summary.failures.iter().map(|it| &it.outcome).chain(summary.doubtful.keys());
+    if let Some(outcome) = outcomes.filter(|it| it.was_run() && **it != Outcome::Solved).max() {
+        remarks.push(format!(
+            "help: `--rerun {outcome}` makes just those runs again, and `--rerun PLANNER` all of a planner's"
+        ));
+    }
     let contradictions = summary.contradictions.iter();
     remarks.extend(shortened(
         contradictions.map(|it| format!("warning: {} on {} {}", it.planner, it.task, it.message)),
@@ -78,23 +119,6 @@ pub(super) fn remarks(
         remarks.push(format!(
             "warning: times come from different CPUs: {}\nhelp: set `constraint` under [slurm] in bdl.toml",
             summary.cpu_models.iter().join("; ")
-        ));
-    }
-    let opaque = experiment
-        .planners
-        .iter()
-        .filter(|planner| planner.opaque)
-        .map(|planner| &planner.name)
-        .collect_vec();
-    if let Some(first) = opaque.first().filter(|_| summary.missing == 0) {
-        let others = if opaque.len() > 1 {
-            format!(" and {} more", opaque.len() - 1)
-        } else {
-            String::new()
-        };
-        remarks.push(format!(
-            "note: the next command will run {first}{others} afresh, as we cannot see what it \
-             calls\nhelp: list its `files` in bdl.toml to keep its runs"
         ));
     }
     // The least exact method that was used.
