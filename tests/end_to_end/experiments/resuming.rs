@@ -226,7 +226,7 @@ fn a_full_disk_is_a_clear_error_and_loses_nothing() {
         mount -o remount,size=9m small && '{BDL}' {RUN} --store small --json > summary.json"
     );
     let output = bench.run(bench.marked("unshare", "--map-root-user --mount sh -c").arg(script));
-    assert_eq!(output.success(), "2\n");
+    assert_eq!(output.success(), "4\n");
     let error = bench.read("full.txt");
     assert!(error.contains("disk is full") || error.contains("No space left"), "{error}");
     let saved = bench.read_json("status.json")["runs"].as_u64().unwrap();

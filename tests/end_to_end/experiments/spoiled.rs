@@ -1,6 +1,6 @@
 //! The store keeps only what the planner did, and never what the machine did to it.
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Signal, kill_process};
 use serde_json::json;
 
 use super::bench::{Bench, column, wait_until};
@@ -111,7 +111,7 @@ fn the_time_in_which_a_whole_job_is_suspended_does_not_count() {
     let mut bdl = bench.start(&format!("{RUN} --wall-limit 4s"));
     wait_until(|| bench.starts() == 1);
     let signal_all = |signal| {
-        bench.processes().into_iter().for_each(|pid: Pid| drop(kill_process(pid, signal)));
+        bench.processes().into_iter().for_each(|pid| _ = kill_process(pid, signal));
     };
     signal_all(Signal::STOP);
     std::thread::sleep(std::time::Duration::from_millis(4500));

@@ -24,10 +24,11 @@ fn its_runs_are_kept_until_it_or_a_member_changes() {
 
     // Neither a member that may call anything, nor one that may have been unlucky, is trusted.
     bench.planner("script", "solve", "").planner("crash", "exit 1", "files = []");
-    for member in ["script", "crash"] {
-        schedule(&bench, &[(member, 1.0)]);
-        assert_eq!([starts("").0, starts("").0], [1, 1]);
-    }
+    schedule(&bench, &[("script", 1.0)]);
+    assert_eq!(starts("").0, 1);
+    assert!(bench.bdl("run suite --out exp --planner p.json").refusal().contains("--reuse p.json"));
+    schedule(&bench, &[("crash", 1.0)]);
+    assert_eq!([starts("").0, starts("").0], [1, 1]);
 }
 
 #[test]
