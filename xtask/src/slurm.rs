@@ -1,4 +1,4 @@
-//! A throw-away Slurm with one node, for the tests that need a real one.
+//! A throw-away Slurm with one node and two partitions, for the tests that need a real one.
 //!
 //! The daemons live in namespaces of their own: they can be reached from nowhere else, and the
 //! kernel ends them and all their jobs when the command is over.
@@ -14,8 +14,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-/// Small, so that a few runs are more than an array can hold.
-const MAX_ARRAY_SIZE: u32 = 4;
+/// Small, so that a few runs are more than an array can hold. `MaxArraySize` is higher.
+const MAX_ARRAY_TASKS: u32 = 4;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -110,10 +110,11 @@ SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
-SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
-MaxArraySize={MAX_ARRAY_SIZE}
-NodeName={host} NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
-PartitionName=test Nodes={host} Default=YES MaxTime=2:00:00
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0,max_array_tasks={MAX_ARRAY_TASKS}
+MaxArraySize=100
+NodeName={host} NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000 Features=amd,new
+PartitionName=short Nodes={host} Default=YES MaxTime=2:00:00
+PartitionName=long Nodes={host} MaxTime=2-00:00:00
 "
     ))
 }

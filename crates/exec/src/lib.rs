@@ -22,7 +22,7 @@ mod place;
 mod reuse;
 mod run;
 mod runner;
-mod signs;
+pub mod signs;
 
 pub use bdl_planners::Planner;
 pub use bdl_process::{Accounting, Limit, Limits, MemoryKind, Stop, raise_inherited_limits};

@@ -1,10 +1,11 @@
 //! What programs print when the system refuses them something.
 
 /// Texts of which any one tells the same.
-pub(crate) struct Signs(&'static [&'static str]);
+pub struct Signs(&'static [&'static str]);
 
 impl Signs {
-    pub(crate) fn are_in(&self, text: &str) -> bool {
+    /// Whether a text has one of them.
+    pub fn are_in(&self, text: &str) -> bool {
         self.0.iter().any(|sign| text.contains(sign))
     }
 }
@@ -13,7 +14,8 @@ impl Signs {
 pub(crate) const FAILED_ALLOCATION: Signs =
     Signs(&["bad_alloc", "MemoryError", "memory allocation of", "annot allocate memory"]);
 
-pub(crate) const NO_SPACE: Signs = Signs(&["No space left on device", "Disk quota exceeded"]);
+/// A disk or a quota is used up.
+pub const NO_SPACE: Signs = Signs(&["No space left on device", "Disk quota exceeded"]);
 
 /// A failing file server, a `ulimit`, or a shell's word that its child was killed. A planner can
 /// bring any of these on itself.

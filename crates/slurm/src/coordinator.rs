@@ -11,37 +11,42 @@ use bdl_exec::{
     backend::{Backend, Order},
 };
 use bdl_process::log_tail;
+use bdl_runs::Outcome;
 use bdl_store::{Digest, Store};
 use itertools::Itertools;
 
 use crate::{
-    Cluster, WORK,
-    cluster::{self, Request},
+    bundles::{bundle_size, highest_limits, time_needed},
+    cluster::{Cluster, Request},
     spool::{self, BundleId, Spool},
+    squeue::{ArrayTask, live_tasks, remove_if_idle},
+    tools::{Patience, pause_after},
+    worker::WORK,
 };
 
 pub(crate) struct Coordinator {
     cluster: Cluster,
     detach: bool,
     context: Context,
+    patience: Patience,
     store: Store,
     spool: Spool,
     spool_lock: fs_err::File,
-    job_name: String,
     last_array: u64,
     /// The orders that the caller is waiting for, each with how often it was lost.
     wanted: HashMap<Digest, (Order, u32)>,
     unsubmitted: Vec<Digest>,
-    /// The orders on Slurm that have no result yet. An earlier coordinator's may not be wanted yet.
-    queued: HashSet<Digest>,
+    /// The orders on Slurm that have no result yet, each with the latest bundle that has it. An
+    /// earlier coordinator's may not be wanted yet.
+    queued: HashMap<Digest, BundleId>,
     bundles: HashMap<BundleId, Bundle>,
     finished: VecDeque<(Digest, Run)>,
     last_submission: Instant,
     last_look: Instant,
-    /// Since when `squeue` has been failing.
-    unreachable_since: Option<Instant>,
-    /// Whether all that is in the spool is known to `queued` or in the store.
-    is_up_to_date: bool,
+    /// Whether `sbatch` went unanswered, so that an array may yet appear in the queue.
+    is_in_doubt: bool,
+    /// The reasons for waiting that the user has been told.
+    reasons: HashSet<String>,
 }
 
 struct Bundle {
@@ -59,94 +64,77 @@ impl Coordinator {
     ) -> Result<Self> {
         let store = context.open_store()?;
         let spool = Spool::of(store.folder(), &context.attempt);
-        let is_new = !spool.exists();
-        let spool_lock = spool.lock()?;
-        let job_name = cluster::job_name(&context.attempt);
-        let live = if is_new { HashMap::new() } else { cluster::live_tasks(&job_name)? };
-        let mut bundles = HashMap::new();
-        for id in live.into_keys() {
-            let (ids, jobs): (Vec<_>, Vec<_>) =
-                spool.read_bundle(id)?.into_iter().map(|it| (it.id, it.job)).unzip();
-            // An earlier coordinator may have collected some of them.
-            let open = ids.into_iter().zip(cache.recall(&jobs)?).filter(|(_, run)| run.is_none());
-            bundles
-                .insert(id, Bundle { orders: open.map(|(id, _)| id).collect(), seen_ended: false });
-        }
         let mut this = Self {
             cluster,
             detach,
+            patience: Patience { stop: context.stop.clone(), notify: context.notify.clone() },
             context,
             store,
+            spool_lock: spool.lock()?,
             spool,
-            spool_lock,
-            job_name,
             last_array: 0,
             wanted: HashMap::new(),
             unsubmitted: Vec::new(),
-            queued: bundles.values().flat_map(|bundle| bundle.orders.iter().copied()).collect(),
-            bundles,
+            queued: HashMap::new(),
+            bundles: HashMap::new(),
             finished: VecDeque::new(),
             last_submission: Instant::now(),
             last_look: Instant::now(),
-            unreachable_since: None,
-            is_up_to_date: false,
+            is_in_doubt: false,
+            reasons: HashSet::new(),
         };
+        let live = this.patience.retry(|| live_tasks(&this.spool))?;
+        for id in live.iter().map(|task| task.bundle).sorted() {
+            let (ids, jobs): (Vec<_>, Vec<_>) =
+                this.spool.read_bundle(id)?.into_iter().map(|it| (it.id, it.job)).unzip();
+            // An earlier coordinator may have collected some of them.
+            let open = ids.into_iter().zip(cache.recall(&jobs)?).filter(|(_, run)| run.is_none());
+            this.expect(id, open.map(|(id, _)| id).collect());
+        }
+        this.tell_reasons(&live);
         this.collect()?;
-        this.is_up_to_date = true;
         Ok(this)
+    }
+
+    fn expect(&mut self, id: BundleId, orders: Vec<Digest>) {
+        self.queued.extend(orders.iter().map(|&order| (order, id)));
+        self.bundles.insert(id, Bundle { orders, seen_ended: false });
     }
 
     /// Submits all that is waiting as one array.
     fn submit(&mut self) -> Result<()> {
-        /// Memory for the worker, its validator, and a planner that overshoots between two samples.
-        const SPARE_MEMORY: u64 = 256 << 20;
         let mut ids = mem::take(&mut self.unsubmitted);
         ids.retain(|id| self.wanted.contains_key(id));
-        if ids.is_empty() {
-            return Ok(());
-        }
         // A shuffle, so that no planner or domain gets the slow nodes or the busy hours.
         ids.sort_by_cached_key(|id| id.and(self.cluster.settings.seed.to_le_bytes()));
         let orders = ids.iter().map(|id| &self.wanted[id].0).collect_vec();
-        let bundles = orders.chunks(bundle_size(&orders, &self.cluster)).collect_vec();
+        let Some(limits) = highest_limits(&orders) else { return Ok(()) };
+        let size = bundle_size(&orders, &self.cluster);
 
         let array = self.spool.new_array(self.last_array + 1)?;
-        for (index, orders) in bundles.iter().enumerate() {
+        for (index, orders) in orders.chunks(size).enumerate() {
             self.spool.write_bundle(BundleId { array, index }, orders)?;
         }
-        let folder = self.spool.array_folder(array);
-        let script = folder.join("script.sh");
-        fs_err::write(&script, self.script(array)?)?;
-        let request = Request {
-            job_name: &self.job_name,
-            folder: &folder,
-            script: &script,
-            tasks: bundles.len(),
-            time: bundles.iter().map(|orders| time_needed(orders)).max().unwrap_or_default(),
-            memory: orders
-                .iter()
-                .map(|it| it.job.limits.memory)
-                .max()
-                .unwrap_or(0)
-                .saturating_add(SPARE_MEMORY),
-        };
-        // An `sbatch` that times out may have submitted all the same.
-        self.is_up_to_date = false;
-        let job = self.cluster.submit(&request, self.spool_lock.file().try_clone()?.into());
-        let job = job.map_err(|refusal| Error::Setup(refusal.to_string()))?;
-        self.is_up_to_date = true;
+        fs_err::write(self.spool.script(array), self.script(array)?)?;
+        let time = orders.chunks(size).map(time_needed).max().unwrap_or_default();
+        let request = Request { array, tasks: ids.len().div_ceil(size), time, limits };
+        let answer = self.cluster.submit(&request, &self.spool, &self.spool_lock, &self.patience);
+        self.is_in_doubt = matches!(answer, Err(Error::Io(_) | Error::Interrupted));
+        let (job, grant) = answer?;
+        grant.time.map_or(Ok(()), |time| self.spool.write_job_time(array, time))?;
         if self.last_array == 0 {
-            let (runs, tasks) = (orders.len(), bundles.len());
             (self.context.notify)(&format!(
-                "submitted Slurm job {job} (runs: {runs}, array tasks: {tasks})"
+                "submitted Slurm job {} to {} (runs: {}, array tasks: {})",
+                job.number,
+                grant.partitions.unwrap_or(job.cluster),
+                ids.len(),
+                request.tasks
             ));
         }
 
-        for (index, orders) in bundles.iter().enumerate() {
-            let orders = orders.iter().map(|order| order.id).collect();
-            self.bundles.insert(BundleId { array, index }, Bundle { orders, seen_ended: false });
+        for (index, orders) in ids.chunks(size).enumerate() {
+            self.expect(BundleId { array, index }, orders.to_vec());
         }
-        self.queued.extend(ids);
         (self.last_array, self.last_submission) = (array, Instant::now());
         Ok(())
     }
@@ -174,9 +162,12 @@ impl Coordinator {
             self.store.save(&records)?;
             files.iter().try_for_each(fs_err::remove_file)?;
             for (order, record) in orders.into_iter().zip(records) {
-                self.queued.remove(&order);
-                if self.wanted.remove(&order).is_some() {
-                    self.finished.push_back((order, record.run));
+                let was_queued = self.queued.remove(&order).is_some();
+                if record.run.outcome != Outcome::Missing {
+                    self.finished.extend(self.wanted.remove(&order).map(|_| (order, record.run)));
+                } else if was_queued {
+                    // The node spoiled it, and the next may not.
+                    self.lose(order, &record.run.cause.unwrap_or_default());
                 }
             }
         }
@@ -185,26 +176,16 @@ impl Coordinator {
 
     /// Finds the array tasks that have ended without all their results.
     fn look_at_queue(&mut self) -> Result<()> {
-        /// Longer than the restart of a controller takes.
-        const PATIENCE: Duration = Duration::from_secs(1800);
+        // It has answered before, so whatever is wrong with it now may pass.
+        let as_passing = |error: Error| io::Error::other(error.to_string()).into();
+        let live = self.patience.retry(|| live_tasks(&self.spool).map_err(as_passing))?;
         self.last_look = Instant::now();
-        let live = match cluster::live_tasks(&self.job_name) {
-            Ok(live) => live,
-            Err(error) if self.unreachable_since.is_none() => {
-                (self.context.notify)(&format!("warning: {error}\nstill waiting for the runs"));
-                self.unreachable_since = Some(Instant::now());
-                return Ok(());
-            }
-            Err(_) if self.unreachable_since.is_some_and(|since| since.elapsed() < PATIENCE) => {
-                return Ok(());
-            }
-            Err(error) => return Err(error.into()),
-        };
-        self.unreachable_since = None;
+        self.tell_reasons(&live);
         // After the queue, so that a task which has ended has all its results here.
         self.collect()?;
+        let live: HashSet<_> = live.iter().map(|task| task.bundle).collect();
         let gone = |id: &BundleId, bundle: &mut Bundle| {
-            mem::replace(&mut bundle.seen_ended, !live.contains_key(id)) && bundle.seen_ended
+            mem::replace(&mut bundle.seen_ended, !live.contains(id)) && bundle.seen_ended
         };
         for (id, bundle) in self.bundles.extract_if(gone).collect_vec() {
             self.requeue(id, &bundle.orders);
@@ -212,33 +193,47 @@ impl Coordinator {
         Ok(())
     }
 
-    fn requeue(&mut self, id: BundleId, orders: &[Digest]) {
-        let unfinished =
-            |order: &&Digest| self.queued.remove(*order) && self.wanted.contains_key(*order);
-        let lost = orders.iter().filter(unfinished).copied().collect_vec();
-        if lost.is_empty() {
-            return;
-        }
-        let log = log_tail(&self.spool.log(id));
-        let mut again = 0;
-        for (position, order) in lost.iter().enumerate() {
-            let Some((Order { job, .. }, losses)) = self.wanted.get_mut(order) else { continue };
-            // A task that got somewhere counts only against the run that it was making.
-            *losses += u32::from(position == 0 || lost.len() == orders.len());
-            if *losses < self.cluster.settings.attempts.get() {
-                self.unsubmitted.push(*order);
-                again += 1;
-            } else {
-                let cause = format!("Slurm ended its job early, on all {losses} attempts\n{log}");
-                self.finished
-                    .push_back((*order, Run::missing(job.limits, Some(cause.trim_end().into()))));
-                self.wanted.remove(order);
+    /// Says once why jobs wait, unless it is just for their turn. Some reasons never go away.
+    fn tell_reasons(&mut self, live: &[ArrayTask]) {
+        const USUAL: [&str; 3] = ["None", "Priority", "Resources"];
+        for ArrayTask { reason, .. } in live.iter().filter(|task| task.state == "PENDING") {
+            if !USUAL.contains(&reason.as_str()) && self.reasons.insert(reason.clone()) {
+                (self.context.notify)(&format!("Slurm keeps jobs waiting: {reason}"));
             }
         }
-        let lost = lost.len();
+    }
+
+    fn requeue(&mut self, id: BundleId, orders: &[Digest]) {
+        let mut open = orders.to_vec();
+        open.retain(|order| self.queued.get(order) == Some(&id));
+        let got_somewhere = open.len() < orders.len();
+        open.retain(|order| self.queued.remove(order).is_some() && self.wanted.contains_key(order));
+        if open.is_empty() || self.spool.has_left_early(id) {
+            return self.unsubmitted.extend(open);
+        }
+        let cause = format!("Slurm ended its job early\n{}", log_tail(&self.spool.log(id)));
+        let before = self.unsubmitted.len();
+        // A task that got somewhere counts only against the run that it was making.
+        let (blamed, others) = open.split_at(if got_somewhere { 1 } else { open.len() });
+        blamed.iter().for_each(|&order| self.lose(order, &cause));
+        self.unsubmitted.extend(others);
         (self.context.notify)(&format!(
-            "an array task ended early (runs lost: {lost}, submitted again: {again})"
+            "an array task ended early (runs lost: {}, submitted again: {})",
+            open.len(),
+            self.unsubmitted.len() - before
         ));
+    }
+
+    /// Has a run submitted again, or gives it up as missing.
+    fn lose(&mut self, id: Digest, cause: &str) {
+        let Some((order, losses)) = self.wanted.get_mut(&id) else { return };
+        *losses += 1;
+        if *losses < self.cluster.settings.attempts.get() {
+            return self.unsubmitted.push(id);
+        }
+        let cause = format!("lost on all {losses} attempts: {}", cause.trim_end());
+        self.finished.push_back((id, Run::missing(order.job.limits, Some(cause))));
+        self.wanted.remove(&id);
     }
 }
 
@@ -248,7 +243,7 @@ impl Backend for Coordinator {
     }
 
     fn start(&mut self, order: Order) {
-        if !self.queued.contains(&order.id) {
+        if !self.queued.contains_key(&order.id) {
             self.unsubmitted.push(order.id);
         }
         self.wanted.insert(order.id, (order, 0));
@@ -261,9 +256,7 @@ impl Backend for Coordinator {
             if self.detach {
                 return Ok(None);
             }
-            // The longer jobs take, the less often the controller and the file server are asked.
-            let pause = (self.last_submission.elapsed() / 10)
-                .clamp(Duration::from_secs(2), Duration::from_secs(60));
+            let pause = pause_after(self.last_submission.elapsed());
             if self.context.stop.wait(pause / 8) {
                 return Err(Error::Interrupted);
             }
@@ -275,38 +268,28 @@ impl Backend for Coordinator {
 
 impl Drop for Coordinator {
     fn drop(&mut self) {
-        let runs = self.wanted.keys().filter(|order| self.queued.contains(order)).count();
+        /// An array task ends just after its last result, and Slurm takes a moment to notice.
+        const LOOKS: usize = 10;
+        const PAUSE: Duration = Duration::from_millis(500);
+        let runs = self.wanted.keys().filter(|order| self.queued.contains_key(order)).count();
         if runs > 0 {
+            let clusters = self.spool.clusters().unwrap_or_default();
+            let elsewhere = clusters.iter().filter(|it| !it.is_empty()).join(",");
+            let flag = if elsewhere.is_empty() { "" } else { " --clusters " };
             (self.context.notify)(&format!(
                 "runs still queued or running on Slurm: {runs}\n  \
                  to watch them:   bdl status\n  \
                  to collect them: repeat the command\n  \
-                 to cancel them:  scancel --name {}",
-                self.job_name
+                 to cancel them:  scancel --name {}{flag}{elsewhere}",
+                self.spool.job_name()
             ));
-        } else if self.queued.is_empty() && self.is_up_to_date {
-            // What is left takes only space.
-            let _ = self.spool.remove();
+        } else if self.queued.is_empty() && !self.is_in_doubt {
+            // A spool that stays takes only space, which `bdl clean` gives back.
+            for _ in 0..LOOKS {
+                if remove_if_idle(&self.spool).unwrap_or(true) || self.context.stop.wait(PAUSE) {
+                    break;
+                }
+            }
         }
     }
-}
-
-/// Enough runs that the array fits the cluster, and that a task is worth scheduling.
-fn bundle_size(orders: &[&Order], cluster: &Cluster) -> usize {
-    let total: f64 = orders.iter().map(|order| order.job.limits.cpu.as_secs_f64()).sum();
-    let worth_it = f64::from(cluster.settings.bundle_seconds) * orders.len() as f64 / total;
-    let size = (worth_it as usize).max(orders.len().div_ceil(cluster.array_size));
-    // Even bundles, rather than full ones and a last small one.
-    orders.len().div_ceil(orders.len().div_ceil(size))
-}
-
-/// A job has its core to itself, so this allows for only one of its runs to hang. If more do, the
-/// rest are submitted again.
-fn time_needed(orders: &[&Order]) -> Duration {
-    const SPARE_PER_RUN: Duration = Duration::from_secs(10);
-    const SPARE_PER_TASK: Duration = Duration::from_secs(60);
-    let limits = || orders.iter().map(|order| order.job.limits);
-    let all: Duration = limits().map(|limits| limits.cpu + limits.cpu / 10 + SPARE_PER_RUN).sum();
-    let hang = limits().map(|limits| limits.wall.saturating_sub(limits.cpu)).max();
-    all + hang.unwrap_or_default() + SPARE_PER_TASK
 }

@@ -4,10 +4,14 @@
 //! with a task per bundle. Each task publishes a file per run, which the coordinator moves into the
 //! store. All state is in that folder and in Slurm's queue, so a new coordinator can take over.
 
+mod bundles;
 mod cluster;
 mod coordinator;
+mod grant;
 mod settings;
 mod spool;
+mod squeue;
+mod tools;
 mod worker;
 
 use std::path::Path;
@@ -19,6 +23,7 @@ use bdl_exec::{
 pub use cluster::Cluster;
 use serde::Serialize;
 pub use settings::Settings;
+pub use tools::Patience;
 pub use worker::{WORK, work};
 
 /// A cluster as a place for runs.
@@ -60,9 +65,14 @@ pub fn queue(store: &Path, attempt: &str) -> Result<Option<Queue>> {
     if !spool.exists() {
         return Ok(None);
     }
-    let job_name = cluster::job_name(attempt);
-    let tasks = cluster::live_tasks(&job_name)?;
-    let running = tasks.values().filter(|&&is_running| is_running).count();
-    let uncollected = spool.results()?.len();
+    let tasks = squeue::live_tasks(&spool)?;
+    let running = tasks.iter().filter(|task| task.state == "RUNNING").count();
+    let (job_name, uncollected) = (spool.job_name(), spool.results()?.len());
     Ok(Some(Queue { job_name, running, pending: tasks.len() - running, uncollected }))
+}
+
+/// Removes what is left of attempts that have nothing on Slurm and nothing to collect. No command
+/// may be using the store. Where Slurm cannot be asked, all stays.
+pub fn tidy(store: &Path) {
+    spool::Spool::all(store).for_each(|spool| drop(squeue::remove_if_idle(&spool)));
 }

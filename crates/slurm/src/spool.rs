@@ -1,15 +1,17 @@
 //! The folder through which a coordinator and its array tasks talk. Each file has one writer.
 //!
 //! ```text
-//! STORE/slurm/ATTEMPT/ARRAY/script.sh, INDEX.json     by the coordinator
-//! STORE/slurm/ATTEMPT/ARRAY/INDEX.log                 by that array task
-//! STORE/slurm/ATTEMPT/results/RUN                     by the task that made the run
+//! STORE/slurm/ATTEMPT/clusters                              by the coordinator
+//! STORE/slurm/ATTEMPT/ARRAY/script.sh, seconds, INDEX.json  by the coordinator
+//! STORE/slurm/ATTEMPT/ARRAY/INDEX.log, INDEX.left           by that array task
+//! STORE/slurm/ATTEMPT/results/RUN                           by the task that made the run
 //! ```
 
 use std::{
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, ErrorKind, Read, Write},
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use bdl_exec::{Job, Planner, Run, TaskContent, backend::Order};
@@ -20,11 +22,14 @@ use serde::{Deserialize, Serialize};
 
 /// The version of bundles. An array can still be queued when `bdl` is updated.
 const FORMAT: u32 = 1;
+const SPOOLS: &str = "slurm";
+const CLUSTERS: &str = "clusters";
+const JOB_TIME: &str = "seconds";
 
 pub(crate) struct Spool(PathBuf);
 
 /// An array task.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct BundleId {
     /// Counts the arrays of one attempt.
     pub(crate) array: u64,
@@ -50,7 +55,42 @@ struct BundledOrder {
 
 impl Spool {
     pub(crate) fn of(store: &Path, attempt: &str) -> Self {
-        Self(store.join("slurm").join(attempt))
+        Self(store.join(SPOOLS).join(attempt))
+    }
+
+    pub(crate) fn all(store: &Path) -> impl Iterator<Item = Self> {
+        store.join(SPOOLS).read_dir().into_iter().flatten().flatten().map(|it| Self(it.path()))
+    }
+
+    /// The name of all its arrays.
+    pub(crate) fn job_name(&self) -> String {
+        format!("bdl-{}", self.0.file_name().unwrap_or_default().display())
+    }
+
+    /// Where its arrays went, each as `--clusters` takes it, or empty for the local cluster.
+    pub(crate) fn clusters(&self) -> io::Result<Vec<String>> {
+        let listed = self.listed_clusters()?;
+        // Release 0.1 kept no list.
+        let is_unlisted = listed.is_empty() && self.array_folder(1).exists();
+        Ok(if is_unlisted { vec![String::new()] } else { listed })
+    }
+
+    fn listed_clusters(&self) -> io::Result<Vec<String>> {
+        match fs_err::read_to_string(self.0.join(CLUSTERS)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            list => Ok(list?.lines().map(str::to_owned).collect()),
+        }
+    }
+
+    pub(crate) fn add_cluster(&self, name: &str) -> io::Result<()> {
+        let listed = self.listed_clusters()?;
+        if listed.iter().any(|it| it == name) {
+            return Ok(());
+        }
+        let mut names = listed.iter().map(String::as_str).chain([name]);
+        write_atomically(&self.0.join(CLUSTERS), |file| {
+            names.try_for_each(|it| writeln!(file, "{it}"))
+        })
     }
 
     pub(crate) fn exists(&self) -> bool {
@@ -78,6 +118,31 @@ impl Spool {
 
     pub(crate) fn array_folder(&self, array: u64) -> PathBuf {
         self.0.join(array.to_string())
+    }
+
+    pub(crate) fn script(&self, array: u64) -> PathBuf {
+        self.array_folder(array).join("script.sh")
+    }
+
+    /// Notes the time that Slurm has granted each task of an array.
+    pub(crate) fn write_job_time(&self, array: u64, time: Duration) -> io::Result<()> {
+        let path = self.array_folder(array).join(JOB_TIME);
+        write_atomically(&path, |file| write!(file, "{}", time.as_secs()))
+    }
+
+    /// A task that starts at once may not find it yet.
+    pub(crate) fn job_time(&self, array: u64) -> Option<Duration> {
+        let seconds = fs_err::read_to_string(self.array_folder(array).join(JOB_TIME)).ok()?;
+        seconds.parse().ok().map(Duration::from_secs)
+    }
+
+    /// Notes that a task has ended by choice, with runs that it had no time for.
+    pub(crate) fn leave_early(&self, id: BundleId) -> io::Result<()> {
+        fs_err::write(self.bundle_file(id).with_extension("left"), "")
+    }
+
+    pub(crate) fn has_left_early(&self, id: BundleId) -> bool {
+        self.bundle_file(id).with_extension("left").exists()
     }
 
     fn bundle_file(&self, id: BundleId) -> PathBuf {

@@ -11,7 +11,10 @@ use std::{
 use bdl_exec::{Error, Result, backend::execute};
 use bdl_process::{Stop, Supervisor};
 
-use crate::spool::{BundleId, Spool};
+use crate::{
+    grant::least_time,
+    spool::{BundleId, Spool},
+};
 
 /// The subcommand with which a worker is asked to call [`work`]. The arguments follow in order.
 pub const WORK: &str = "array-task";
@@ -29,8 +32,9 @@ pub fn work(
     worker: &Path,
     stop: &Stop,
 ) -> Result<()> {
-    let spool = Spool::of(store, attempt);
-    let orders = spool.read_bundle(BundleId { array, index })?;
+    let (started, spool, id) =
+        (Instant::now(), &Spool::of(store, attempt), BundleId { array, index });
+    let orders = spool.read_bundle(id)?;
     let mut supervisor = Supervisor::start(worker)?;
     let (results, to_publish) = mpsc::channel::<(Instant, _, _)>();
     thread::scope(|scope| {
@@ -44,7 +48,12 @@ pub fn work(
             Ok(())
         });
         let made = (move || {
-            for order in orders {
+            for (position, order) in orders.into_iter().enumerate() {
+                // A partition may allow less than the bundle needs if all its runs time out.
+                let needed = started.elapsed() + least_time(&order.job.limits);
+                if position > 0 && spool.job_time(array).is_some_and(|time| time < needed) {
+                    return Ok(spool.leave_early(id)?);
+                }
                 let record = execute(&order, attempt, &mut supervisor, stop)?;
                 if results.send((Instant::now(), order.id, record)).is_err() {
                     break;

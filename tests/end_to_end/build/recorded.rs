@@ -28,7 +28,7 @@ fn the_number_of_tasks_is_free() {
     let sandbox = with_records("blocksworld");
     for tasks in [2, 8, 45] {
         sandbox
-            .bdl(&format!("build blocksworld {FROM_RECORDS} --tasks {tasks} --out bench"))
+            .bdl(&format!("build blocksworld {FROM_RECORDS} --tasks {tasks} --out bench --force"))
             .success();
         let estimates =
             numbers(&sound_set(&sandbox, "bench/blocksworld", tasks), "estimated_seconds");

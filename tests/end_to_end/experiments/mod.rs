@@ -12,5 +12,6 @@ mod resuming;
 mod reusing;
 mod rewriting;
 mod slurm;
+mod slurm_sites;
 mod spoiled;
 mod sweep;

@@ -8,25 +8,25 @@ use super::{
     planners::awkward_names_stay_text,
 };
 
-const RUN: &str = "run suite --planner it --out exp --slurm --memory-limit 200M";
+pub(super) const RUN: &str = "run suite --planner it --out exp --slurm --memory-limit 200M";
 
 /// The stand-in `it`, which on the login node solves its task at once and leaves no trace.
-fn planner_on_nodes<'a>(bench: &'a Bench, script: &str) -> &'a Bench {
+pub(super) fn planner_on_nodes<'a>(bench: &'a Bench, script: &str) -> &'a Bench {
     let on_login_node = r#"[ -n "$SLURM_JOB_ID" ] || { echo '(switch-on a)' > "$1"; exit; }"#;
     bench.planner("it", script, "");
     bench.write("it.sh", format!("{on_login_node}\n{}", bench.read("it.sh")))
 }
 
-fn slurm(bench: &Bench, program: &str, arguments: &str) -> String {
+pub(super) fn slurm(bench: &Bench, program: &str, arguments: &str) -> String {
     bench.run(&mut bench.marked(program, arguments)).success()
 }
 
-fn job_name(bench: &Bench) -> String {
+pub(super) fn job_name(bench: &Bench) -> String {
     bench.status()["unfinished"][0]["slurm"]["job_name"].as_str().unwrap().to_owned()
 }
 
 /// Every array task that was submitted under a name, as `JOB_INDEX`.
-fn array_tasks(bench: &Bench, name: &str, states: &str) -> Vec<String> {
+pub(super) fn array_tasks(bench: &Bench, name: &str, states: &str) -> Vec<String> {
     let listing = slurm(
         bench,
         "squeue",
@@ -49,7 +49,11 @@ fn more_runs_than_an_array_holds_give_the_same_results_as_locally() {
         assert_eq!(column(&bench.runs(), name), column(&local, name));
     }
     assert_eq!(bench.status(), json!({"runs": 32, "unfinished": []}));
-    assert_eq!(fs_err::read_dir(bench.path(".bdl/slurm")).unwrap().count(), 0);
+    // A spool stays for as long as Slurm lists a task of it.
+    wait_until(|| {
+        bench.bdl("clean").success();
+        fs_err::read_dir(bench.path(".bdl/slurm")).unwrap().count() == 0
+    });
 }
 
 #[test]

@@ -9,7 +9,6 @@ use bdl_exec::Digest;
 use bdl_formats::set::{self, Set};
 use bdl_source::Source;
 use bdl_spec::Origin;
-use bdl_store::Store;
 
 use super::trust;
 use crate::{
@@ -30,7 +29,7 @@ pub(super) struct Content {
 pub(super) struct Folder<'a> {
     out: &'a Path,
     domain: &'a Domain,
-    store: &'a Path,
+    settings: &'a Settings,
     writer: Writer,
     /// That of the build, if it is one that writes here.
     recipe: Option<Digest>,
@@ -49,8 +48,7 @@ impl<'a> Folder<'a> {
     /// Checks, without leaving a trace, that some set could be written.
     pub(super) fn claim(out: &'a Path, domain: &'a Domain, settings: &'a Settings) -> Result<Self> {
         files::check_folder(out, out)?;
-        let (store, writer) = (&settings.store, settings.writer());
-        let folder = Self { out, domain, store, writer, recipe: None };
+        let folder = Self { out, domain, settings, writer: settings.writer(), recipe: None };
         if let Occupant::Other(why) = folder.occupant()? {
             folder.writer.refuse(&folder.path(), why)?;
         }
@@ -61,7 +59,7 @@ impl<'a> Folder<'a> {
     /// there. `recipe` is a hash of all that decides the build's runs.
     pub(super) fn for_build(self, request: &set::Request, recipe: Digest) -> Result<Self> {
         if let Occupant::Set(old) = self.occupant()? {
-            let store = Store::open_existing(self.store)?;
+            let store = self.settings.existing_store()?;
             let is_repeat = store.is_some_and(|store| store.is_marked(built_from(recipe, &old)));
             if let Some(why) = self.difference(&old, request) {
                 self.writer.refuse(&self.path(), why)?;
@@ -105,7 +103,7 @@ impl<'a> Folder<'a> {
         files.push((SET_PAGE.to_owned(), set_page(&set)));
         files.push((set::FILE_NAME.to_owned(), set.to_json().map_err(Error::input)?));
         if let Some(recipe) = self.recipe {
-            let store = Store::open(self.store)?;
+            let store = self.settings.store_client().open(&self.settings.store)?;
             store.mark(built_from(recipe, &set))?;
             trust::vouch_for(self.domain, &store)?;
         }

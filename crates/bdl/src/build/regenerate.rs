@@ -40,7 +40,7 @@ impl Regeneration {
         let spec = Source::new(format!("the spec in {}", file.display()), &set.spec.text);
         let home = file.with_file_name(".").join(set.spec.folder.clone().unwrap_or_default());
         if !self.trust {
-            trust::check(&Spec::parse(&spec)?, &home, file, &settings.store)?;
+            trust::check(&Spec::parse(&spec)?, &home, file, settings)?;
         }
         let domain = domains.restore(spec, &home)?.supervised(&settings.worker, &settings.stop);
         let folder = Folder::claim(&self.out, &domain, settings)?;

@@ -5,7 +5,7 @@ use std::{os::unix::fs::MetadataExt, path::Path};
 use bdl_spec::{Origin, Spec};
 use bdl_store::{Digest, Store};
 
-use crate::{Error, Result, domain::Domain};
+use crate::{Error, Result, domain::Domain, experiment::Settings};
 
 /// Notes that the user has had a domain's command run, by building a set with it.
 pub(super) fn vouch_for(domain: &Domain, store: &Store) -> Result<()> {
@@ -14,9 +14,9 @@ pub(super) fn vouch_for(domain: &Domain, store: &Store) -> Result<()> {
 }
 
 /// Refuses a stored spec with a command, unless the store has built a set with it in this folder.
-pub(super) fn check(spec: &Spec, folder: &Path, file: &Path, store: &Path) -> Result<()> {
+pub(super) fn check(spec: &Spec, folder: &Path, file: &Path, settings: &Settings) -> Result<()> {
     let Origin::Command(command) = spec.origin() else { return Ok(()) };
-    if let Some((store, fact)) = Store::open_existing(store)?.zip(has_built(spec, folder))
+    if let Some((store, fact)) = settings.existing_store()?.zip(has_built(spec, folder))
         && store.is_marked(fact)
     {
         return Ok(());
@@ -27,7 +27,7 @@ pub(super) fn check(spec: &Spec, folder: &Path, file: &Path, store: &Path) -> Re
          its `./` is: {}\n\
          help: if you trust the command and the files that it names, add --trust",
         file.display(),
-        store.display(),
+        settings.store.display(),
         visible(&spec.source().text[command.span.clone()]),
         visible(&folder.canonicalize().as_deref().unwrap_or(folder).to_string_lossy()),
     )))

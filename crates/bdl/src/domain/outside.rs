@@ -4,11 +4,11 @@ use std::{
     collections::BTreeSet,
     env,
     ffi::OsString,
-    io::{ErrorKind, Write},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
+use bdl_exec::signs::NO_SPACE;
 use bdl_process::{Capture, Ending, Limit, Limits, Report, Stop, Supervisor, log_tail};
 use bdl_source::{Diagnostic, Source};
 use bdl_spec::{Call, Command, Output, Parameters, Spec, Value};
@@ -77,16 +77,12 @@ impl Outside {
         }
         let call = Call { parameters, seed, spec_folder: &self.folder, output_folder: &folder };
         let report = supervisor.run(&self.process(call), &self.stop)?;
+        if let Some(trouble) = trouble(&report).filter(|_| report.ending != Ending::Stopped) {
+            let name = self.spec.name();
+            return Err(Error::machine(format_args!("the generator of {name} {trouble}")));
+        }
         let outcome = match &report.ending {
             Ending::Stopped => return Err(Error::Interrupted),
-            _ if ran_out_of_space(&folder, &report) => {
-                return Err(Error::machine(format_args!(
-                    "the generator of {} had no space left in `{}`\nhelp: make room, or set TMPDIR \
-                     to another folder",
-                    self.spec.name(),
-                    env::temp_dir().display()
-                )));
-            }
             Ending::Exited(0) => self.collect(&folder),
             ending => Err(ending.to_string()),
         };
@@ -219,11 +215,14 @@ impl Outside {
     }
 }
 
-/// A program may say so and clean up, or may not notice that its files are cut short.
-fn ran_out_of_space(folder: &Path, report: &Report) -> bool {
-    const COMPLAINTS: [&str; 2] = ["No space left on device", "quota exceeded"];
-    let has_complained = || COMPLAINTS.iter().any(|words| report.log_tail().contains(words));
-    let probe = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[0]));
-    probe.is_err_and(|it| matches!(it.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
-        || report.ending != Ending::Exited(0) && has_complained()
+/// Why a call says nothing about the generator, if the machine got in its way.
+fn trouble(report: &Report) -> Option<String> {
+    // A program may complain and clean up, or may not notice that its files are cut short.
+    let has_complained = report.ending != Ending::Exited(0) && NO_SPACE.are_in(&report.log_tail());
+    if report.disk_was_full || has_complained {
+        let folder = env::temp_dir();
+        let help = "help: make room, or set TMPDIR to another folder";
+        return Some(format!("had no space left in `{}`\n{help}", folder.display()));
+    }
+    report.was_held_up.then(|| "was suspended until its time was up".into())
 }

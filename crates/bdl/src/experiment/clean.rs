@@ -47,6 +47,9 @@ impl Cleaning {
             self.older_than.is_some_and(|most| time.elapsed().unwrap_or_default() >= most)
         };
         let all_work = store.all_work()?;
+        if !self.dry_run && all_work.iter().all(|work| !work.running) {
+            bdl_slurm::tidy(store.folder());
+        }
         let (mut resumable, mut forgotten) = (HashSet::new(), HashSet::new());
         let mut removed_commands = 0;
         for work in &all_work {

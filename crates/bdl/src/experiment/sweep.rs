@@ -196,6 +196,9 @@ fn estimated_bytes(
             Err(Error::Input(_)) => {}
             Err(error) => return Err(error),
         }
+        if bytes > MOST_BYTES {
+            break;
+        }
     }
     Ok(bytes)
 }

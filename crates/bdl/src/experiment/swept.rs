@@ -65,7 +65,10 @@ impl SweptFiles {
             let hash = Digest::of_file(&path)?;
             let new = files.get(&name).map(|text| Digest::of_bytes(text));
             if new != Some(hash) && !listed.contains(&line(hash, &name)) {
-                writer.refuse(&path, "it is not as a sweep of this bdl wrote it")?;
+                writer.refuse(
+                    &path,
+                    "it is not on the last sweep's list of files, or has been edited",
+                )?;
             }
             outdated.extend(new.is_none().then_some(path));
         }

@@ -112,7 +112,14 @@ pub(super) fn cost(laboratory: &Laboratory) -> Result<(usize, [f64; 2])> {
 
 fn build_command(laboratory: &Laboratory, plan: &Plan, planners: &[String]) -> Command {
     let mut build = command(laboratory, plan, "build", "sets");
-    build.args(["--json", "--track", &plan.track.to_string(), "--baseline", &plan.baseline]);
+    build.args([
+        "--force",
+        "--json",
+        "--track",
+        &plan.track.to_string(),
+        "--baseline",
+        &plan.baseline,
+    ]);
     build.args(planners.iter().flat_map(|planner| ["--planner", planner])).args(&plan.domains);
     build.stdout(Stdio::piped()).stderr(Stdio::inherit());
     build

@@ -122,7 +122,7 @@ impl<'a> Trial<'a> {
     /// Runs a command that writes a set to `--out`.
     fn write_set(&self, command: &mut Command, subfolder: &str) -> Result<Built> {
         let out = self.folder.join(subfolder);
-        finish(command.arg("--out").arg(&out))?;
+        finish(command.args(["--force", "--out"]).arg(&out))?;
         let folder = out.join(self.case.domain);
         Ok(Built { set: Set::parse(&Source::read(folder.join(FILE_NAME))?)?, folder })
     }
