@@ -47,6 +47,11 @@ pub const NAMED_PLANNERS: &[NamedPlanner] = &[
         description: "A* with the LM-cut heuristic",
     },
     NamedPlanner {
+        name: "scp",
+        definition: "astar(heuristic=scp, h2=true, symmetries=true, stubborn=true)",
+        description: "A* with saturated cost partitioning over abstractions, and all pruning",
+    },
+    NamedPlanner {
         name: "gbfs-ff",
         definition: "gbfs(heuristic=ff, helpful=false)",
         description: "Greedy best-first search with the FF heuristic",
@@ -250,7 +255,7 @@ mod tests {
     fn only_astar_with_an_admissible_heuristic_is_optimal() {
         let is_optimal = |text: &&str| text.parse::<Planner>().unwrap().is_optimal();
         let named: Vec<_> = names().filter(is_optimal).collect();
-        assert_eq!(named, ["blind", "hmax", "lmcut", "astar"]);
+        assert_eq!(named, ["blind", "hmax", "lmcut", "scp", "astar"]);
         assert!(is_optimal(&" astar( heuristic = hmax ) "));
         assert!(!["lmcut(heuristic=ff)", "gbfs(heuristic=lmcut)"].iter().any(is_optimal));
     }

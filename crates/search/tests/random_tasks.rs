@@ -22,6 +22,7 @@ const COMPLETE: &[&str] = &[
     "blind(h2=true)",
     "lmcut(h2=true, symmetries=true)",
     "bfws(h2=true)",
+    "scp",
     "hmax",
     "lmcut",
     "astar(heuristic=hadd)",

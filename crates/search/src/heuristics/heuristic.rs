@@ -58,6 +58,14 @@ pub(crate) trait Heuristic {
         INFINITE
     }
 
+    /// Tells of a state that is being expanded, and of the search's effort so far.
+    fn improve(&mut self, _state: &[Fact], _effort: u64) {}
+
+    /// Whether `improve` may raise estimates.
+    fn improves(&self) -> bool {
+        false
+    }
+
     /// The effort of all evaluations so far, in steps of an inner loop, if it is counted.
     fn effort(&self) -> u64 {
         0

@@ -7,6 +7,7 @@ mod landmark_cut;
 mod queue;
 mod relaxation;
 mod relaxed_plan;
+mod scp;
 
 pub(crate) use costs::COSTS;
 pub(crate) use heuristic::{Heuristic, HeuristicComponent, Inputs};
@@ -18,6 +19,7 @@ pub(crate) const HEURISTICS: &[&HeuristicComponent] = &[
     &blind::BLIND,
     &relaxed_plan::H_MAX,
     &landmark_cut::LM_CUT,
+    &scp::SCP,
     &relaxed_plan::H_ADD,
     &relaxed_plan::FF,
 ];

@@ -1,7 +1,8 @@
 //! A*, with reopening, and ties broken towards the goal.
 //!
 //! Where the heuristic bounds a state's successors, they enter the open list with that bound and are
-//! evaluated only when they come up. Most states beyond the cost of the plan never do.
+//! evaluated only when they come up. Most states beyond the cost of the plan never do. Where the
+//! heuristic improves during the search, a state that comes up is evaluated again.
 
 use bdl_ground::Cost;
 
@@ -88,6 +89,11 @@ impl<'a> AStar<'a> {
         self.last_evaluated = Some((id, estimate));
         estimate
     }
+
+    /// The current state's new estimate, if the heuristic is one that improves.
+    fn evaluate_improved(&mut self) -> Option<Cost> {
+        self.explorer.heuristic.improves().then(|| self.explorer.evaluate().unwrap_or(INFINITE))
+    }
 }
 
 impl Search for AStar<'_> {
@@ -103,7 +109,7 @@ impl Search for AStar<'_> {
         self.explorer.check_goal()?;
         let defers = self.explorer.heuristic.bounds_successors();
         let deferred = defers.then(|| self.evaluate_deferred(parent));
-        if let Some(h) = deferred.filter(|&h| h > node.h) {
+        if let Some(h) = deferred.or_else(|| self.evaluate_improved()).filter(|&h| h > node.h) {
             self.update(parent, Node { h, ..node });
             return GO_ON;
         }

@@ -75,6 +75,7 @@ impl<'a, H: Heuristic + ?Sized> Explorer<'a, H> {
 
     /// Lists the applicable operators that are not pruned in `operators`.
     pub(super) fn expand(&mut self) {
+        self.heuristic.improve(self.space.facts(), self.effort());
         self.space.applicable(&mut self.operators);
         for method in &mut self.pruning {
             method.prune(self.space.facts(), &mut self.operators);
