@@ -60,7 +60,7 @@ impl Run {
             });
             let ran_out_early = self.outcome == Outcome::OutOfMemory
                 && self.limits.memory_kind == MemoryKind::Resident
-                && self.peak_memory < self.limits.memory / 2;
+                && self.peak_memory <= self.limits.memory;
             ran_out_early || looks_spoiled(self, signal)
         })
     }

@@ -41,9 +41,9 @@ fn commands(script: &str) -> Option<Vec<Vec<String>>> {
         if words.first()?.contains(['$', '=']) || words.iter().any(is_chosen_path) {
             return None;
         }
-        if words[0] != "set"
-            || !words[1..].iter().all(|it| it == "pipefail" || it.starts_with('-') && it != "--")
-        {
+        // Lines such as `set -euo pipefail` call nothing.
+        let is_option = |it: &String| it == "pipefail" || it.starts_with('-') && it != "--";
+        if words[0] != "set" || !words[1..].iter().all(is_option) {
             commands.push(words);
         }
     }

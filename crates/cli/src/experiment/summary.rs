@@ -71,8 +71,9 @@ fn notes(cost: &Cost, experiment: &Experiment) -> Vec<String> {
         ));
     } else if !opaque.is_empty() {
         notes.push(format!(
-            "we cannot see all that is called by {opaque}, so a later command will ask about changes\n\
-             help: listing `files` in bdl.toml now spares you that"
+            "we cannot see all that is called by {opaque}, so we take it to be unchanged until this \
+             command has finished, and a later one will ask\n\
+             help: with `files` in bdl.toml we can tell"
         ));
     }
     notes
@@ -105,10 +106,10 @@ pub(super) fn remarks(
         ));
     }
     let outcomes = summary.failures.iter().map(|it| &it.outcome).chain(summary.doubtful.keys());
-    if let Some(outcome) = outcomes.filter(|it| it.was_run() && **it != Outcome::Solved).max() {
-        remarks.push(format!(
-            "help: `--rerun {outcome}` makes just those runs again, and `--rerun PLANNER` all of a planner's"
-        ));
+    let outcomes = outcomes.filter(|it| it.was_run() && **it != Outcome::Solved).sorted().dedup();
+    let flags = outcomes.map(|outcome| format!("--rerun {outcome}")).join(" ");
+    if !flags.is_empty() {
+        remarks.push(format!("help: `{flags}` makes just those runs again"));
     }
     let contradictions = summary.contradictions.iter();
     remarks.extend(shortened(
