@@ -6,7 +6,7 @@
 //! simulator all drive the same code, and a build resumes by making its calls again.
 //!
 //! The default method models single tasks, with the [`Forecaster`], and searches for sequences on
-//! that model, where a trial is free. `docs/optimizer.md` describes it.
+//! that model, where a trial is free. `docs/concepts/designer.md` describes it.
 
 mod candidate;
 mod forecast;

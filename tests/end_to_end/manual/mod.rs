@@ -15,7 +15,8 @@ fn pages() -> Vec<String> {
         let names = fs_err::read_dir(project(folder)).unwrap().map(|it| it.unwrap().file_name());
         names.map(move |name| format!("{folder}/{}", name.display()))
     };
-    let all = listing("docs").chain(listing("docs/reference")).chain(["README.md".into()]);
+    let folders = ["docs", "docs/guides", "docs/concepts", "docs/reference", "docs/benchmarks"];
+    let all = folders.into_iter().flat_map(listing).chain(["README.md".into()]);
     all.filter(|path| path.ends_with(".md")).sorted().collect()
 }
 

@@ -5,7 +5,7 @@ use crate::{
     sandbox::{Sandbox, project},
 };
 
-const TUTORIAL: &str = "docs/tutorial.md";
+const TUTORIAL: &str = "docs/guides/tutorial.md";
 
 #[test]
 fn it_takes_at_most_five_commands_and_thirty_lines() {

@@ -6,7 +6,7 @@ use crate::{page::Page, sandbox::Sandbox};
 #[test]
 fn the_manual_can_be_followed() {
     let sandbox = Sandbox::new();
-    let outputs = Page::read("docs/reformulation.md").follow(&sandbox, str::to_owned);
+    let outputs = Page::read("docs/guides/reformulation.md").follow(&sandbox, str::to_owned);
     assert!(outputs.last().unwrap().stdout.contains("; cost = "));
     let portfolio = sandbox.read("best.json");
     assert!(portfolio.contains(r#""lazy-ff+learned/both.json""#), "{portfolio}");

@@ -7,8 +7,8 @@ use super::table;
 
 const INTRODUCTION: &str = "# Domain reference
 
-The spec of each [built-in domain](../domains.md), as `bdl domains NAME` prints it. The
-[language](../language.md) says how to read one.
+The spec of each [built-in domain](generators.md), as `bdl domains NAME` prints it. The
+[language](language.md) says how to read one.
 
 ";
 
