@@ -5,9 +5,9 @@ use clap_complete::Shell;
 
 use crate::{Answer, Result, terminal};
 
-pub(crate) fn print(shell: Shell) -> Result<Answer> {
+pub(crate) fn print(shell: Shell, command: &Command) -> Result<Answer> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut without_hidden(&crate::command()), "bdl", &mut script);
+    clap_complete::generate(shell, &mut without_hidden(command), "bdl", &mut script);
     terminal::print(String::from_utf8_lossy(&script))?;
     Ok(Answer::Done)
 }

@@ -3,6 +3,7 @@
 //! It is a library so that an outside crate can add its own domains to the whole command.
 
 mod analysis;
+mod answer;
 mod build;
 mod completions;
 mod domain;
@@ -12,10 +13,12 @@ mod force;
 mod planning;
 mod portfolio;
 mod reformulation;
+mod suites;
 mod terminal;
 
 use std::{panic, process::ExitCode};
 
+use answer::{Answer, report};
 use bdl::{Error, Result, domain::Registry};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 
@@ -50,21 +53,8 @@ fn run(domains: &Registry) -> Result<Answer> {
         Command::Planning(command) => command.run(),
         Command::Portfolio(command) => command.run(),
         Command::Reformulation(command) => command.run(),
-        Command::Completions { shell } => completions::print(shell),
+        Command::Completions { shell } => completions::print(shell, &command()),
     }
-}
-
-/// Tells the user of an error, and returns its exit code.
-fn report(error: &Error) -> u8 {
-    let (heading, code) = match error {
-        Error::Detached => ("", 0),
-        Error::Input(_) => ("error: ", 2),
-        Error::Internal(_) => ("error: ", 3),
-        Error::Machine(_) => ("error: ", 4),
-        Error::Interrupted => ("", 130),
-    };
-    terminal::message(format_args!("{heading}{error}"));
-    code
 }
 
 /// Build planning benchmarks that tell planners apart, run planners on them, and say what the
@@ -93,13 +83,4 @@ enum Command {
         /// The shell.
         shell: clap_complete::Shell,
     },
-}
-
-/// How a command that did its work ends.
-enum Answer {
-    Done,
-    /// A negative answer, such as no plan or an invalid one.
-    No,
-    /// An exit code whose cause has been reported.
-    Code(u8),
 }

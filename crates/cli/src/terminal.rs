@@ -78,6 +78,11 @@ pub(crate) fn print_json(result: &impl Serialize) -> Result<()> {
     print(serde_json::to_string_pretty(result).map_err(Error::internal)? + "\n")
 }
 
+/// A number for JSON, in which a whole one has no decimal point.
+pub(crate) fn json_number(value: f64) -> serde_json::Value {
+    if value == value as i64 as f64 { (value as i64).into() } else { value.into() }
+}
+
 /// Writes a line for the user, above any progress bars.
 pub(crate) fn message(line: impl Display) {
     // There is nowhere left to report a failure.

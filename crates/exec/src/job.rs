@@ -41,6 +41,8 @@ pub struct Order {
 pub struct TaskContent {
     digest: Digest,
     content: Arc<Content>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    domain: Option<Arc<str>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -54,7 +56,11 @@ impl TaskContent {
     /// A task that is in memory.
     pub fn from_text(domain: impl AsRef<str>, problem: impl AsRef<str>) -> Self {
         let texts = [domain.as_ref(), problem.as_ref()];
-        Self { digest: digest(&texts), content: Arc::new(Content::Texts(texts.map(str::to_owned))) }
+        Self {
+            digest: digest(&texts),
+            content: Arc::new(Content::Texts(texts.map(str::to_owned))),
+            domain: None,
+        }
     }
 
     /// A task on disk. Its files must not change until its runs are done.
@@ -62,7 +68,13 @@ impl TaskContent {
         [domain, problem].into_iter().try_for_each(bdl_source::Source::check_size)?;
         let digest = Digest::of_file(domain)?.and(Digest::of_file(problem)?);
         let files = [path::absolute(domain)?, path::absolute(problem)?];
-        Ok(Self { digest, content: Arc::new(Content::Files(files)) })
+        Ok(Self { digest, content: Arc::new(Content::Files(files)), domain: None })
+    }
+
+    /// Names the domain of a task on disk, for planners that go by it.
+    #[must_use]
+    pub fn in_domain(self, name: &str) -> Self {
+        Self { domain: Some(name.into()), ..self }
     }
 
     /// The hash of its bytes, wherever they come from.
@@ -70,10 +82,10 @@ impl TaskContent {
         self.digest
     }
 
-    /// The name of the folder that its problem is in.
+    /// The name of its domain, which by default is that of its problem's folder.
     pub(crate) fn domain(&self) -> Option<&str> {
         let Content::Files([_, problem]) = &*self.content else { return None };
-        problem.parent()?.file_name()?.to_str()
+        self.domain.as_deref().or(problem.parent()?.file_name()?.to_str())
     }
 
     /// The bytes of the domain and of the problem.

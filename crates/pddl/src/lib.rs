@@ -7,6 +7,8 @@
 mod facts;
 mod fingerprint;
 mod formula;
+mod ids;
+mod plan;
 mod read;
 mod show;
 mod table;
@@ -16,7 +18,9 @@ mod write;
 
 pub use facts::Facts;
 pub use formula::{Amount, Atom, Condition, Effect, Term, Variable, round_cost};
-pub use read::{MAX_BYTES, ReadError, Step, read_plan, read_task};
+pub use ids::{ObjectId, TypeId};
+pub use plan::{Step, read_plan};
+pub use read::{Header, MAX_BYTES, ReadError, read_task};
 pub use table::Table;
-pub use task::{Action, Axiom, Domain, Object, ObjectId, Predicate, Problem, Type, TypeId};
+pub use task::{Action, Axiom, Domain, Object, Predicate, Problem, Type};
 pub use validate::{Flaw, Verdict, validate};

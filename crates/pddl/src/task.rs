@@ -4,13 +4,7 @@ use std::borrow::Cow;
 
 use bdl_source::Diagnostic;
 
-use crate::{Condition, Effect, Facts, Table, Variable};
-
-/// The number of an object in [`Problem::objects`]. Constants come first.
-pub type ObjectId = u32;
-
-/// The number of a type in [`Domain::types`].
-pub type TypeId = u32;
+use crate::{Condition, Effect, Facts, ObjectId, Table, TypeId, Variable};
 
 /// A checked domain. Make one with [`Domain::parse`].
 #[derive(Clone, Debug, Default)]
@@ -40,6 +34,11 @@ pub struct Domain {
 impl Domain {
     pub(crate) const OBJECT: TypeId = 0;
     pub(crate) const TOTAL_COST: u32 = 0;
+
+    /// Whether an action has this name, which is in lower case.
+    pub fn has_action(&self, name: &str) -> bool {
+        self.actions.find(name).is_some()
+    }
 
     /// All actions, each with the number of its name.
     pub fn all_actions(&self) -> impl Iterator<Item = (u32, &Action)> {

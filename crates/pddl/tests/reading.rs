@@ -1,6 +1,6 @@
 //! The reader and the validator, from text to verdict.
 
-use bdl_pddl::{Domain, Problem, ReadError, Verdict, read_plan, validate};
+use bdl_pddl::{Domain, Problem, ReadError, Verdict, validate};
 use bdl_source::Source;
 use proptest::{
     prelude::*,
@@ -66,21 +66,6 @@ fn a_plan_costs_its_actions_or_without_a_metric_its_length() {
 }
 
 #[test]
-fn steps_may_be_numbered_and_timed_as_planners_and_people_do_it() {
-    for plan in [
-        "0: (LOAD v depot) [1]\r\n1.5: (drive v depot ash )\r\n2: (stock v ash) ; done",
-        "0: (load v depot) [D:1.00; C:0.10]\n1:(drive v depot ash)[1]\n2 : (stock v ash) [ 1 ]",
-        "1. (load v depot)\n2. (drive v depot ash)\n3. (stock v ash)",
-    ] {
-        assert_eq!(verdict(DOMAIN, PROBLEM, plan), VALID, "{plan}");
-        assert_eq!(read_plan(plan), read_plan(PLAN));
-    }
-    for no_plan in ["42", "(load v depot)\n1:", "[error] no plan"] {
-        assert!(matches!(verdict(DOMAIN, PROBLEM, no_plan), Verdict::Unchecked(_)), "{no_plan}");
-    }
-}
-
-#[test]
 fn a_task_that_is_written_and_read_again_is_the_same() {
     for (old, new) in [("post", "post"), ("(:objects", "(:objects depot - bike")] {
         let [domain, problem] = edited(old, new);
@@ -112,8 +97,12 @@ fn a_wrong_plan_is_told_from_one_that_cannot_be_read() {
         "(drive v depot rome)",
         "(fly v)",
         "(load v depot)\n(drive v dep",
-        "load v depot",
+        "no plan found",
         "1: (load v depot)\n0: (drive v depot ash)",
+        "0: (load v depot)\n0: (drive v depot ash)",
+        "0: (drive v depot ash)\n0: (load v ash)",
+        "(load v depot)\nand then\n(drive v depot ash)",
+        "(load v depot)\nand then (drive v depot ash)",
     ];
     let verdicts = plans.map(|plan| match verdict(DOMAIN, PROBLEM, plan) {
         Verdict::Invalid(flaw) => format!("invalid: {flaw}"),
@@ -137,6 +126,7 @@ fn the_oddities_of_competition_files_are_read() {
         ),
         ("(road ?a ?b - town)", "(road ?a ?a - town) (drive) (van ?v)"),
         ("(total-cost) - number", ""),
+        ("(:init", "(:init (not (= p q))"),
         (
             "(:action load",
             "(:action wait :precondition ()) (:action load :effect (and)) (:action load",
@@ -146,6 +136,25 @@ fn the_oddities_of_competition_files_are_read() {
         let [domain, problem] = edited(old, new);
         assert_eq!(verdict(&domain, &problem, PLAN), VALID, "{new}");
     }
+}
+
+#[test]
+fn a_variable_that_is_repeated_in_a_derived_head_means_equality() {
+    let domain = "(define (domain d) (:predicates (awake ?x) (sees ?x ?y) (waved ?x ?y))
+        (:derived (sees ?x ?x) (awake ?x))
+        (:action wave :parameters (?x ?y) :precondition (sees ?x ?y) :effect (waved ?x ?y)))";
+    let problem = "(define (problem p) (:objects a b) (:init (awake a) (awake b)) (:goal (and)))";
+    let written = Domain::parse(domain).unwrap().to_pddl();
+    for domain in [domain, &written] {
+        assert_eq!(verdict(domain, problem, "(wave a a)"), Verdict::Valid { cost: 1.0, length: 1 });
+        assert!(matches!(verdict(domain, problem, "(wave a b)"), Verdict::Invalid(_)));
+    }
+}
+
+#[test]
+fn a_function_without_arguments_needs_no_parentheses() {
+    let domain = DOMAIN.replace("(:functions", "(:functions (fee)").replace("0.2", "fee");
+    assert_eq!(verdict(&domain, &PROBLEM.replace("(:init", "(:init (= fee 0.2)"), PLAN), VALID);
 }
 
 #[test]
@@ -176,6 +185,24 @@ fn errors_have_a_place_and_tell_malformed_from_unsupported() {
         ("(increase (total-cost) 0.2)", "(increase (toll ?t ?t) 1)"),
         ("(at q depot)", "(at 10 (stocked ash))"),
         ("minimize", "maximize"),
+        ("(at q depot)", "(and (at q depot))"),
+        ("(at q depot)", "(oneof (at q depot) (at q ash))"),
+        ("(at q depot)", "(toll ash elm 3)"),
+        ("(at q depot)", "(parcel q)"),
+        ("(at q depot)", "(= p q)"),
+        ("(at q depot)", "(= (stocked ash) 1)"),
+        ("(at q depot)", "(at q, depot)"),
+        ("(at q depot)", "(at q - parcel depot)"),
+        ("(road ?a ?b) (not", "(road a ?b) (not"),
+        ("(road ?a ?b) (not", "(road ?a ash) (not"),
+        ("(road ?a ?b) (not", "(when (road ?a ?b) (stocked ?a)) (not"),
+        ("(road ?a ?b) (not", "(at start (road ?a ?b)) (not"),
+        ("(road ?a ?b) (not", "(implies (road ?a ?b) (stocked ?a)) (not"),
+        (":precondition (and (at ?v ?a)", ":precondition ((at ?v ?a)"),
+        ("(not (stocked ?t))", "(not (and (stocked ?t)))"),
+        ("(served oak)", "(always (served oak))"),
+        ("(:predicates", "(:predicates (and (open))"),
+        ("(:domain post)", "(:domain rail) (:objects t - train)"),
     ];
     let errors = mistakes.map(|(old, new)| {
         let [domain, problem] = edited(old, new);

@@ -1,5 +1,7 @@
 //! Why a change cannot be made to a domain.
 
+use bdl_pddl::{Action, Domain};
+
 use crate::Pattern;
 
 /// Why a macro or an entanglement does not fit a domain.
@@ -37,4 +39,18 @@ pub enum Misfit {
     /// An entanglement with the goal names an atom that its action does not add.
     #[error("`{0}` is not an atom that the action always adds")]
     NotAdded(Pattern),
+}
+
+impl Pattern {
+    /// The action that this names, and the number of that name.
+    pub(crate) fn find_action<'a>(&self, domain: &'a Domain) -> Result<(u32, &'a Action), Misfit> {
+        let name = || self.name.clone();
+        let id = domain.actions.find(&self.name).ok_or_else(|| Misfit::UnknownAction(name()))?;
+        let [action] = &domain.actions[id][..] else { return Err(Misfit::Namesakes(name())) };
+        let all_variables = self.arguments.iter().all(|each| each.starts_with('?'));
+        if self.arguments.len() != action.parameters.len() || !all_variables {
+            return Err(Misfit::Arguments(Self::of_action(&self.name, action)));
+        }
+        Ok((id, action))
+    }
 }

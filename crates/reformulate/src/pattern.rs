@@ -1,12 +1,10 @@
-//! How an encoding names an action or an atom, and finding what it names.
+//! How an encoding names an action or an atom.
 
 use std::{fmt, iter, str::FromStr};
 
 use bdl_pddl::{Action, Atom, Domain, Term};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-
-use crate::Misfit;
 
 /// A name with arguments, as in PDDL: `(stack ?a ?b)`. The variables' names are the encoding's own,
 /// and need not be the domain's.
@@ -32,18 +30,6 @@ impl Pattern {
         };
         let name = domain.predicates.name(atom.symbol).to_owned();
         Self { name, arguments: atom.terms.iter().map(argument).collect() }
-    }
-
-    /// The action that this names, and the number of that name.
-    pub(crate) fn find_action<'a>(&self, domain: &'a Domain) -> Result<(u32, &'a Action), Misfit> {
-        let name = || self.name.clone();
-        let id = domain.actions.find(&self.name).ok_or_else(|| Misfit::UnknownAction(name()))?;
-        let [action] = &domain.actions[id][..] else { return Err(Misfit::Namesakes(name())) };
-        let all_variables = self.arguments.iter().all(|each| each.starts_with('?'));
-        if self.arguments.len() != action.parameters.len() || !all_variables {
-            return Err(Misfit::Arguments(Self::of_action(&self.name, action)));
-        }
-        Ok((id, action))
     }
 }
 

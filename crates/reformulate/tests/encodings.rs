@@ -59,7 +59,7 @@ fn examples(plans: &[&str]) -> Vec<Example> {
 }
 
 fn steps(plan: &str) -> Vec<Step> {
-    read_plan(plan).unwrap()
+    read_plan(plan, |_| false).unwrap()
 }
 
 fn show<T: std::fmt::Display>(candidates: &[Candidate<T>]) -> String {

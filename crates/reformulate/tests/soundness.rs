@@ -43,10 +43,10 @@ fn check(seed: u64, seen: &mut Seen) {
     let mut draw = Draw(ChaCha8Rng::seed_from_u64(seed));
     let texts = [draw.domain(), draw.problem()];
     let (steps, parameters) = draw.steps();
-    let mut original = Task::read(&texts);
+    let mut original = Checker::read(&texts);
     let encoding = Encoding { macros: vec![steps.clone()], ..Encoding::default() };
     let (mut changed, restorer) = match encoding.apply(&original.domain, &original.problem) {
-        Ok(task) => (Some(Task::read(&task.to_pddl())), task.into_restorer()),
+        Ok(task) => (Some(Checker::read(&task.to_pddl())), task.into_restorer()),
         Err(refusal) if refusal.misfit == Misfit::Contradiction => (None, Restorer::default()),
         Err(refusal) => return assert!(matches!(refusal.misfit, Misfit::Types(_) | Misfit::Costs)),
     };
@@ -78,13 +78,13 @@ fn check(seed: u64, seen: &mut Seen) {
     }
 }
 
-struct Task {
+struct Checker {
     domain: Domain,
     problem: Problem,
     all_facts: Vec<Condition>,
 }
 
-impl Task {
+impl Checker {
     fn read([domain, problem]: &[String; 2]) -> Self {
         let domain = Domain::parse(domain).expect(domain);
         let problem = Problem::parse(&domain, problem).expect(problem);

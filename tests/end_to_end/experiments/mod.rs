@@ -3,6 +3,7 @@
 pub(crate) mod bench;
 mod cleaning;
 mod drivers;
+mod layouts;
 mod limits;
 mod obstacles;
 mod outcomes;

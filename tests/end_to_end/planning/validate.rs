@@ -1,9 +1,12 @@
 //! `bdl validate`, and reading real files.
 
-use bdl::{formats::suite, planning::Task};
+use bdl::{formats::suite, pddl::Verdict, planning::Task};
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use super::{PROBLEM, TASK, ferry, ferry_with, unpacked};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn each_verdict_has_its_own_exit_code() {
@@ -67,4 +70,38 @@ fn every_competition_task_with_a_domain_file_is_read() {
         }
     }
     assert_eq!(read, 3861);
+}
+
+#[test]
+#[ignore = "needs VAL"]
+fn plans_with_shared_and_unordered_times_are_judged_as_by_val() {
+    let domain = "(define (domain panel) (:requirements :strips :negative-preconditions)
+        (:predicates (on ?s) (locked ?s))
+        (:action set :parameters (?s) :precondition (not (locked ?s)) :effect (on ?s))
+        (:action clear :parameters (?s) :precondition (and) :effect (not (on ?s)))
+        (:action lock :parameters (?s) :precondition (on ?s) :effect (locked ?s)))";
+    let problem =
+        "(define (problem p) (:domain panel) (:objects a b) (:init (on a)) (:goal (and)))";
+    let sandbox = Sandbox::new();
+    sandbox.write("d.pddl", domain).write("p.pddl", problem);
+    let task = Task::read(&sandbox.path("d.pddl"), &sandbox.path("p.pddl")).unwrap();
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut valid = 0;
+    for _ in 0..200 {
+        let mut pick = |choices: &[&'static str]| *choices.choose(&mut random).unwrap();
+        let mut step = |_| {
+            let time = pick(&["", "0: ", "1: ", "1.0: ", "2.5 : "]);
+            let (action, object) = (pick(&["set", "clear", "lock"]), pick(&["a", "b"]));
+            format!("{time}({action} {object}){}\n", pick(&["", " [1]", ",", "\nTime 2"]))
+        };
+        let plan = [0; 3].map(&mut step).concat();
+        sandbox.write("plan", &plan);
+        let val = sandbox.run(sandbox.command("Validate").args(["d.pddl", "p.pddl", "plan"]));
+        let ours = task.validate(&sandbox.path("plan")).unwrap();
+        assert!(!matches!(ours, Verdict::Unchecked(_)), "{plan}");
+        let is_valid = matches!(ours, Verdict::Valid { .. });
+        assert_eq!(is_valid, val.stdout.contains("Plan valid"), "{plan}");
+        valid += usize::from(is_valid);
+    }
+    assert!((40..160).contains(&valid), "{valid}");
 }

@@ -12,7 +12,7 @@ use bdl::{
     exec::Stop,
     experiment::{Experiment, Settings, suite_tasks},
     formats::suite,
-    reformulation::{Kind, Lesson, Training},
+    reformulation::{DomainFindings, Kind, Training},
     runs::{Outcome, Results},
 };
 use bdl_checkout::binary;
@@ -119,11 +119,11 @@ impl Flags {
         let small = family.generate(twice, TRAINING_SEEDS, &home.join("small"))?;
         let large = family.generate(family.large, self.seed, &home.join("large"))?;
         let training = Training::new(settings.planner("bfws")?, suite::find(&[small])?, &home);
-        let lessons = training.run(settings, &|_, _| {})?;
+        let by_domain = training.run(settings, &|_, _| {})?;
 
         let encoded = |planner: &str, kind: Kind| {
             let file = home.join(kind.file_name());
-            is_new(&lessons[0], kind).then(|| format!("{planner}+{}", file.display()))
+            is_new(&by_domain[0], kind).then(|| format!("{planner}+{}", file.display()))
         };
         let columns = |planner| training.kinds().iter().map(move |&kind| encoded(planner, kind));
         let names = self.planners.iter().flat_map(|planner| columns(planner).flatten());
@@ -176,8 +176,8 @@ impl Family {
 }
 
 /// Whether an encoding differs from the original and from the other encodings.
-fn is_new(lesson: &Lesson, kind: Kind) -> bool {
-    lesson.accepts_any(kind) && (kind != Kind::Both || lesson.accepts_any(Kind::Entanglements))
+fn is_new(learned: &DomainFindings, kind: Kind) -> bool {
+    learned.accepts_any(kind) && (kind != Kind::Both || learned.accepts_any(Kind::Entanglements))
 }
 
 fn solved(results: &Results, planner: usize) -> usize {

@@ -58,17 +58,17 @@ fn list(pool: &Pool, folder: &Path) -> Result<Vec<PoolTask>, Diagnostic> {
     let matches = glob::glob_with(&pattern.to_string_lossy(), options)
         .map_err(|cause| error(format!("this is no file pattern: {}", cause.msg)))?;
 
-    let mut tasks = Vec::new();
+    let (mut tasks, domain_files) = (Vec::new(), suite::DomainFiles::default());
     for path in matches {
         let problem_file = path.map_err(|cause| error(cause.to_string()))?;
         let name = problem_file.file_name().unwrap_or_default().to_string_lossy();
-        if name.contains("domain") || !problem_file.is_file() {
+        if !problem_file.is_file() || suite::is_domain_file(&problem_file) {
             continue;
         }
         let file = problem_file.strip_prefix(folder).unwrap_or(&problem_file).to_owned();
-        let domain_file = suite::domain_file(&problem_file).ok_or_else(|| {
+        let domain_file = domain_files.of(&problem_file).ok_or_else(|| {
             error(format!("no domain file for `{}`", file.display()))
-                .hint("put `domain.pddl` beside it")
+                .hint("put `domain.pddl` beside or above it")
         })?;
         for file in [&domain_file, &problem_file] {
             Source::check_size(file).map_err(|cause| error(cause.to_string()))?;
@@ -83,7 +83,7 @@ fn list(pool: &Pool, folder: &Path) -> Result<Vec<PoolTask>, Diagnostic> {
     if tasks.is_empty() {
         return Err(error(format!("no task matches `{}`", pool.glob))
             .hint(format!("the pattern starts in `{}`", folder.display()))
-            .hint("a file with `domain` in its name is no task"));
+            .hint("a domain file is no task"));
     }
     tasks.sort_by(|a, b| natural_order(&a.file.to_string_lossy(), &b.file.to_string_lossy()));
     Ok(tasks)

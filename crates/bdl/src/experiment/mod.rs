@@ -41,4 +41,4 @@ pub use settings::Settings;
 pub use status::{Status, Unfinished, status};
 pub use summary::{Contradiction, Failures, PlannerSummary, Summary};
 pub use sweep::Sweep;
-pub use tasks::{NamedTask, SweepPoint, suite_tasks};
+pub use tasks::{NamedTask, SweepPoint, named_tasks, suite_tasks};

@@ -5,11 +5,11 @@ use std::{collections::HashMap, io::ErrorKind, path::Path};
 use bdl_exec::{Digest, TaskContent};
 use bdl_formats::{
     set::{self, NamedValues, Set, Solvable},
-    suite::{Suite, SuiteTask},
+    suite::SuiteTask,
 };
 
 use super::Settings;
-use crate::{Error, Result};
+use crate::{Result, planning::find_tasks};
 
 /// A task under the name that results give it.
 #[derive(Clone, Debug)]
@@ -64,18 +64,20 @@ impl NamedTask {
     }
 }
 
-/// The tasks that [`Suite::find`] finds, with what a `set.json` beside them says.
+/// The tasks that [`find_tasks`] finds, as [`named_tasks`] gives them.
 pub fn suite_tasks(selections: &[impl AsRef<str>], settings: &Settings) -> Result<Vec<NamedTask>> {
-    let suite = Suite::find(selections).map_err(Error::input)?;
-    suite.warning().iter().for_each(|warning| (settings.notify)(warning));
-    let found = suite.tasks;
+    named_tasks(&find_tasks(selections, None, &|event| (settings.notify)(&format!("{event}")))?)
+}
+
+/// Reads tasks, with what a `set.json` beside them says.
+pub fn named_tasks(found: &[SuiteTask]) -> Result<Vec<NamedTask>> {
     let mut tasks = Vec::with_capacity(found.len());
     for neighbours in found.chunk_by(|a, b| a.problem_file.parent() == b.problem_file.parent()) {
         let mut described = read_set(&neighbours[0].problem_file.with_file_name(set::FILE_NAME))?;
         for SuiteTask { domain, problem, domain_file, problem_file } in neighbours {
-            let content = TaskContent::from_files(domain_file, problem_file)?;
+            let content = TaskContent::from_files(domain_file, problem_file)?.in_domain(domain);
             let task = NamedTask::new(domain.clone(), problem.clone(), Ok(content));
-            tasks.push(match described.remove(problem) {
+            tasks.push(match described.remove(problem.rsplit('/').next().unwrap_or(problem)) {
                 // What the set says of a task no longer holds once someone has edited that.
                 Some(entry)
                     if entry.sha256 == Digest::of_file(problem_file)?.to_string()

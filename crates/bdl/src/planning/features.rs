@@ -1,15 +1,13 @@
 //! The features of many tasks, computed in parallel.
 
 use std::{
-    path::Path,
     sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
 };
 
 use bdl_features::Group;
-use bdl_formats::suite::{Suite, SuiteTask};
+use bdl_formats::suite::SuiteTask;
 use bdl_observe::Observer;
-use bdl_pddl::Domain;
 use bdl_report::{Cell, Table};
 use rayon::prelude::*;
 
@@ -70,29 +68,6 @@ pub fn feature_table(
         .map_err(Error::internal)?
         .install(|| tasks.par_iter().with_max_len(1).map(row).collect::<Result<_>>())?;
     Ok(FeatureTable { columns, rows })
-}
-
-/// The tasks of some suites, or the one task that a domain file and a problem file make.
-pub fn find_tasks(arguments: &[String]) -> Result<Suite> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    // The name marks a domain even if it has an error, which the user will then get to see.
-    let is_domain = |path: &Path| {
-        name(path).contains("domain")
-            || bdl_source::Source::read(path)
-                .is_ok_and(|source| Domain::parse(&source.text).is_ok())
-    };
-    match arguments.iter().map(Path::new).collect::<Vec<_>>()[..] {
-        [domain, problem] if domain.is_file() && is_domain(domain) => {
-            let task = SuiteTask {
-                domain: std::path::absolute(problem)?.parent().map(name).unwrap_or_default(),
-                problem: name(problem),
-                domain_file: domain.into(),
-                problem_file: problem.into(),
-            };
-            Ok(Suite { tasks: vec![task], left_out: Vec::new() })
-        }
-        _ => Suite::find(arguments).map_err(Error::input),
-    }
 }
 
 impl FeatureTable {

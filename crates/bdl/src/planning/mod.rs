@@ -2,14 +2,16 @@
 
 mod features;
 mod solve;
+mod suites;
 
 use std::path::Path;
 
 use bdl_pddl::{Domain, Problem, ReadError, Verdict};
 pub use bdl_process::Allocator;
 use bdl_source::{Diagnostic, Source, SourceError};
-pub use features::{FeatureRow, FeatureTable, feature_table, find_tasks};
+pub use features::{FeatureRow, FeatureTable, feature_table};
 pub use solve::{Attempt, Plan, limit_memory};
+pub use suites::find_tasks;
 
 use crate::{Error, Result};
 

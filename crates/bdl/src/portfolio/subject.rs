@@ -40,7 +40,7 @@ impl Subject {
                     if problem == name || portfolio.knows_domain(name) { name } else { domain };
                 Ok(Self { domain: domain.to_owned(), features: Vec::new() })
             }
-            _ => match &planning::find_tasks(words)?.tasks[..] {
+            _ => match &planning::find_tasks(words, None, &|_| {})?[..] {
                 [files, others @ ..]
                     if others.iter().all(|other| !by_features && other.domain == files.domain) =>
                 {

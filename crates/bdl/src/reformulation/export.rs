@@ -36,20 +36,22 @@ impl EncodingFile {
                 let task = Task::read(domain_file, problem_file)?;
                 omissions.extend(self.omission(&task));
                 let [domain, problem] = self.apply(&task)?.to_pddl();
-                draft.write(folder, name, &problem)?;
-                domains.push((name, domain));
+                let path = format!("{folder}/{name}");
+                let (inner, name) = path.rsplit_once('/').expect("a slash was just put in");
+                draft.write(inner, name, &problem)?;
+                domains.push(((inner.to_owned(), format!("domain-{name}")), domain));
             }
             match domains.iter().map(|(_, text)| text).all_equal_value() {
                 Ok(shared) => draft.write(folder, "domain.pddl", shared)?,
-                Err(_) => domains.iter().try_for_each(|(name, text)| {
-                    draft.write(folder, &format!("domain-{name}"), text)
-                })?,
+                Err(_) => domains
+                    .iter()
+                    .try_for_each(|((inner, name), text)| draft.write(inner, name, text))?,
             }
         }
         if let Some(omission) = omissions.first().filter(|_| omissions.len() == tasks.len()) {
             return Err(Error::input(omission));
         }
-        for folder in tasks.iter().map(|task| &task.domain).unique() {
+        for folder in tasks.iter().filter_map(|task| task.domain.split('/').next()).unique() {
             if let Some(old) = draft.publish(folder)? {
                 writer.tell_of_copy(&out.join(folder), &old);
             }

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use bdl_exec::{Job, Planner, Run, Runner, TaskContent};
-use bdl_pddl::{Step, read_plan};
+use bdl_pddl::{Domain, Step, read_plan};
 use bdl_reformulate::{Plans, Reformulation};
 use bdl_runs::Outcome;
 
@@ -43,12 +43,12 @@ impl Teacher<'_> {
     }
 
     /// The run's best valid plan, if it has one.
-    pub(super) fn plan(&self, run: &Run) -> Result<Option<Vec<Step>>> {
+    pub(super) fn plan(&self, run: &Run, domain: &Domain) -> Result<Option<Vec<Step>>> {
         if run.outcome != Outcome::Solved {
             return Ok(None);
         }
         let text = self.runner.cache().store().output(run.id)?.plan;
-        Ok(text.and_then(|text| read_plan(&text).ok()))
+        Ok(text.and_then(|text| read_plan(&text, |name| domain.has_action(name)).ok()))
     }
 
     /// Plans for all tasks. One failure settles the answer, so no more start after it.
@@ -56,11 +56,12 @@ impl Teacher<'_> {
         let mut plans = Vec::new();
         for batch in tasks.chunks(self.runner.capacity().max(1)) {
             let texts = batch.iter().map(Reformulation::to_pddl);
-            for run in self.run(
+            let runs = self.run(
                 texts.map(|[domain, problem]| TaskContent::from_text(domain, problem)),
                 limit,
-            )? {
-                let Some(plan) = self.plan(&run)? else { return Ok(None) };
+            )?;
+            for (run, task) in runs.iter().zip(batch) {
+                let Some(plan) = self.plan(run, task.domain())? else { return Ok(None) };
                 plans.push(plan);
             }
         }

@@ -8,7 +8,7 @@ use bdl_reformulate::{Encodings, Example, learn_entanglements, learn_macros, unf
 use bdl_spec::Track;
 use itertools::Itertools;
 
-use super::{Kind, Lesson, teacher::Teacher};
+use super::{DomainFindings, Kind, teacher::Teacher};
 use crate::{Error, Result, experiment::Settings, files, planning::Task};
 
 /// What to learn encodings from, and where to put them.
@@ -64,9 +64,13 @@ impl Training {
         }
     }
 
-    /// Writes a file for each of its [kinds](Self::kinds), and returns a lesson for each domain.
+    /// Writes a file for each of its [kinds](Self::kinds), and returns what it found for each domain.
     /// `observe` hears how many runs have ended, and how many have been asked for so far.
-    pub fn run(&self, settings: &Settings, observe: &dyn Fn(u64, u64)) -> Result<Vec<Lesson>> {
+    pub fn run(
+        &self,
+        settings: &Settings,
+        observe: &dyn Fn(u64, u64),
+    ) -> Result<Vec<DomainFindings>> {
         if !(0.0..1.0).contains(&self.flaws) {
             return Err(Error::input(format_args!(
                 "the share of flaws is from 0 to under 1, not {}",
@@ -93,11 +97,11 @@ impl Training {
             domains.entry(task.domain.name.clone()).or_default().push(Attempt { files, task, run });
         }
         let learn = |(domain, attempts)| self.learn(domain, attempts, &mut teacher);
-        let lessons: Vec<Lesson> = domains.into_iter().map(learn).try_collect()?;
+        let by_domain: Vec<DomainFindings> = domains.into_iter().map(learn).try_collect()?;
         drop(teacher);
         journal.finish()?;
-        self.write(&lessons, settings)?;
-        Ok(lessons)
+        self.write(&by_domain, settings)?;
+        Ok(by_domain)
     }
 
     fn learn(
@@ -105,40 +109,40 @@ impl Training {
         domain: String,
         attempts: Vec<Attempt>,
         teacher: &mut Teacher,
-    ) -> Result<Lesson> {
+    ) -> Result<DomainFindings> {
         let unfit = attempts.iter().flat_map(|attempt| unfit_for_macros(&attempt.task.domain));
         let unfit_for_macros = unfit.map(|misfit| misfit.to_string()).unique().collect();
-        let mut lesson = Lesson { domain, unfit_for_macros, ..Lesson::default() };
+        let mut learned = DomainFindings { domain, unfit_for_macros, ..DomainFindings::default() };
         let (mut examples, mut slowest) = (Vec::new(), 0.0);
         for Attempt { files, task, run } in attempts {
-            match teacher.plan(&run)? {
+            match teacher.plan(&run, &task.domain)? {
                 Some(plan) => {
                     examples.push(Example::new(task.domain, task.problem, &plan));
                     slowest = run.seconds().max(slowest);
                 }
                 None => {
-                    lesson
+                    learned
                         .unsolved
                         .push(format!("{}:{} ({})", files.domain, files.problem, run.outcome));
                 }
             }
         }
-        lesson.plans = examples.len();
-        lesson.add_macros(Kind::Macros, learn_macros(&examples, &[], self.macros), &[]);
+        learned.plans = examples.len();
+        learned.add_macros(Kind::Macros, learn_macros(&examples, &[], self.macros), &[]);
         if self.kinds().contains(&Kind::Entanglements) {
             let limit = trial_limit(slowest).min(teacher.settings.time_limit);
             let solve = |tasks: &[_]| teacher.solve_all(tasks, limit);
             let tried = learn_entanglements(&mut examples, self.flaws, solve)?;
-            let entanglements = lesson.add_entanglements(tried);
+            let entanglements = learned.add_entanglements(tried);
             let tried = learn_macros(&examples, &entanglements, self.macros);
-            lesson.add_macros(Kind::Both, tried, &entanglements);
+            learned.add_macros(Kind::Both, tried, &entanglements);
         }
-        Ok(lesson)
+        Ok(learned)
     }
 
-    fn write(&self, lessons: &[Lesson], settings: &Settings) -> Result<()> {
-        if lessons.iter().all(|lesson| lesson.plans == 0) {
-            let first = lessons.iter().flat_map(|lesson| &lesson.unsolved).take(3).format(", ");
+    fn write(&self, by_domain: &[DomainFindings], settings: &Settings) -> Result<()> {
+        if by_domain.iter().all(|learned| learned.plans == 0) {
+            let first = by_domain.iter().flat_map(|learned| &learned.unsolved).take(3).format(", ");
             return Err(Error::input(format_args!(
                 "`{}` solved no training task, so there is nothing to learn from: {first}\nhelp: \
                  use smaller tasks, or see with `bdl run` why it fails",
@@ -146,8 +150,10 @@ impl Training {
             )));
         }
         let file = |kind: &Kind| {
-            let entry = |lesson: &Lesson| (lesson.domain.clone(), lesson.encodings[kind].clone());
-            let text = lessons.iter().map(entry).collect::<Encodings>().to_json();
+            let entry = |learned: &DomainFindings| {
+                (learned.domain.clone(), learned.encodings[kind].clone())
+            };
+            let text = by_domain.iter().map(entry).collect::<Encodings>().to_json();
             (self.out.join(kind.file_name()), files::Kind::Encoding, text)
         };
         settings.writer().write_all(self.kinds().iter().map(file))

@@ -7,12 +7,11 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use bdl_pddl::read_plan;
 use bdl_reformulate::Restorer;
 use bdl_runs::natural_order;
 use bdl_store::{Stamp, write_atomically};
 
-use super::{EncodingFile, plan_text};
+use super::encoding_file::{EncodingFile, plan_text};
 use crate::{Error, Result, planning::Task};
 
 /// What a worker does for `PLANNER+FILE`. Its caller sets the limits, validates the plans, and
@@ -94,8 +93,7 @@ impl Relay<'_> {
             if is_ready && !before.is_some_and(|before| before.is_passed_on) {
                 let written = bdl_source::Source::read(&path)?.text;
                 // What is no plan goes on as it is, for the validator to say why.
-                let text = read_plan(&written)
-                    .map_or(written, |steps| plan_text(&self.restorer.restore(steps)));
+                let text = self.restorer.read(&written).map_or(written, |steps| plan_text(&steps));
                 write_atomically(&plan.with_file_name(&name), |file| write!(file, "{text}"))?;
             }
             self.files.insert(name, Sighting { stamp, is_passed_on: is_ready });

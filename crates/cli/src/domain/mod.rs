@@ -1,15 +1,14 @@
 //! `bdl domains`, `bdl check` and `bdl generate`.
 
 mod check;
+mod find;
 mod generate;
 mod list;
 
-use bdl::{
-    domain::{Domain, Registry},
-    exec::Stop,
-};
+use bdl::domain::Registry;
+use find::find;
 
-use crate::{Answer, Result, experiment::worker};
+use crate::{Answer, Result};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -30,9 +29,4 @@ impl Command {
         }
         Ok(Answer::Done)
     }
-}
-
-/// These commands have nothing to save, so Ctrl-C just ends them, and with them any generator.
-fn find(domains: &Registry, name_or_file: &str) -> Result<Domain> {
-    Ok(domains.find(name_or_file)?.supervised(&worker()?, &Stop::default()))
 }

@@ -4,19 +4,18 @@ use std::{num::NonZeroU32, path::PathBuf};
 
 use bdl::{
     domain::Registry,
-    experiment::{self, Experiment, NamedTask, Progress, Settings, suite_tasks},
+    experiment::{self, Experiment, NamedTask, Progress, Settings, named_tasks},
     runs::Outcome,
 };
 use clap::ValueHint;
 
 use super::{RunFlags, command_line, summary, units::parse_pair};
-use crate::{Answer, Result, terminal};
+use crate::{Answer, Result, suites::SuiteFlags, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Run {
-    /// A folder of domains, one domain's folder, a task file, or FOLDER:TASK.
-    #[arg(required = true, value_name = "SUITE", value_hint = ValueHint::AnyPath)]
-    suites: Vec<String>,
+    #[command(flatten)]
+    suites: SuiteFlags,
     #[command(flatten)]
     experiment: ExperimentFlags,
 }
@@ -62,7 +61,7 @@ struct ExperimentFlags {
 
 impl Run {
     pub(crate) fn run(self) -> Result<Answer> {
-        self.experiment.run(|settings| suite_tasks(&self.suites, settings))
+        self.experiment.run(|_| named_tasks(&self.suites.tasks()?))
     }
 }
 

@@ -13,14 +13,14 @@ use serde_json::{Map, Value, json};
 use crate::{
     Answer, Result,
     experiment::parse_duration,
+    suites::SuiteFlags,
     terminal::{self, Terminal},
 };
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// DOMAIN.pddl PROBLEM.pddl, or suites: folders of domains, domain folders, tasks, FOLDER:TASK.
-    #[arg(required = true, value_name = "SUITE", value_hint = clap::ValueHint::AnyPath)]
-    suites: Vec<String>,
+    #[command(flatten)]
+    suites: SuiteFlags,
     /// Which features: syntactic (the 49 of Fawcett et al.), counts, grounded, probing, or all.
     #[arg(long, alias = "group", value_delimiter = ',', default_value = "syntactic,counts")]
     groups: Vec<String>,
@@ -45,9 +45,7 @@ impl Flags {
             }
         }
         let groups: Vec<_> = groups.into_iter().unique().collect();
-        let suite = planning::find_tasks(&self.suites)?;
-        suite.warning().iter().for_each(terminal::message);
-        let tasks = suite.tasks;
+        let tasks = self.suites.tasks()?;
         let jobs = self.jobs.map(NonZero::get);
         let table = planning::feature_table(
             &tasks,
@@ -80,7 +78,7 @@ fn to_json(table: &FeatureTable, row: &FeatureRow) -> Value {
     let mut object = json!({ "domain": row.domain, "problem": row.problem });
     for (group, cells) in &table.columns.iter().zip(&row.values).chunk_by(|((group, _), _)| group) {
         let features =
-            cells.map(|((_, name), value)| (name.clone(), value.map(super::number).into()));
+            cells.map(|((_, name), value)| (name.clone(), value.map(terminal::json_number).into()));
         object[group.to_string()] = features.collect::<Map<_, _>>().into();
     }
     object

@@ -2,13 +2,12 @@
 
 mod features;
 mod plan;
+mod task_files;
 mod validate;
 
-use std::path::PathBuf;
+use task_files::TaskFiles;
 
-use bdl::planning::{Task, TaskError};
-
-use crate::{Answer, Result, terminal};
+use crate::{Answer, Result};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -28,24 +27,4 @@ impl Command {
             Self::Features(flags) => flags.run(),
         }
     }
-}
-
-#[derive(clap::Args)]
-struct TaskFiles {
-    /// The PDDL domain.
-    domain: PathBuf,
-    /// The PDDL problem.
-    problem: PathBuf,
-}
-
-impl TaskFiles {
-    fn read(&self) -> Result<Task, TaskError> {
-        Task::read(&self.domain, &self.problem)
-            .inspect(|task| task.warnings.iter().for_each(terminal::message))
-    }
-}
-
-/// A number for JSON, in which a whole one has no decimal point.
-pub(crate) fn number(value: f64) -> serde_json::Value {
-    if value == value as i64 as f64 { (value as i64).into() } else { value.into() }
 }

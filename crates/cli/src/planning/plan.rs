@@ -91,7 +91,7 @@ impl Flags {
                 "result": outcome,
                 "planner": planner.to_string(),
                 "optimal": planner.is_optimal(),
-                "cost": plan.as_ref().map(|plan| super::number(plan.cost)),
+                "cost": plan.as_ref().map(|plan| terminal::json_number(plan.cost)),
                 "length": plan.as_ref().map(|plan| plan.steps.len()),
                 "plan": plan.as_ref().map(|plan| &plan.steps),
                 "expansions": expansions,

@@ -28,7 +28,7 @@ impl Flags {
         let (line, json, answer) = match verdict {
             Verdict::Valid { cost, length } => (
                 format!("valid: cost {cost}, length {length}"),
-                json!({ "verdict": "valid", "cost": super::number(cost), "length": length }),
+                json!({ "verdict": "valid", "cost": terminal::json_number(cost), "length": length }),
                 Ok(Answer::Done),
             ),
             Verdict::Invalid(flaw) => (

@@ -16,7 +16,6 @@ use crate::{
     Answer, Result,
     experiment::{parse_limit, units::parse_memory, worker},
     force::ForceFlag,
-    planning::number,
     terminal,
 };
 
@@ -108,7 +107,7 @@ fn to_json(Solution { outcome, best, members }: &Solution) -> serde_json::Value 
         "result": outcome,
         "planner": best.map(|best| &best.planner),
         "optimal": best.map(|best| best.is_optimal),
-        "cost": best.map(|best| number(best.plan.cost)),
+        "cost": best.map(|best| terminal::json_number(best.plan.cost)),
         "length": best.map(|best| best.plan.length),
         "plan": best.map(|best| best.text.lines().map(str::trim).filter(is_step).collect::<Vec<_>>()),
         "members": members,

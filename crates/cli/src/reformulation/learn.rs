@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use bdl::{
-    reformulation::{Finding, Kind, Lesson, Training},
+    reformulation::{DomainFindings, Finding, Kind, Training},
     spec::Track,
 };
 use itertools::Itertools;
@@ -11,14 +11,14 @@ use itertools::Itertools;
 use crate::{
     Result,
     experiment::{RunFlags, command_line, units},
+    suites::SuiteFlags,
     terminal,
 };
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// The training tasks: a folder of domains, one domain's folder, a task file, or FOLDER:TASK.
-    #[arg(required = true, value_name = "SUITE")]
-    suites: Vec<String>,
+    #[command(flatten)]
+    suites: SuiteFlags,
     /// The folder for macros.json, entanglements.json and both.json.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -47,7 +47,7 @@ impl Flags {
         let training = Training {
             title: command_line(),
             planner: settings.planner(&self.planner)?,
-            tasks: super::find_tasks(&self.suites)?,
+            tasks: self.suites.tasks()?,
             track: self.track,
             macros: self.macros,
             flaws: self.flaws,
@@ -61,15 +61,15 @@ impl Flags {
         }
         terminal::message(cost(&training, settings.time_limit));
         let bar = terminal::progress_bar(0).with_prefix("learning");
-        let lessons = training.run(&settings, &|ended, asked_for| {
+        let by_domain = training.run(&settings, &|ended, asked_for| {
             bar.set_length(asked_for);
             bar.set_position(ended);
         })?;
         bar.finish_and_clear();
         if self.json {
-            terminal::print_json(&lessons)
+            terminal::print_json(&by_domain)
         } else {
-            terminal::print(lessons.iter().map(describe).join("\n"))
+            terminal::print(by_domain.iter().map(describe).join("\n"))
         }
     }
 }
@@ -84,10 +84,10 @@ fn cost(training: &Training, time_limit: Duration) -> String {
     format!("training tasks: {tasks}; at most {most} of CPU time{trials}")
 }
 
-fn describe(lesson: &Lesson) -> String {
+fn describe(learned: &DomainFindings) -> String {
     /// Compiled domains have thousands of actions, and a suite may have as many tasks.
     const MOST_LISTED: usize = 5;
-    let Lesson { domain, plans, unsolved, unfit_for_macros, findings, .. } = lesson;
+    let DomainFindings { domain, plans, unsolved, unfit_for_macros, findings, .. } = learned;
     let mut lines = vec![format!("{domain}: {plans} of {} tasks solved", plans + unsolved.len())];
     for (heading, items) in [("not solved", unsolved), ("in no macro", unfit_for_macros)] {
         lines.extend(items.iter().take(MOST_LISTED).map(|item| format!("  {heading}: {item}")));
@@ -96,8 +96,8 @@ fn describe(lesson: &Lesson) -> String {
         }
     }
     for (&kind, findings) in findings {
-        let (content, findings) = match (kind, lesson.accepts_any(kind)) {
-            (Kind::Both, _) if !lesson.accepts_any(Kind::Entanglements) => {
+        let (content, findings) = match (kind, learned.accepts_any(kind)) {
+            (Kind::Both, _) if !learned.accepts_any(Kind::Entanglements) => {
                 (": the macros alone", &[][..])
             }
             (Kind::Both, true) => (": the entanglements, and", &findings[..]),

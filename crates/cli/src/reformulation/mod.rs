@@ -6,14 +6,13 @@ use std::{ffi::OsString, path::PathBuf};
 
 use bdl::{
     Error,
-    formats::suite::{Suite, SuiteTask},
     pddl::Verdict,
     planning::Task,
     reformulation::{EncodingFile, Wrapper},
 };
 use serde_json::json;
 
-use crate::{Answer, Result, force::ForceFlag, planning::number, terminal};
+use crate::{Answer, Result, force::ForceFlag, suites::SuiteFlags, terminal};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -23,9 +22,8 @@ pub(crate) enum Command {
     Apply {
         /// A file that `learn` wrote.
         encoding: PathBuf,
-        /// A folder of domains, one domain's folder, a task file, or FOLDER:TASK.
-        #[arg(required = true, value_name = "SUITE")]
-        suites: Vec<String>,
+        #[command(flatten)]
+        suites: SuiteFlags,
         /// A new or empty folder.
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
@@ -71,7 +69,7 @@ impl Command {
             Self::Learn(flags) => flags.run().map(|()| Answer::Done),
             Self::Apply { encoding, suites, out, force } => {
                 for omission in EncodingFile::read(&encoding)?.export(
-                    &find_tasks(&suites)?,
+                    &suites.tasks()?,
                     &out,
                     &force.writer(),
                 )? {
@@ -88,12 +86,6 @@ impl Command {
     }
 }
 
-fn find_tasks(selections: &[String]) -> Result<Vec<SuiteTask>> {
-    let suite = Suite::find(selections).map_err(Error::input)?;
-    suite.warning().iter().for_each(terminal::message);
-    Ok(suite.tasks)
-}
-
 impl Restore {
     fn run(self) -> Result<Answer> {
         let task = Task::read(&self.domain, &self.problem)?;
@@ -102,7 +94,7 @@ impl Restore {
             Verdict::Valid { cost, length } if self.json => {
                 let plan: Vec<_> = restored.steps.iter().map(ToString::to_string).collect();
                 terminal::print_json(
-                    &json!({ "cost": number(*cost), "length": length, "plan": plan }),
+                    &json!({ "cost": terminal::json_number(*cost), "length": length, "plan": plan }),
                 )?;
             }
             Verdict::Valid { cost, .. } => {

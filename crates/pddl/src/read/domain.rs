@@ -1,7 +1,7 @@
 //! Reading a domain file.
 
 use super::{
-    Definition, List, ReadError, Result, Tree,
+    Definition, Expr, List, ReadError, Result, Tree,
     declaration::{self, find},
     formula::{Scope, check_arity},
     strata, warn,
@@ -58,6 +58,10 @@ impl Domain {
 
     fn declare_predicate(&mut self, mut list: List<'_>) -> Result<()> {
         let name = list.name("the predicate's name")?;
+        if name.text() == "and" && { list }.any(Expr::is_list) {
+            let error = name.error("`:predicates` takes no `and`");
+            return Err(error.hint("list each predicate on its own").into());
+        }
         let parameters = self.read_parameters(list)?;
         let Some(id) = self.predicates.find(name.text()) else {
             let id = self.predicates.declare(name.text());
@@ -100,9 +104,13 @@ impl Domain {
         let name = head.name("a predicate")?;
         let predicate = find(&self.predicates, name.text(), name, "predicate")?;
         let mut scope = Scope::new(self, &self.constants);
-        let parameters = scope.declare(head)?;
+        let (parameters, mut conditions) = scope.declare_head(head)?;
         check_arity(name, self.predicates[predicate].parameters.len(), parameters.len())?;
-        let body = scope.condition(section.only("a condition")?)?;
+        let mut body = scope.condition(section.only("a condition")?)?;
+        if !conditions.is_empty() {
+            conditions.extend_from_slice(body.conjuncts());
+            body = Condition::And(conditions);
+        }
         Ok(Axiom { predicate, parameters, body, slots: scope.slots })
     }
 

@@ -1,8 +1,11 @@
 //! Reading and type-checking conditions and effects.
 
+use bdl_source::Diagnostic;
+
 use super::{
     Expr, List, ReadError, Result,
     declaration::{self, find},
+    misplaced::{Place, is_timed, no_predicate},
 };
 use crate::{Amount, Atom, Condition, Domain, Effect, Object, Table, Term, TypeId, Variable};
 
@@ -26,10 +29,40 @@ impl<'a> Scope<'a> {
 
     /// Reads a list of variables and makes them visible.
     pub(super) fn declare(&mut self, list: List<'_>) -> Result<Vec<Variable>> {
+        self.declare_with(list, |place, _, _| {
+            let error = place.error(format!("`{}` is declared twice", place.text()));
+            Err(error
+                .hint("give each a name of its own, and say `(= ?a ?b)` if they are equal")
+                .into())
+        })
+    }
+
+    /// Reads the variables of an axiom's head. One that is repeated, as in `(trusts ?a ?a)`, becomes
+    /// a variable of its own and a condition that both are equal.
+    pub(super) fn declare_head(
+        &mut self,
+        list: List<'_>,
+    ) -> Result<(Vec<Variable>, Vec<Condition>)> {
+        let mut equalities = Vec::new();
+        let variables = self.declare_with(list, |_, first, repeated| {
+            let [left, right] = [first.slot, repeated.slot].map(Term::Variable);
+            equalities.push(Condition::Equal(left, right));
+            repeated.name = format!("{}--{}", first.name, repeated.slot + 1).into();
+            Ok(())
+        })?;
+        Ok((variables, equalities))
+    }
+
+    fn declare_with(
+        &mut self,
+        list: List<'_>,
+        mut on_repeat: impl FnMut(Expr<'_>, &Variable, &mut Variable) -> Result<()>,
+    ) -> Result<Vec<Variable>> {
         let outer = self.variables.len();
-        for (place, variable) in declaration::variables(list, &self.domain.types, self.slots)? {
-            if self.variables[outer..].iter().any(|other| other.name == variable.name) {
-                return Err(place.error(format!("`{}` is declared twice", variable.name)).into());
+        for (place, mut variable) in declaration::variables(list, &self.domain.types, self.slots)? {
+            if let Some(first) = self.variables[outer..].iter().find(|it| it.name == variable.name)
+            {
+                on_repeat(place, first, &mut variable)?;
             }
             if self.variables.len() == MAX_VARIABLES {
                 let message = format!("more than the limit of {MAX_VARIABLES} variables at once");
@@ -79,7 +112,7 @@ impl<'a> Scope<'a> {
             "preference" if { list }.any(Expr::is_list) => {
                 return Err(ReadError::unsupported(head, "preferences"));
             }
-            _ => Condition::Atom(self.atom(head, list)?),
+            _ => Condition::Atom(self.atom(Place::Condition, head, list)?),
         })
     }
 
@@ -98,7 +131,7 @@ impl<'a> Scope<'a> {
             "and" => return list.try_for_each(|part| self.effect(part, effects)),
             "not" => {
                 let mut atom = list.only("an atom")?.list("an atom")?;
-                Effect::Delete(self.basic_atom(atom.name("a predicate")?, atom)?)
+                Effect::Delete(self.basic_atom(Place::Deletion, atom.item("a predicate")?, atom)?)
             }
             "when" => {
                 let condition = self.condition(list.item("a condition")?)?;
@@ -122,7 +155,7 @@ impl<'a> Scope<'a> {
                 return Err(ReadError::unsupported(head, "uncertain effects"));
             }
             "or" | "exists" | "imply" | "=" => return Err(head.mismatch("an effect").into()),
-            _ => Effect::Add(self.basic_atom(head, list)?),
+            _ => Effect::Add(self.basic_atom(Place::Effect, head, list)?),
         });
         Ok(())
     }
@@ -144,7 +177,7 @@ impl<'a> Scope<'a> {
             return match expr.number() {
                 Some(cost) if cost < 0.0 => Err(ReadError::unsupported(expr, "negative costs")),
                 Some(cost) => Ok(Amount::Number(cost)),
-                None => Err(expr.mismatch("a number, or a function in parentheses").into()),
+                None => self.bare_function(expr, "a number or a function").map(Amount::Function),
             };
         };
         let head = list.name("a function")?;
@@ -155,13 +188,31 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn function(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
-        let symbol = find(&self.domain.functions, head.text(), head, "function")?;
-        Ok(Atom { symbol, terms: self.terms(head, &self.domain.functions[symbol], arguments)? })
+        let (name, Domain { functions, predicates, .. }) = (head.text(), self.domain);
+        if functions.find(name).is_none() && predicates.find(name).is_some() {
+            return Err(head.error(format!("`{name}` is a predicate, and has no value")).into());
+        }
+        let symbol = find(functions, name, head, "function")?;
+        Ok(Atom { symbol, terms: self.terms(head, &functions[symbol], arguments)? })
+    }
+
+    /// PDDL allows a function without arguments to go without parentheses.
+    pub(super) fn bare_function(&self, word: Expr<'_>, expected: &str) -> Result<Atom> {
+        let functions = &self.domain.functions;
+        let symbol = functions.find(word.text()).filter(|&symbol| symbol != Domain::TOTAL_COST);
+        let symbol = symbol.ok_or_else(|| word.mismatch(expected))?;
+        check_arity(word, functions[symbol].len(), 0)?;
+        Ok(Atom { symbol, terms: Vec::new() })
     }
 
     /// An atom that effects and the initial state may set.
-    pub(super) fn basic_atom(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
-        let atom = self.atom(head, arguments)?;
+    pub(super) fn basic_atom(
+        &self,
+        place: Place,
+        head: Expr<'_>,
+        arguments: List<'_>,
+    ) -> Result<Atom> {
+        let atom = self.atom(place, head, arguments)?;
         if self.domain.predicates[atom.symbol].stratum.is_some() {
             let message = format!("`{}` is derived, so only its rules can set it", head.text());
             return Err(head.error(message).into());
@@ -169,14 +220,26 @@ impl<'a> Scope<'a> {
         Ok(atom)
     }
 
-    fn atom(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
+    fn atom(&self, place: Place, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
         let predicates = &self.domain.predicates;
-        let symbol = find(predicates, head.name("a predicate")?.text(), head, "predicate")?;
+        // Many domains have a predicate `at`.
+        let is_atom = !(is_timed(head.text(), arguments) && { arguments }.any(Expr::is_list));
+        let symbol = predicates.find(head.text()).filter(|_| is_atom);
+        let symbol = symbol.ok_or_else(|| no_predicate(self.domain, place, head, arguments))?;
         Ok(Atom { symbol, terms: self.terms(head, &predicates[symbol].parameters, arguments)? })
     }
 
     fn terms(&self, head: Expr<'_>, parameters: &[Variable], list: List<'_>) -> Result<Vec<Term>> {
-        check_arity(head, parameters.len(), list.count())?;
+        check_arity(head, parameters.len(), list.count()).map_err(|wrong_number| {
+            match { list }.find(|argument| argument.is_list() || argument.text() == "-") {
+                Some(inner) if inner.is_list() => inner
+                    .mismatch("an object or variable")
+                    .hint("is a `)` missing before this?")
+                    .into(),
+                Some(dash) => dash.error("a type is given only where a name is declared").into(),
+                None => wrong_number,
+            }
+        })?;
         let mut terms = Vec::with_capacity(parameters.len());
         for (argument, parameter) in list.zip(parameters) {
             let (term, types) = self.term(argument)?;
@@ -208,7 +271,7 @@ impl<'a> Scope<'a> {
             return Err(expr.mismatch("an object or variable").into());
         }
         if !name.starts_with('?') {
-            let object = find(self.objects, name, expr, "object")?;
+            let object = self.objects.find(name).ok_or_else(|| self.unknown_object(expr))?;
             return Ok((Term::Object(object), &self.objects[object].types));
         }
         let variable =
@@ -217,6 +280,21 @@ impl<'a> Scope<'a> {
                 error.suggest(name, self.variables.iter().map(|each| &*each.name))
             })?;
         Ok((Term::Variable(variable.slot), &variable.types))
+    }
+
+    fn unknown_object(&self, word: Expr<'_>) -> Diagnostic {
+        let name = word.text();
+        let error = word.error(format!("unknown object `{name}`")).label("not declared");
+        if self.variables.iter().any(|variable| variable.name[1..] == *name) {
+            error.hint(format!("did you mean `?{name}`?"))
+        } else if name.contains(',') || self.objects.find(&format!("{name},")).is_some() {
+            error.hint("PDDL separates names by spaces, and a comma is part of a name")
+        } else if std::ptr::eq(self.objects, &self.domain.constants) {
+            let error = error.suggest(name, self.objects.names());
+            error.hint("a domain can name only the objects among its `:constants`")
+        } else {
+            error.suggest(name, self.objects.names())
+        }
     }
 }
 

@@ -3,16 +3,18 @@
 mod declaration;
 mod domain;
 mod formula;
-pub(crate) mod plan;
+mod header;
+mod misplaced;
 mod problem;
 mod strata;
-pub(crate) mod syntax;
+mod syntax;
 
 use std::fmt::Display;
 
 use bdl_source::{Diagnostic, Source, SourceError};
-pub use plan::{Step, read_plan};
+pub use header::Header;
 pub use syntax::MAX_BYTES;
+pub(crate) use syntax::check_size;
 use syntax::{Expr, List, Tree};
 
 use crate::{Domain, Problem};

@@ -1,4 +1,4 @@
-//! Words and parentheses: the syntax that domains, problems and plans share.
+//! Words and parentheses: the syntax that domains and problems share.
 
 use bdl_source::{Diagnostic, Span};
 use sha2::{Digest, Sha256};
@@ -28,10 +28,7 @@ struct Node {
 
 impl Tree {
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        if text.len() > MAX_BYTES {
-            let message = format!("the file is larger than the limit of {} MiB", MAX_BYTES >> 20);
-            return Err(Diagnostic::new(0..0, message));
-        }
+        check_size(text)?;
         let bytes = text.as_bytes();
         let run = |from: usize, within: fn(u8) -> bool| {
             from + bytes[from..].iter().take_while(|&&byte| within(byte)).count()
@@ -95,6 +92,14 @@ impl Tree {
         }
         Sha256::digest(canonical).into()
     }
+}
+
+pub(crate) fn check_size(text: &str) -> Result<()> {
+    if text.len() > MAX_BYTES {
+        let message = format!("the file is larger than the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(Diagnostic::new(0..0, message));
+    }
+    Ok(())
 }
 
 fn unexpected_character(text: &str, at: usize) -> Diagnostic {

@@ -1,18 +1,17 @@
 //! Checking a plan by executing it on the lifted task.
 
+mod interference;
 mod state;
 
 use std::fmt;
 
 use bdl_source::{Diagnostic, Source, SourceError};
+use interference::{Access, Accesses, Conflict};
 use state::{Changes, State};
 
 use crate::{
     Action, Condition, Domain, ObjectId, Problem,
-    read::{
-        plan::{self, WrittenStep},
-        syntax::Tree,
-    },
+    plan::{self, WrittenStep},
     round_cost,
     show::Printer,
 };
@@ -36,7 +35,7 @@ pub enum Verdict {
 /// The first thing that is wrong with a plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flaw {
-    /// The step that cannot be taken, counted from 1. `None` if all can, but the goal is missed.
+    /// The step that cannot be taken, counted from 1 as written. `None` if all can, but the goal is missed.
     pub step: Option<usize>,
     /// The action and the condition that fails.
     pub reason: String,
@@ -54,8 +53,8 @@ impl fmt::Display for Flaw {
 /// Executes a plan from the initial state, and recomputes its cost.
 pub fn validate(domain: &Domain, problem: &Problem, plan: &Source) -> Verdict {
     let mut run = Run { domain, problem, state: State::new(domain, problem) };
-    Tree::parse(&plan.text)
-        .and_then(|tree| run.execute(&plan::steps(&tree)?))
+    plan::steps(&plan.text.to_ascii_lowercase(), &|name| domain.has_action(name))
+        .and_then(|steps| run.execute(&steps))
         .unwrap_or_else(|diagnostic| Verdict::Unchecked(diagnostic.locate(plan)))
 }
 
@@ -72,21 +71,36 @@ struct Run<'a> {
     state: State<'a>,
 }
 
-impl Run<'_> {
+/// An action that applies, with the objects of a step.
+struct Instance<'a> {
+    action: &'a Action,
+    binding: Vec<ObjectId>,
+    changes: Changes,
+}
+
+impl<'a> Run<'a> {
     fn execute(&mut self, steps: &[WrittenStep<'_>]) -> Result<Verdict, Diagnostic> {
         let too_large = "a condition is too large to evaluate";
         let mut cost = 0.0;
-        for (index, step) in steps.iter().enumerate() {
-            match self.take(step) {
-                _ if self.state.is_exhausted() => return Err(step.name.error(too_large)),
-                Ok(changes) => {
-                    cost += if self.problem.has_costs { changes.cost } else { 1.0 };
-                    self.state.apply(&changes);
+        for together in steps.chunk_by(|a, b| a.time == b.time) {
+            let mut accesses = (together.len() > 1).then(Accesses::default);
+            let mut changes = Vec::with_capacity(together.len());
+            for (index, step) in together.iter().enumerate() {
+                let taken = self.take(together, index, accesses.as_mut());
+                if self.state.is_exhausted() {
+                    return Err(Diagnostic::new(step.span.clone(), too_large));
                 }
-                Err(why) => {
-                    let reason = format!("{} {why}", step.to_step());
-                    return Ok(Verdict::Invalid(Flaw { step: Some(index + 1), reason }));
+                match taken {
+                    Ok(own) => changes.push(own),
+                    Err(why) => {
+                        let reason = format!("{} {why}", step.to_step());
+                        return Ok(Verdict::Invalid(Flaw { step: Some(step.number), reason }));
+                    }
                 }
+            }
+            for own in &changes {
+                cost += if self.problem.has_costs { own.cost } else { 1.0 };
+                self.state.apply(own);
             }
         }
         let missed = self.first_false(&self.problem.goal, &mut vec![0; self.problem.goal_slots]);
@@ -100,15 +114,46 @@ impl Run<'_> {
         }
     }
 
-    /// What a step changes, or the rest of a sentence that says why it cannot be taken.
-    fn take(&mut self, step: &WrittenStep<'_>) -> Result<Changes, String> {
+    /// What one of the steps of a time changes, or the rest of a sentence that says why it cannot
+    /// be taken. A step that is alone needs no record of `accesses`.
+    fn take(
+        &mut self,
+        together: &[WrittenStep<'_>],
+        index: usize,
+        accesses: Option<&mut Accesses>,
+    ) -> Result<Changes, String> {
+        let step = &together[index];
+        let Some(accesses) = accesses else { return Ok(self.instance(step)?.changes) };
+        let Instance { action, mut binding, changes } = self.instance(step).map_err(|why| {
+            format!("{why} (the steps of time {} all start from the same state)", step.time)
+        })?;
+        let read = self.state.atoms_read(action, &mut binding);
+        let uses = [
+            (&read, Access::Reads),
+            (&changes.added, Access::Adds),
+            (&changes.deleted, Access::Deletes),
+        ];
+        for (atoms, access) in uses {
+            let noted = atoms.iter().try_for_each(|&atom| accesses.add(index, atom, access));
+            if let Err(Conflict { atom, access, earlier_step, earlier_access }) = noted {
+                let (atom, other) = (self.state.show(atom), together[earlier_step].to_step());
+                return Err(format!(
+                    "{access} {atom}, which {other} {earlier_access} at the same time, so the two interfere"
+                ));
+            }
+        }
+        Ok(changes)
+    }
+
+    fn instance(&mut self, step: &WrittenStep<'_>) -> Result<Instance<'a>, String> {
         let mut arguments = Vec::new();
-        for name in step.arguments.map(|word| word.text()) {
+        for name in &step.arguments {
             let object = self.problem.objects.find(name);
             arguments.push(object.ok_or_else(|| format!("names the unknown object `{name}`"))?);
         }
-        let name = self.domain.actions.find(step.name.text());
-        let namesakes = name.map_or(&[][..], |name| &self.domain.actions[name]);
+        let name = self.domain.actions.find(step.action);
+        let domain = self.domain;
+        let namesakes = name.map_or(&[][..], |name| &domain.actions[name]);
         // Of several actions with one name, the step means the first that applies.
         let mut outcome = None;
         for action in namesakes {
@@ -121,9 +166,9 @@ impl Run<'_> {
 
     fn try_action(
         &mut self,
-        action: &Action,
+        action: &'a Action,
         mut binding: Vec<ObjectId>,
-    ) -> Result<Changes, String> {
+    ) -> Result<Instance<'a>, String> {
         if binding.len() != action.parameters.len() {
             return Err(format!("should have {} arguments", action.parameters.len()));
         }
@@ -144,7 +189,7 @@ impl Run<'_> {
             Some(cost) if self.problem.has_costs => {
                 Err(format!("costs {cost}, which has no value"))
             }
-            _ => Ok(changes),
+            _ => Ok(Instance { action, binding, changes }),
         }
     }
 

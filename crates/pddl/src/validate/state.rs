@@ -1,19 +1,22 @@
 //! The state that a plan has reached, and what holds in it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Amount, Axiom, Condition, Domain, Effect, Facts, ObjectId, Problem, Variable};
+use crate::{Action, Amount, Axiom, Condition, Domain, Effect, Facts, ObjectId, Problem, Variable};
 
 /// How many values quantified variables may take in one state: some seconds' work. Nested
 /// quantifiers can ask for any amount.
 const MAX_WORK: u64 = 200_000_000;
+
+/// An atom that is noted as read takes memory, so it counts for this much of that work.
+const MENTION_WORK: u64 = 20;
 
 pub(super) struct State<'a> {
     domain: &'a Domain,
     problem: &'a Problem,
     /// The axioms of each predicate.
     axioms: Vec<Vec<&'a Axiom>>,
-    /// Every atom that has been true, or that has been derived or deleted.
+    /// Every atom that has been true, or that has been derived, deleted or read.
     atoms: Facts,
     is_true: Vec<bool>,
     /// The derived atoms that have been asked about in this state.
@@ -35,8 +38,8 @@ enum Derivation {
 /// What one step does.
 #[derive(Default)]
 pub(super) struct Changes {
-    added: Vec<u32>,
-    deleted: Vec<u32>,
+    pub(super) added: Vec<u32>,
+    pub(super) deleted: Vec<u32>,
     pub(super) cost: f64,
     pub(super) undefined_cost: Option<String>,
 }
@@ -130,13 +133,85 @@ impl<'a> State<'a> {
                     }
                 }
                 Effect::Forall(variables, effects) => {
-                    self.any(variables, binding, &mut |state, binding| {
-                        state.collect(effects, binding, to);
-                        false
+                    self.each(variables, binding, |state, binding| {
+                        state.collect(effects, binding, to)
                     });
                 }
             }
         }
+    }
+
+    pub(super) fn show(&self, atom: u32) -> String {
+        let (predicate, arguments) = self.atoms.get(atom);
+        self.problem.show(self.domain.predicates.name(predicate), arguments)
+    }
+
+    /// Every atom that an action's precondition or the conditions of its effects mention, directly
+    /// or through axioms, whether or not it decides them in this state.
+    pub(super) fn atoms_read(&mut self, action: &Action, binding: &mut [ObjectId]) -> Vec<u32> {
+        let mut read = Vec::new();
+        self.mentions(&action.precondition, binding, &mut read);
+        self.effect_mentions(&action.effects, binding, &mut read);
+        let (mut expanded, mut next) = (FxHashSet::default(), 0);
+        while let Some(&atom) = read.get(next) {
+            next += 1;
+            let predicate = self.atoms.get(atom).0 as usize;
+            if !self.axioms[predicate].is_empty() && expanded.insert(atom) {
+                for axiom in self.axioms[predicate].clone() {
+                    if let Some(mut binding) = self.bind(axiom, atom) {
+                        self.mentions(&axiom.body, &mut binding, &mut read);
+                    }
+                }
+            }
+        }
+        read
+    }
+
+    fn mentions(&mut self, condition: &Condition, binding: &mut [ObjectId], to: &mut Vec<u32>) {
+        match condition {
+            Condition::Atom(atom) => {
+                self.work += MENTION_WORK;
+                to.push(self.atoms.insert(atom.symbol, atom.arguments(binding, &mut self.buffer)));
+            }
+            Condition::Equal(..) => {}
+            Condition::Not(inner) => self.mentions(inner, binding, to),
+            Condition::And(parts) | Condition::Or(parts) => {
+                parts.iter().for_each(|part| self.mentions(part, binding, to));
+            }
+            Condition::Exists(variables, body) | Condition::Forall(variables, body) => {
+                self.each(variables, binding, |state, binding| state.mentions(body, binding, to));
+            }
+        }
+    }
+
+    fn effect_mentions(&mut self, effects: &[Effect], binding: &mut [ObjectId], to: &mut Vec<u32>) {
+        for effect in effects {
+            match effect {
+                Effect::When(condition, effects) => {
+                    self.mentions(condition, binding, to);
+                    self.effect_mentions(effects, binding, to);
+                }
+                Effect::Forall(variables, effects) => {
+                    self.each(variables, binding, |state, binding| {
+                        state.effect_mentions(effects, binding, to);
+                    })
+                }
+                Effect::Add(_) | Effect::Delete(_) | Effect::Cost(_) => {}
+            }
+        }
+    }
+
+    /// Calls `visit` for all values of the variables.
+    fn each(
+        &mut self,
+        variables: &[Variable],
+        binding: &mut [ObjectId],
+        mut visit: impl FnMut(&mut Self, &mut [ObjectId]),
+    ) {
+        self.any(variables, binding, &mut |state, binding| {
+            visit(state, binding);
+            false
+        });
     }
 
     /// Whether `test` succeeds for some values of the variables.
@@ -194,12 +269,17 @@ impl<'a> State<'a> {
         let predicate = self.atoms.get(atom).0 as usize;
         (0..self.axioms[predicate].len()).any(|index| {
             let axiom = self.axioms[predicate][index];
-            let mut binding = self.atoms.get(atom).1.to_vec();
-            let well_typed = binding.iter().zip(&axiom.parameters).all(|(&object, parameter)| {
-                self.domain.is_of_type(&self.problem.objects[object], &parameter.types)
-            });
-            binding.resize(axiom.slots, 0);
-            well_typed && self.holds(&axiom.body, &mut binding)
+            self.bind(axiom, atom).is_some_and(|mut binding| self.holds(&axiom.body, &mut binding))
         })
+    }
+
+    /// The binding under which an axiom derives an atom, unless the types are wrong.
+    fn bind(&self, axiom: &Axiom, atom: u32) -> Option<Vec<ObjectId>> {
+        let mut binding = self.atoms.get(atom).1.to_vec();
+        let well_typed = binding.iter().zip(&axiom.parameters).all(|(&object, parameter)| {
+            self.domain.is_of_type(&self.problem.objects[object], &parameter.types)
+        });
+        binding.resize(axiom.slots, 0);
+        well_typed.then_some(binding)
     }
 }

@@ -1,4 +1,4 @@
-//! What the plans for one domain taught.
+//! The macros and entanglements that were tried for one domain.
 
 use std::{collections::BTreeMap, fmt::Display};
 
@@ -30,7 +30,7 @@ impl Kind {
 
 /// The result of training on one domain.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Lesson {
+pub struct DomainFindings {
     /// The domain's name in PDDL.
     pub domain: String,
     /// How many training tasks the planner solved.
@@ -58,7 +58,7 @@ pub struct Finding {
     pub rejection: Option<String>,
 }
 
-impl Lesson {
+impl DomainFindings {
     /// Whether any of the findings for an encoding is used.
     pub fn accepts_any(&self, kind: Kind) -> bool {
         self.findings.get(&kind).into_iter().flatten().any(|finding| finding.rejection.is_none())
