@@ -3,7 +3,7 @@
 use bdl_source::{Diagnostic, closest};
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use crate::parse::Rule;
+use crate::rules::Rule;
 
 const KEYWORDS: [&str; 11] = [
     "domain",

@@ -5,6 +5,7 @@
 
 mod errors;
 mod parse;
+mod rules;
 mod tree;
 
 pub use parse::parse;

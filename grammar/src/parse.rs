@@ -9,7 +9,10 @@ use pest::{
     pratt_parser::{Assoc, Op, PrattParser},
 };
 
-use crate::{Expression, Form, Operator, Setting, Statement, StatementKind, Text, Token, errors};
+use crate::{
+    Expression, Form, Operator, Setting, Statement, StatementKind, Text, Token, errors,
+    rules::{Grammar, Rule},
+};
 
 /// Real specs have a kilobyte or two.
 const MAX_BYTES: usize = 64 * 1024;
@@ -21,10 +24,6 @@ pub fn parse(text: &str) -> Result<Vec<Statement<'_>>, Diagnostic> {
     check_limits(text)?;
     Ok(parse_as(Rule::spec, text)?.filter_map(statement).collect())
 }
-
-#[derive(pest_derive::Parser)]
-#[grammar = "bdl.pest"]
-struct Grammar;
 
 fn parse_as(rule: Rule, text: &str) -> Result<Pairs<'_, Rule>, Diagnostic> {
     let mut pairs = Grammar::parse(rule, text).map_err(|error| errors::explain(&error, text))?;

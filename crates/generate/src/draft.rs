@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use rustc_hash::FxHashSet;
 
-use crate::{Graph, Journey, Task};
+use crate::Graph;
 
 /// A task under construction. Objects, facts, goals and plan steps may come in any order.
 #[derive(Default)]
@@ -19,6 +19,17 @@ pub struct Draft {
     plan: String,
     has_metric: bool,
     domain: Option<String>,
+}
+
+/// A generated task, as PDDL text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    /// The problem file.
+    pub problem: String,
+    /// A plan for it, seldom an optimal one.
+    pub plan: String,
+    /// The task's own domain file, where [`Generator::domain`](crate::Generator::domain) does not serve all tasks.
+    pub domain: Option<String>,
 }
 
 /// An object of a [`Draft`], or a constant of its domain.
@@ -154,16 +165,6 @@ impl Draft {
     pub fn edges(&mut self, predicate: &str, graph: &Graph, nodes: &[Object]) {
         for (from, to) in graph.arcs() {
             self.fact(predicate, &[nodes[from], nodes[to]]);
-        }
-    }
-
-    /// Relates each traveller to its origin in the initial state, and its destination in the goal.
-    pub fn journeys(&mut self, predicate: &str, journeys: &[Journey], places: &[Object]) {
-        for journey in journeys {
-            self.fact(predicate, &[journey.traveller, places[journey.position]]);
-            if let Some(destination) = journey.destination {
-                self.goal(predicate, &[journey.traveller, places[destination]]);
-            }
         }
     }
 

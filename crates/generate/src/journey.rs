@@ -1,6 +1,6 @@
 //! Objects that start in one place and may have to end in another.
 
-use crate::{Object, Random};
+use crate::{Draft, Object, Random};
 
 /// A traveller, such as a package or a truck. Places are given by their index.
 #[derive(Clone, Copy, Debug)]
@@ -59,5 +59,17 @@ impl Journey {
     /// The traveller, position and destination of each journey that is still to be made.
     pub fn all_pending(journeys: &[Self]) -> impl Iterator<Item = (Object, usize, usize)> {
         journeys.iter().filter_map(|it| Some((it.traveller, it.position, it.pending()?)))
+    }
+}
+
+impl Draft {
+    /// Relates each traveller to its origin in the initial state, and its destination in the goal.
+    pub fn journeys(&mut self, predicate: &str, journeys: &[Journey], places: &[Object]) {
+        for journey in journeys {
+            self.fact(predicate, &[journey.traveller, places[journey.position]]);
+            if let Some(destination) = journey.destination {
+                self.goal(predicate, &[journey.traveller, places[destination]]);
+            }
+        }
     }
 }

@@ -22,7 +22,7 @@ pub use bdl_macros::spec;
 use bdl_source::Source;
 pub use bdl_spec as spec;
 use bdl_spec::{Parameters, Spec, Typed};
-pub use draft::{Draft, Object, UNTYPED};
+pub use draft::{Draft, Object, Task, UNTYPED};
 pub use graph::Graph;
 pub use grid::Grid;
 pub use journey::Journey;
@@ -54,17 +54,6 @@ pub struct Generator {
     spec: OnceLock<Spec>,
     domain: &'static str,
     draw: fn(&Parameters, &mut Random, &mut Draft) -> Result,
-}
-
-/// A generated task, as PDDL text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Task {
-    /// The problem file.
-    pub problem: String,
-    /// A plan for it, seldom an optimal one.
-    pub plan: String,
-    /// The task's own domain file, where [`Generator::domain`] does not serve all tasks.
-    pub domain: Option<String>,
 }
 
 /// The result of drawing a task.

@@ -13,6 +13,7 @@
 
 mod budget;
 mod encode;
+mod error;
 mod explore;
 mod groups;
 pub mod h2;
@@ -27,24 +28,10 @@ mod task;
 
 use bdl_pddl::{Domain, Problem};
 pub use budget::Limits;
+pub use error::GroundError;
+use error::Result;
 pub use lists::Lists;
 pub use task::{Cost, Fact, Operator, Rules, Task};
-
-/// Why there is no ground task.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum GroundError {
-    /// Grounding alone proves that there is no plan.
-    #[error("the goal cannot be reached")]
-    Unsolvable,
-    /// The task has a feature, named in the plural, that [`Task`] cannot express.
-    #[error("the embedded planners do not support {0}")]
-    Unsupported(&'static str),
-    /// One of the [`Limits`] was reached.
-    #[error("grounding reached its limit")]
-    Limit,
-}
-
-type Result<T> = std::result::Result<T, GroundError>;
 
 /// Grounds a task.
 pub fn ground(domain: &Domain, problem: &Problem, limits: Limits) -> Result<Task> {

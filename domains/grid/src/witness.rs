@@ -2,7 +2,7 @@
 
 use bdl_generate::Draft;
 
-use crate::Board;
+use crate::board::Board;
 
 /// Writes a plan that takes each key of `deliveries` to its cell.
 pub(crate) fn write(task: &mut Draft, board: Board, deliveries: &[(usize, usize)]) {

@@ -4,7 +4,7 @@ use std::iter;
 
 use rustc_hash::FxHashMap;
 
-use crate::Deliveries;
+use crate::deliveries::Deliveries;
 
 /// The most states to look at: some tens of milliseconds, and enough for about a dozen places.
 const BUDGET: usize = 300_000;

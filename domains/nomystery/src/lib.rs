@@ -3,12 +3,14 @@
 //! Finding that tour is NP-hard. A local search finds a good one, and an exact search then tries to
 //! beat it. Both stop after a fixed number of steps, so the result does not depend on the machine.
 
+mod deliveries;
 mod exact;
 mod local;
 
 use std::{collections::BTreeMap, mem};
 
 use bdl_generate::{Draft, Graph, Journey, Random, Result, check_size};
+use deliveries::Deliveries;
 
 bdl_generate::generator!("nomystery.bdl", "domain.pddl", draw);
 
@@ -74,33 +76,6 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
         }
     }
     Ok(())
-}
-
-/// The task without its packages. A tour is a list of places in which, for every trip, a visit to
-/// its origin comes before a visit to its destination. The truck's start counts as visited.
-struct Deliveries {
-    distances: Vec<Vec<usize>>,
-    start: usize,
-    /// Each origin and destination of a package, once.
-    trips: Vec<(usize, usize)>,
-}
-
-impl Deliveries {
-    fn new(
-        distances: Vec<Vec<usize>>,
-        start: usize,
-        trips: impl Iterator<Item = (usize, usize)>,
-    ) -> Self {
-        let mut trips: Vec<_> = trips.collect();
-        trips.sort_unstable();
-        trips.dedup();
-        Self { distances, start, trips }
-    }
-
-    fn length(&self, tour: impl Iterator<Item = usize>) -> usize {
-        let mut position = self.start;
-        tour.map(|place| self.distances[mem::replace(&mut position, place)][place]).sum()
-    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use bdl_generate::Random;
 
-use crate::Deliveries;
+use crate::deliveries::Deliveries;
 
 /// The rounds grow with the square of the stops, up to this many.
 const MOST_ROUNDS: usize = 10_000;

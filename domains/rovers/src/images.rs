@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, iter};
 
 use bdl_generate::{Draft, Object, Random};
 
-use crate::{Params, Planet, Rover, Science, some_of_three};
+use crate::{
+    planet::{Planet, Science, some_of_three},
+    rover::Rover,
+};
 
 struct Camera {
     name: Object,
@@ -17,19 +20,19 @@ struct Camera {
 /// A rover is equipped for imaging once it has a camera, and each able one is sure to get one.
 pub(crate) fn draw(
     task: &mut Draft,
-    params: &Params,
+    [cameras, objectives]: [usize; 2],
     science: Science,
     rovers: &mut [Rover],
     planet: &Planet,
     random: &mut Random,
 ) {
     let Planet { waypoints, .. } = planet;
-    let mut owners: Vec<_> = (0..params.cameras).map(|_| random.below(rovers.len())).collect();
+    let mut owners: Vec<_> = (0..cameras).map(|_| random.below(rovers.len())).collect();
     let has_camera: BTreeSet<_> = owners.iter().copied().collect();
     owners.extend(science.able.iter().filter(|rover| !has_camera.contains(rover)));
     let modes = task.named(["colour", "high_res", "low_res"], "mode");
     let names = task.objects("camera", owners.len(), "camera");
-    let objectives = task.objects("objective", params.objectives, "objective");
+    let objectives = task.objects("objective", objectives, "objective");
 
     let mut views: Vec<_> = objectives.iter().map(|_| draw_view(waypoints.len(), random)).collect();
     let mut cameras: Vec<Vec<Camera>> = rovers.iter().map(|_| Vec::new()).collect();

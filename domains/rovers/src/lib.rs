@@ -1,9 +1,11 @@
 //! Rovers: each rover drives on a tree of its own, and goals are drawn from what some rover can do.
 
 mod images;
+mod planet;
 mod rover;
 
-use bdl_generate::{Draft, Graph, Object, Random, Result, check_size};
+use bdl_generate::{Draft, Graph, Random, Result, check_size};
+use planet::{Planet, Science, some_of_three};
 use rover::Rover;
 
 bdl_generate::generator!("rovers.bdl", "domain.pddl", draw);
@@ -36,30 +38,8 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     // The witness achieves each goal as it is drawn.
     draw_samples(task, "soil", soil, &mut rovers, &planet, random);
     draw_samples(task, "rock", rock, &mut rovers, &planet, random);
-    images::draw(task, params, imaging, &mut rovers, &planet, random);
+    images::draw(task, [params.cameras, objectives], imaging, &mut rovers, &planet, random);
     Ok(())
-}
-
-/// One kind of work: soil, rock or images.
-struct Science {
-    /// The rovers that are equipped for it.
-    able: Vec<usize>,
-    /// How many goals are drawn. Fewer may remain.
-    goals: usize,
-}
-
-struct Planet {
-    waypoints: Vec<Object>,
-    sight: Graph,
-    lander: Object,
-    /// The lander's waypoint.
-    base: usize,
-}
-
-/// One of the seven choices that take at least one of three things.
-fn some_of_three(random: &mut Random) -> [bool; 3] {
-    let bits = random.between(0b001, 0b111);
-    [0b001, 0b010, 0b100].map(|bit| bits & bit != 0)
 }
 
 /// Scatters soil or rock, and makes goals of sites that an equipped rover reaches.

@@ -2,7 +2,7 @@
 
 use bdl_generate::{Draft, Graph, Object, Random, Tree};
 
-use crate::Planet;
+use crate::planet::Planet;
 
 /// The chance that a rover can drive to a new waypoint that it sees.
 const PASSABLE: f64 = 0.7;

@@ -2,7 +2,8 @@
 
 mod witness;
 
-use bdl_generate::{Draft, Error, Grid, Object, Random, Result, UNTYPED, check_size};
+use bdl_generate::{Draft, Error, Grid, Random, Result, UNTYPED, check_size};
+use witness::Game;
 
 bdl_generate::generator!("snake.bdl", "domain.pddl", draw);
 
@@ -36,19 +37,6 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     }
 
     witness::write(task, Game { grid, cells, body, is_blocked, apples, initial, spawns })
-}
-
-struct Game {
-    grid: Grid,
-    cells: Vec<Object>,
-    /// From the head to the tail.
-    body: Vec<usize>,
-    is_blocked: Vec<bool>,
-    /// In the order of their appearance. The first `initial` are there from the start.
-    apples: Vec<usize>,
-    initial: usize,
-    /// The other apples, and then the dummy.
-    spawns: Vec<Object>,
 }
 
 /// How many apples are there from the start, and how many appear later.

@@ -2,9 +2,21 @@
 
 use std::{collections::VecDeque, mem};
 
-use bdl_generate::{Draft, Error, Grid, Result};
+use bdl_generate::{Draft, Error, Grid, Object, Result};
 
-use crate::Game;
+/// A drawn task, which the witness plays to its end.
+pub(crate) struct Game {
+    pub(crate) grid: Grid,
+    pub(crate) cells: Vec<Object>,
+    /// From the head to the tail.
+    pub(crate) body: Vec<usize>,
+    pub(crate) is_blocked: Vec<bool>,
+    /// In the order of their appearance. The first `initial` are there from the start.
+    pub(crate) apples: Vec<usize>,
+    pub(crate) initial: usize,
+    /// The other apples, and then the dummy.
+    pub(crate) spawns: Vec<Object>,
+}
 
 /// The cell that the path leaves out where the number of cells is odd.
 const CORNER: usize = 0;

@@ -1,10 +1,12 @@
 //! Termes: towers stand on random cells. A board is kept only if it has a scaffold, and when too
 //! many have none, the boards grow.
 
+mod board;
 mod scaffold;
 mod witness;
 
 use bdl_generate::{Draft, Grid, Random, Result, Tree, check_size};
+use board::Board;
 
 bdl_generate::generator!("termes.bdl", "domain.pddl", draw);
 
@@ -49,14 +51,6 @@ fn draw_buildable_board(params: &Params, random: &mut Random) -> Result<(Board, 
         *(if widen { &mut grid.width } else { &mut grid.height }) += 1;
         widen = !widen;
     }
-}
-
-struct Board {
-    grid: Grid,
-    /// The goal, for each cell.
-    heights: Vec<usize>,
-    highest: usize,
-    depot: usize,
 }
 
 impl Board {

@@ -3,7 +3,7 @@
 
 use bdl_generate::{Random, Tree};
 
-use crate::Board;
+use crate::board::Board;
 
 /// A search that fails this often finds next to no scaffold that a longer one would.
 const ATTEMPTS: usize = 100;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use bdl_generate::{Draft, Object, Tree};
 
-use crate::Board;
+use crate::board::Board;
 
 pub(crate) fn write(
     task: &mut Draft,

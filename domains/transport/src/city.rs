@@ -4,8 +4,6 @@ use std::f64::consts::PI;
 
 use bdl_generate::{Graph, Grid, Random};
 
-use crate::Params;
-
 /// How much of a circle around a place lies within the city, as the competition estimated it.
 const SHARE_INSIDE: f64 = 0.694;
 /// After each city that falls apart, roads may be longer by this share of its side.
@@ -24,19 +22,30 @@ pub(crate) struct City {
     pub(crate) roads: Graph,
 }
 
+/// What a city is drawn from.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub(crate) nodes: usize,
+    /// The least side of the square on which they lie.
+    pub(crate) size: usize,
+    pub(crate) least_distance: usize,
+    /// How many roads a place should have on average.
+    pub(crate) degree: usize,
+}
+
 impl City {
     /// Draws whole cities until one is connected.
-    pub(crate) fn draw(params: &Params, random: &mut Random) -> Self {
-        let mut side = params.size as f64;
+    pub(crate) fn draw(layout: Layout, random: &mut Random) -> Self {
+        let mut side = layout.size as f64;
         // Random places jam before they are as dense as a square lattice, so that is not tried.
-        while side < params.mindistance as f64 * (params.nodes as f64).sqrt() {
+        while side < layout.least_distance as f64 * (layout.nodes as f64).sqrt() {
             side *= GROWTH;
         }
-        let mut reach = (params.degree as f64 / (SHARE_INSIDE * PI * params.nodes as f64)).sqrt();
+        let mut reach = (layout.degree as f64 / (SHARE_INSIDE * PI * layout.nodes as f64)).sqrt();
         loop {
-            match Self::scatter(params, side, reach * side + 1.0, random) {
+            match Self::scatter(layout, side, reach * side + 1.0, random) {
                 None => side *= GROWTH,
-                Some(city) if city.roads.spanning_tree(0).nodes().len() == params.nodes => {
+                Some(city) if city.roads.spanning_tree(0).nodes().len() == layout.nodes => {
                     return city;
                 }
                 Some(_) => reach += REACH_STEP.min(LARGEST_STEP * reach),
@@ -44,15 +53,15 @@ impl City {
         }
     }
 
-    fn scatter(params: &Params, side: f64, longest_road: f64, random: &mut Random) -> Option<Self> {
-        let shortest = params.mindistance as f64;
+    fn scatter(layout: Layout, side: f64, longest_road: f64, random: &mut Random) -> Option<Self> {
+        let shortest = layout.least_distance as f64;
         // Places are filed by block, and those that matter to a new one are in the nine around it.
         let block_side = longest_road.max(shortest) + 1.0;
         let across = (side / block_side) as usize + 3;
         let grid = Grid { width: across, height: across };
         let mut blocks = vec![Vec::new(); grid.cells()];
-        let mut city = Self { side, points: Vec::new(), roads: Graph::new(params.nodes) };
-        for place in 0..params.nodes {
+        let mut city = Self { side, points: Vec::new(), roads: Graph::new(layout.nodes) };
+        for place in 0..layout.nodes {
             let near = |point: Point| {
                 let [x, y] = point.map(|coordinate| (coordinate / block_side) as usize);
                 let (blocks, points) = (&blocks, &city.points);

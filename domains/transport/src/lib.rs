@@ -3,7 +3,7 @@
 mod city;
 
 use bdl_generate::{Draft, Graph, Journey, Random, Result, check_size};
-use city::{City, distance};
+use city::{City, Layout, distance};
 
 bdl_generate::generator!("transport.bdl", "domain.pddl", draw);
 
@@ -29,7 +29,9 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
 
     task.minimize_cost();
     task.chain("capacity-predecessor", &rooms);
-    let cities: Vec<_> = (0..city_count).map(|_| City::draw(params, random)).collect();
+    let Params { size, degree, mindistance: least_distance, .. } = *params;
+    let layout = Layout { nodes, size, least_distance, degree };
+    let cities: Vec<_> = (0..city_count).map(|_| City::draw(layout, random)).collect();
     let mut map = Graph::new(places.len());
     for (a, b, length) in roads(&cities) {
         map.link(a, b);

@@ -1,16 +1,16 @@
 //! Woodworking: the boards are put together from the parts that must be cut, and some spare wood.
 
+mod materials;
 mod part;
 mod workshop;
 
 use bdl_generate::{Draft, Object, Random, Result, check_size, spec::Real};
-use part::{LARGEST_PART, Look, Part, SIZE_NAMES};
+use materials::{LARGEST_PART, Materials, SIZE_NAMES};
+use part::{Look, Part};
 use workshop::Workshop;
 
 bdl_generate::generator!("woodworking.bdl", "domain.pddl", draw);
 
-const COLOURS: [&str; 6] = ["black", "blue", "green", "mauve", "red", "white"];
-const WOODS: [&str; 7] = ["beech", "cherry", "mahogany", "oak", "pine", "teak", "walnut"];
 const PIECES_PER_BOARD: usize = 4;
 const ROUGH_BOARD_CHANCE: f64 = 0.75;
 
@@ -62,61 +62,6 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
         }
     }
     Ok(())
-}
-
-/// The domain's constants, and the task's colours and woods.
-struct Materials {
-    rough: Object,
-    smooth: Object,
-    very_smooth: Object,
-    untreated: Object,
-    glazed: Object,
-    varnished: Object,
-    fragments: Object,
-    natural: Object,
-    part_sizes: [Object; LARGEST_PART],
-    /// Natural is among them.
-    colours: Vec<Object>,
-    woods: Vec<Object>,
-}
-
-impl Materials {
-    fn declare(task: &mut Draft, parts: usize, random: &mut Random) -> Self {
-        let [rough, smooth, very_smooth, natural] =
-            ["rough", "smooth", "verysmooth", "natural"].map(|name| task.constant(name));
-        let [untreated, glazed, varnished, fragments] =
-            ["untreated", "glazed", "varnished", "colourfragments"].map(|name| task.constant(name));
-        task.each("is-smooth", &[smooth, very_smooth]);
-        task.fact("grind-treatment-change", &[varnished, fragments]);
-        for treatment in [untreated, glazed, fragments] {
-            task.fact("grind-treatment-change", &[treatment, untreated]);
-        }
-        let mut some_of = |names: &[&str], per_part: f64, kind| {
-            let count =
-                ((per_part * parts as f64).round_ties_even() as usize).clamp(2, names.len());
-            task.declare(
-                random.sample(count, names.len()).into_iter().map(|index| names[index]),
-                kind,
-            )
-        };
-        let (mut colours, woods) =
-            (some_of(&COLOURS, 0.7, "acolour"), some_of(&WOODS, 0.25, "awood"));
-        colours.push(natural);
-        let part_sizes = SIZE_NAMES.map(|name| task.constant(name));
-        Self {
-            rough,
-            smooth,
-            very_smooth,
-            untreated,
-            glazed,
-            varnished,
-            fragments,
-            natural,
-            part_sizes,
-            colours,
-            woods,
-        }
-    }
 }
 
 struct Board<'a> {

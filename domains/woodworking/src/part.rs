@@ -2,10 +2,7 @@
 
 use bdl_generate::{Draft, Object, Random};
 
-use crate::Materials;
-
-pub(crate) const LARGEST_PART: usize = 3;
-pub(crate) const SIZE_NAMES: [&str; LARGEST_PART] = ["small", "medium", "large"];
+use crate::materials::{LARGEST_PART, Materials};
 
 const UNCUT_CHANCE: f64 = 0.8;
 /// How likely an order is to state two, three or all four of a part's properties.

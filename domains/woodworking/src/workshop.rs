@@ -3,7 +3,7 @@
 use bdl_generate::{Draft, Object, Random};
 
 use crate::{
-    Materials,
+    materials::Materials,
     part::{Look, Part},
 };
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use clap::{Arg, Command};
 use itertools::Itertools;
 
-use super::table;
+use super::markdown::table;
 
 const INTRODUCTION: &str = "# Command reference
 

@@ -3,7 +3,7 @@
 use bdl::{domain::Registry, spec::Spec};
 use itertools::Itertools;
 
-use super::table;
+use super::markdown::table;
 
 const INTRODUCTION: &str = "# Domain reference
 

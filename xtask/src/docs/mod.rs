@@ -2,6 +2,7 @@
 
 mod commands;
 mod domains;
+mod markdown;
 
 use std::path::PathBuf;
 
@@ -33,15 +34,6 @@ fn pages() -> [(PathBuf, String); 2] {
     [("commands.md", commands::page()), ("domains.md", domains::page())].map(|(name, text)| {
         (workspace().join("docs/reference").join(name), format!("{NOTICE}{}\n", text.trim_end()))
     })
-}
-
-/// A Markdown table, with an empty line after it.
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let row = |cells: [String; N]| {
-        format!("| {} |\n", cells.map(|cell| cell.replace('|', r"\|")).join(" | "))
-    };
-    let rule = "|---".repeat(N) + "|\n";
-    row(header.map(String::from)) + &rule + &rows.map(row).collect::<String>() + "\n"
 }
 
 #[cfg(test)]

@@ -1,28 +1,39 @@
 //! From syntax tree to [`Spec`]: names, types, and which statements go together.
 
 mod attribute;
+mod checker;
 mod expression;
+mod literal;
 mod names;
 mod origin;
 
 use std::collections::BTreeSet;
 
 use bdl_grammar::{Expression as Syntax, Form, Statement, StatementKind, Token};
-use bdl_source::{Diagnostic, Source};
+use bdl_source::{Diagnostic, Source, SourceError};
 
-use self::names::{Place, Symbol};
+use self::{
+    checker::{Checker, Place, Result, Symbol},
+    literal::{literal, whole},
+};
 use crate::{
-    Attribute, Param, Quota, Range, Real, Spec, Type,
-    evaluate::Program,
+    Param, Quota, Range, Spec,
     rules::{Rule, Rules, one_line},
 };
 
 /// For `restrict at N` and `quota N`. Sets have some thirty tasks.
 const MAX_COUNT: i64 = 10_000;
 
-type Result<T> = std::result::Result<T, Diagnostic>;
+impl Spec {
+    /// Reads and checks a spec.
+    pub fn parse(source: &Source) -> std::result::Result<Self, SourceError> {
+        bdl_grammar::parse(&source.text)
+            .and_then(|statements| check(source, &statements))
+            .map_err(|diagnostic| diagnostic.locate(source))
+    }
+}
 
-pub(crate) fn spec(source: &Source, statements: &[Statement<'_>]) -> Result<Spec> {
+fn check(source: &Source, statements: &[Statement<'_>]) -> Result<Spec> {
     refuse_repeats(statements)?;
     let name = statements
         .iter()
@@ -69,46 +80,7 @@ fn refuse_repeats(statements: &[Statement<'_>]) -> Result<()> {
     Ok(())
 }
 
-struct Checker<'a> {
-    text: &'a str,
-    /// Every name that the spec declares, also further down.
-    all_names: Vec<&'a str>,
-    symbols: Vec<Symbol<'a>>,
-    params: Vec<Param>,
-    attributes: Vec<Attribute>,
-    program: Program,
-    /// Where the expression in hand stands, and the slots that it has named so far.
-    place: Place<'a>,
-    mentions: BTreeSet<usize>,
-}
-
 impl<'a> Checker<'a> {
-    fn new(text: &'a str, statements: &[Statement<'a>]) -> Self {
-        let mut all_names = Vec::new();
-        let mut params = 0;
-        for statement in statements {
-            if let StatementKind::Declaration { is_param, names, .. } = &statement.kind {
-                all_names.extend(names.iter().map(|name| name.text));
-                params += if *is_param { names.len() } else { 0 };
-            }
-        }
-        Self {
-            text,
-            all_names,
-            symbols: Vec::new(),
-            params: Vec::new(),
-            attributes: Vec::new(),
-            program: Program { slots: params, ..Program::default() },
-            place: Place::Require,
-            mentions: BTreeSet::new(),
-        }
-    }
-
-    fn enter(&mut self, place: Place<'a>) {
-        self.place = place;
-        self.mentions.clear();
-    }
-
     fn declare(&mut self, is_param: bool, names: &[Token<'a>], value: &Syntax<'a>) -> Result<()> {
         let slot = if is_param { self.params.len() } else { self.new_slots(names.len()) };
         let earlier_attributes = self.attributes.len();
@@ -150,11 +122,6 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn new_slots(&mut self, count: usize) -> usize {
-        self.program.slots += count;
-        self.program.slots - count
-    }
-
     fn rules(&mut self, statements: &[Statement<'a>]) -> Result<Rules> {
         let mut rules = Rules::default();
         for Statement { keyword, kind } in statements {
@@ -193,21 +160,4 @@ impl<'a> Checker<'a> {
         let mentions = std::mem::take(&mut self.mentions);
         Ok(Rule { condition, span: syntax.span.clone(), reason: None, mentions })
     }
-}
-
-/// The value of a number token, and its type: a point makes it a real.
-fn literal(token: Token<'_>) -> Result<(Real, Type)> {
-    let ty = if token.text.contains('.') { Type::Real } else { Type::Int };
-    let too_long = |_| Diagnostic::new(token.span(), "a number may have at most 18 digits");
-    Ok((token.text.parse().map_err(too_long)?, ty))
-}
-
-fn whole(token: Token<'_>, what: &str, least: i64, most: i64) -> Result<i64> {
-    let message = match literal(token)?.0.to_int() {
-        None => format!("{what} must be a whole number"),
-        Some(number) if number < least => format!("{what} must be at least {least}"),
-        Some(number) if number > most => format!("{what} must be at most {most}"),
-        Some(number) => return Ok(number),
-    };
-    Err(Diagnostic::new(token.span(), message))
 }

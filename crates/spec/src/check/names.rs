@@ -1,37 +1,13 @@
 //! What a name means, and where it may be used.
 
-use std::collections::BTreeSet;
-
 use bdl_grammar::{Expression as Syntax, Form, Token};
 use bdl_source::{Diagnostic, Span};
 
-use super::{Checker, Result};
+use super::{Checker, Place, Result, Symbol};
 use crate::{
     Range, Type,
     evaluate::{Expression, Number, Text},
 };
-
-/// A `param` or a `let`.
-pub(super) struct Symbol<'a> {
-    pub(super) name: &'a str,
-    pub(super) is_param: bool,
-    pub(super) ty: Type,
-    pub(super) slot: usize,
-    /// The attributes that it depends on, also through other names.
-    pub(super) attributes: BTreeSet<usize>,
-}
-
-/// Where an expression stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place<'a> {
-    /// In the declaration of this name.
-    Declaration(&'a str),
-    Choice,
-    Require,
-    Restrict,
-    Quota,
-    Size,
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn define(&mut self, name: Token<'a>, symbol: Symbol<'a>) -> Result<()> {

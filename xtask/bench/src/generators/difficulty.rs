@@ -13,13 +13,9 @@ use bdl::{
 };
 
 use super::{
-    Reference,
-    expansions::Search,
-    released::{Released, Rows},
+    expansions::{Search, Texts},
+    released::{Reference, Released, Rows},
 };
-
-/// A domain and a problem.
-pub(super) type Texts = [String; 2];
 
 pub(super) fn run(reference: &Reference, mut search: Search, seeds: u64) -> Result<()> {
     let folder = tempfile::tempdir()?;

@@ -13,7 +13,8 @@ use bdl_checkout::binary;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::difficulty::Texts;
+/// A domain and a problem.
+pub(super) type Texts = [String; 2];
 
 /// So that a busy machine slows the benchmark down, but does not change it.
 const WALL_LIMIT: Duration = Duration::from_secs(600);

@@ -9,6 +9,7 @@ mod speed;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use released::Reference;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Benchmark {
@@ -31,15 +32,6 @@ pub(crate) enum Benchmark {
         #[arg(long, default_value_t = 2)]
         seconds: u64,
     },
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Reference {
-    /// The reference data, whose `generators` folder has the released tasks and their parameters.
-    #[arg(long, env = "BDL_DATA")]
-    data: PathBuf,
-    /// Measure only these domains.
-    domains: Vec<String>,
 }
 
 impl Benchmark {

@@ -10,7 +10,14 @@ use bdl::{
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::Reference;
+#[derive(clap::Args)]
+pub(crate) struct Reference {
+    /// The reference data, whose `generators` folder has the released tasks and their parameters.
+    #[arg(long, env = "BDL_DATA")]
+    data: PathBuf,
+    /// Measure only these domains.
+    domains: Vec<String>,
+}
 
 impl Reference {
     pub(super) fn path(&self, file: &str) -> PathBuf {

@@ -10,9 +10,8 @@ use bdl_process::Report;
 use itertools::Itertools;
 
 use super::{
-    Reference,
     growth::Growth,
-    released::{Released, Rows},
+    released::{Reference, Released, Rows},
 };
 use crate::experiments::Desk;
 

@@ -14,7 +14,7 @@ use bdl::{
 };
 use itertools::Itertools;
 
-use super::{Laboratory, STUDY_SECONDS, read, reported};
+use super::laboratory::{Laboratory, STUDY_SECONDS, read, reported};
 use crate::{
     Check, Findings,
     Tolerance::{AtLeast, Exact},

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use bdl::{report::Item, stats::mean};
 use itertools::Itertools;
 
-use super::{Laboratory, STUDY_SECONDS, read, reported};
+use super::laboratory::{Laboratory, STUDY_SECONDS, read, reported};
 use crate::{Check, Findings, Tolerance::AtLeast};
 
 const HELD: [&str; 4] = ["locations=9", "packages=9", "edgefactor=1.5", "edgeweight=25"];

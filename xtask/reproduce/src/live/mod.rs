@@ -3,24 +3,18 @@
 mod ablation;
 mod flags;
 mod fuel;
+mod laboratory;
 mod sets;
 
-use std::{
-    ffi::OsString,
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-};
+use std::path::Path;
 
-use anyhow::{Context as _, Result};
-use bdl::{
-    analysis::{self, ReadOptions},
-    report::{self, Contents, Item},
-    runs::Results,
-};
-use bdl_checkout::binary;
+use anyhow::Result;
+use bdl::report;
+
+use self::laboratory::{Laboratory, STUDY_SECONDS};
+use super::{Context, Findings, Part};
 
 pub(super) use self::flags::Flags;
-use super::{Context, Findings, Part};
 
 pub(super) const PART: Part = Part {
     name: "live",
@@ -28,16 +22,6 @@ pub(super) const PART: Part = Part {
     files: &[],
     run,
 };
-
-/// The limit of each run in the ablation and the sweep, at either scale.
-const STUDY_SECONDS: f64 = 1.0;
-
-/// What all three experiments are made with.
-struct Laboratory<'a> {
-    flags: &'a Flags,
-    bdl: PathBuf,
-    folder: PathBuf,
-}
 
 fn run(context: &Context, findings: &mut Findings) -> Result<()> {
     let laboratory = &Laboratory::new(context.live, context.out)?;
@@ -64,34 +48,4 @@ pub(super) fn cost(flags: &Flags, out: &Path) -> Result<String> {
          planners on them, and {studies} for the ablation and the sweep.",
         report::words::count(sets, "set")
     ))
-}
-
-impl<'a> Laboratory<'a> {
-    fn new(flags: &'a Flags, out: &Path) -> Result<Self> {
-        Ok(Self { flags, bdl: binary::bdl()?, folder: std::path::absolute(out)?.join("live") })
-    }
-
-    /// A subcommand that runs planners here and writes to `out`. Only its progress is shown.
-    fn command(&self, subcommand: &str, seconds: f64, out: &Path) -> Command {
-        let mut command = Command::new(&self.bdl);
-        command.args([subcommand, "--time-limit", &format!("{seconds}s"), "--out"]).arg(out);
-        command.args(self.local_flags()).stdout(Stdio::null());
-        command
-    }
-
-    fn local_flags(&self) -> Vec<OsString> {
-        let mut words = vec!["--store".into(), self.folder.join("store").into()];
-        words.extend(self.flags.jobs.map(|jobs| format!("--jobs={jobs}").into()));
-        words
-    }
-}
-
-fn read(experiment: PathBuf) -> Result<Results> {
-    Ok(analysis::read(&[experiment], &ReadOptions::default(), &|note| eprintln!("  {note}"))?)
-}
-
-/// One table or plot of `bdl report`.
-fn reported(results: &Results, name: &str) -> Result<Item> {
-    let mut document = report::report(results, None, &Contents::Named(vec![name.into()]))?;
-    document.items.pop().with_context(|| format!("the report has no `{name}`"))
 }

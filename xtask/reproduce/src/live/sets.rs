@@ -17,7 +17,10 @@ use bdl::{
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{Laboratory, flags::Plan, read};
+use super::{
+    flags::Plan,
+    laboratory::{Laboratory, read},
+};
 use crate::{
     Check, Findings,
     Tolerance::{AtLeast, AtMost, Exact, Within},

@@ -9,14 +9,14 @@ use bdl_spec::{Configuration, Excluded, Parameters, Range, Spec, Track, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::TASKS;
+use super::records::TASKS;
 
 /// They are meant to be soft, but their slack has the wrong sign.
 pub(super) const QUOTAS: Strictness = Strictness::Hard;
 
 /// A task as Autoscale tells it from others: also by values that never reach the generator.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Task {
+pub(super) struct TaskKey {
     pub(super) parameters: Parameters,
     unused: [i64; 2],
 }
@@ -56,7 +56,7 @@ pub(super) fn tasks<'a>(
     stored: &'a Sequence,
     spec: &'a Spec,
     configuration: Configuration,
-) -> impl Iterator<Item = Task> + 'a {
+) -> impl Iterator<Item = TaskKey> + 'a {
     let lines = spec.attributes().iter().filter_map(|it| Some((&it.range, stored.line(&it.name)?)));
     let mut lines = Vec::from_iter(lines.map(|(range, line)| {
         offsets(if let Range::Grid { .. } = range { 0 } else { line.base }, slope(line))
@@ -79,7 +79,12 @@ fn slope(line: Line) -> f64 {
 }
 
 /// Adds the unused values, and takes shares of a board in floating point: 0.7 of 90 cells are 62.
-fn adjusted(parameters: Parameters, step: usize, stored: &Sequence, spec: &Spec) -> Option<Task> {
+fn adjusted(
+    parameters: Parameters,
+    step: usize,
+    stored: &Sequence,
+    spec: &Spec,
+) -> Option<TaskKey> {
     let param = |name| parameters[spec.param_index(name).ok()?].to_int::<i64>();
     let helper = |name| {
         let line = stored.line(name)?;
@@ -96,17 +101,17 @@ fn adjusted(parameters: Parameters, step: usize, stored: &Sequence, spec: &Spec)
             let share: f64 = stored.choice("percentage_cells_locked")?.parse().ok()?;
             let locks = ((param("x")? * param("y")?) as f64 * share) as i64;
             let unused = [helper("extra_keys")?, share.to_bits().cast_signed()];
-            Task { parameters: with("locks", locks.max(param("shapes")?)), unused }
+            TaskKey { parameters: with("locks", locks.max(param("shapes")?)), unused }
         }
         "snake" => {
             let percent: f64 =
                 stored.choice("num_spawn_apples")?.strip_suffix('%')?.parse().ok()?;
             let apples = ((param("x_grid")? * param("y_grid")?) as f64 * (percent / 100.0)) as i64;
             let apples = apples.min(param("num_initial_apples")?);
-            Task { parameters: with("num_initial_apples", apples), unused: [0; 2] }
+            TaskKey { parameters: with("num_initial_apples", apples), unused: [0; 2] }
         }
-        "logistics" => Task { unused: [helper("extra_trucks")?, 0], parameters },
-        _ => Task { parameters, unused: [0; 2] },
+        "logistics" => TaskKey { unused: [helper("extra_trucks")?, 0], parameters },
+        _ => TaskKey { parameters, unused: [0; 2] },
     })
 }
 

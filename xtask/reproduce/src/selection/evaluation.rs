@@ -9,9 +9,8 @@ use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    TASKS,
-    accidents::{self, Task},
-    records::{Records, Sample},
+    accidents::{self, TaskKey},
+    records::{Records, Sample, TASKS},
 };
 
 /// The penalty ignores shorter times.
@@ -48,7 +47,7 @@ impl Evaluated {
 pub(super) fn evaluate(records: &Records, track: Track) -> Vec<Evaluated> {
     let Records { spec, samples, sequences } = records;
     let mut numbers = FxHashMap::default();
-    let mut number = |task: &Task| {
+    let mut number = |task: &TaskKey| {
         let unused = numbers.len();
         *numbers.entry(task.clone()).or_insert(unused)
     };

@@ -33,8 +33,6 @@ pub(super) const PART: Part = Part {
 };
 
 const TRACKS: [(&str, Track); 2] = [("opt", Track::Optimal), ("sat", Track::Agile)];
-/// The size of a set, and the most tasks that a sequence has.
-const TASKS: usize = 30;
 /// The logs round penalties to two decimals.
 const PENALTY_TOLERANCE: f64 = 0.005_000_001;
 const OBJECTIVE_TOLERANCE: f64 = 1e-6;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bdl::select::program::{Conflicts, Problem, Range, Rule, Strictness};
 use bdl_spec::Spec;
 
-use super::{TASKS, accidents, evaluation::Evaluated};
+use super::{accidents, evaluation::Evaluated, records::TASKS};
 
 const SHORTEST_RANGE: usize = 5;
 /// A range starts no later than at the first task that takes longer than this.

@@ -9,6 +9,9 @@ use bdl_scaling::{PerRole, Role};
 use bdl_spec::{Parameters, Spec};
 use rustc_hash::FxHashMap;
 
+/// The size of a set, and the most tasks that a sequence has.
+pub(super) const TASKS: usize = 30;
+
 /// All rounds of tuning for one domain.
 pub(super) struct Records {
     pub(super) spec: Spec,

@@ -2,15 +2,8 @@
 
 use bdl_source::Diagnostic;
 
+use super::Original;
 use crate::{Param, Parameters, Spec, Type, Value, evaluate::Frame, rules::Rule};
-
-/// The spec that a generator was written for.
-#[derive(Clone, Debug)]
-pub(crate) struct Original {
-    pub(crate) spec: Spec,
-    /// For each of its params, the position in the user's spec.
-    positions: Vec<usize>,
-}
 
 impl Spec {
     /// Makes this spec drive the generator of `original`, whose params it must declare in any order.
