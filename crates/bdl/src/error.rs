@@ -107,6 +107,15 @@ impl From<bdl_observe::Stopped> for Error {
     }
 }
 
+impl From<bdl_portfolio::Error> for Error {
+    fn from(error: bdl_portfolio::Error) -> Self {
+        match error {
+            bdl_portfolio::Error::Input(message) => Self::Input(message),
+            bdl_portfolio::Error::Stopped(stopped) => stopped.into(),
+        }
+    }
+}
+
 impl From<SourceError> for Error {
     fn from(error: SourceError) -> Self {
         Self::input(error)

@@ -17,7 +17,7 @@ impl ForceFlag {
     pub(crate) fn writer(self) -> Writer {
         Writer {
             force: self.force,
-            notify: Arc::new(|line| terminal::message(line)),
+            notify: Arc::new(terminal::Terminal::default()),
             ..Writer::default()
         }
     }

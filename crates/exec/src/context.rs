@@ -2,13 +2,14 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use bdl_observe::Observer;
 use bdl_process::Stop;
 use bdl_store::{Client, Store};
 
 use crate::{Result, Reuse};
 
 /// Receives messages for the user.
-pub type Notify = Arc<dyn Fn(&str) + Send + Sync>;
+pub type Notify = Arc<dyn Observer>;
 
 /// What a runner needs besides a place.
 #[derive(Clone)]

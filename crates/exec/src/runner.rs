@@ -84,8 +84,8 @@ impl Runner {
             lookup => {
                 let is_redone = matches!(lookup, Some(Lookup::Unconfirmed));
                 if let Some(notify) = self.notify.take_if(|_| is_redone) {
-                    notify(&format!(
-                        "note: earlier runs of `{}` are made again, as we cannot see what it calls\n\
+                    notify.note(format_args!(
+                        "earlier runs of `{}` are made again, as we cannot see what it calls\n\
                          help: --reuse keeps them, and so does listing its `files` from now on",
                         job.planner.family()
                     ));

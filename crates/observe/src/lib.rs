@@ -3,7 +3,10 @@
 //! The libraries print nothing, so every workflow takes a `&dyn Observer`. A closure over [`Event`]
 //! is one. Events own their text, since Rust could not infer such a closure's type otherwise.
 
-use std::fmt::{self, Display};
+use std::{
+    fmt::{self, Display},
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 /// Follows a workflow, possibly from several of its threads.
 pub trait Observer: Send + Sync {
@@ -109,6 +112,36 @@ impl Display for Event {
 /// The observer asked the work to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stopped;
+
+impl Display for Stopped {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Stopped {}
+
+/// The progress of work in a known number of pieces, which several threads may do.
+pub struct Tally<'a> {
+    observer: &'a dyn Observer,
+    done: AtomicUsize,
+    total: usize,
+    pieces: &'a str,
+}
+
+impl<'a> Tally<'a> {
+    /// None is done yet of so many `pieces`, which is a plural such as `tasks`.
+    pub fn new(observer: &'a dyn Observer, total: usize, pieces: &'a str) -> Self {
+        Self { observer, done: AtomicUsize::new(0), total, pieces }
+    }
+
+    /// Reports that one more is done.
+    pub fn add_one(&self) -> Result<(), Stopped> {
+        let Self { observer, total, pieces, .. } = *self;
+        let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
+        observer.advance(done as f64, total as f64, format_args!("{done} of {total} {pieces}"))
+    }
+}
 
 #[cfg(test)]
 mod tests {

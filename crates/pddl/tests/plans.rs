@@ -69,6 +69,7 @@ fn nothing_that_could_be_a_step_is_passed_over() {
         "4:",
         "(switch-off red",
         "switch-off(red",
+        "4: switch-off r\u{e9}d",
         "then (switch-off red)",
         "or rather\n(switch-off red)",
         "(switch-off ?l)",

@@ -3,7 +3,7 @@
 use bdl_runs::{Results, Run};
 use rayon::prelude::*;
 
-use crate::{Error, Portfolio, Schedule, Target, Task};
+use crate::{Error, Portfolio, Schedule, Scope, Target, TaskFeatures};
 
 /// Far above the few hundred of the largest scenarios. Linear models take the square of it.
 const MOST_FEATURES: usize = 5_000;
@@ -24,6 +24,8 @@ pub struct Features {
     pub names: Vec<String>,
     /// By task, then by name. A value that could not be computed is `None`.
     pub rows: Vec<Vec<Option<f64>>>,
+    /// By task, the seconds that it took to compute them. Empty if that is not known.
+    pub seconds: Vec<f64>,
 }
 
 impl Dataset {
@@ -34,7 +36,9 @@ impl Dataset {
         target: Target,
     ) -> Result<Self, Error> {
         let time_limit = results.time_limit().filter(|&limit| limit > 0.0).ok_or_else(|| {
-            Error("the results do not state their time limit\nhelp: give --time-limit".into())
+            Error::Input(
+                "the results do not state their time limit\nhelp: give --time-limit".into(),
+            )
         })?;
         results.cut_off(time_limit);
         if results.runs().iter().any(|run| run.time.is_some_and(|time| time > time_limit)) {
@@ -43,7 +47,7 @@ impl Dataset {
         }
         if features.names.len() > MOST_FEATURES {
             let count = features.names.len();
-            return Err(Error(format!(
+            return Err(Error::Input(format!(
                 "{count} features are too many: the most is {MOST_FEATURES}"
             )));
         }
@@ -60,7 +64,9 @@ impl Dataset {
             data.require(flaw, |run| !run.is_solved() || run.cost.is_some())?;
         }
         if !data.results.runs().iter().any(Run::is_solved) {
-            return Err(Error("no planner solves any task, so there is nothing to learn".into()));
+            return Err(Error::Input(
+                "no planner solves any task, so there is nothing to learn".into(),
+            ));
         }
         Ok(data)
     }
@@ -71,7 +77,7 @@ impl Dataset {
         };
         let planner = &self.planners[cell % self.planners.len()];
         let task = self.task_name(cell / self.planners.len());
-        Err(Error(format!("the run of `{planner}` on `{task}` {flaw}")))
+        Err(Error::Input(format!("the run of `{planner}` on `{task}` {flaw}")))
     }
 
     /// The runs.
@@ -95,8 +101,8 @@ impl Dataset {
     }
 
     /// What a portfolio may know about a task.
-    pub fn task(&self, task: usize) -> Task<'_> {
-        Task { domain: self.domain(task), features: &self.features.rows[task] }
+    pub fn task(&self, task: usize) -> TaskFeatures<'_> {
+        TaskFeatures { domain: self.domain(task), features: &self.features.rows[task] }
     }
 
     /// A task as `domain:problem`.
@@ -110,15 +116,27 @@ impl Dataset {
 
     /// How many of some tasks a portfolio that was learned from this table would solve.
     pub fn solved_by(&self, portfolio: &Portfolio, tasks: &[usize]) -> usize {
-        let run = |&task: &usize| {
-            self.simulate(&portfolio.choose(self.task(task)), task, portfolio.target)
-        };
+        let run = |&task: &usize| self.run_of(portfolio, task).1;
         tasks.par_iter().map(run).filter(Run::is_solved).count()
     }
 
-    /// The run of a schedule of this table's planners.
-    pub(crate) fn simulate(&self, schedule: &Schedule, task: usize, target: Target) -> Run {
-        schedule.simulate(target, |name| {
+    /// A portfolio's schedule for a task, and its run. One that goes by features pays for them.
+    pub(crate) fn run_of(&self, portfolio: &Portfolio, task: usize) -> (Schedule, Run) {
+        let schedule = portfolio.choose(self.task(task));
+        let spent = self.features.seconds.get(task).filter(|_| portfolio.scope() == Scope::Task);
+        let run = self.simulate(&schedule, task, portfolio.target, spent.map_or(0.0, |it| *it));
+        (schedule, run)
+    }
+
+    /// The run of a schedule of this table's planners, which starts after some seconds are `spent`.
+    pub(crate) fn simulate(
+        &self,
+        schedule: &Schedule,
+        task: usize,
+        target: Target,
+        spent: f64,
+    ) -> Run {
+        schedule.simulate_after(spent, target, |name| {
             *self.results.run(task, self.results.planner(name).expect("it was learned from them"))
         })
     }

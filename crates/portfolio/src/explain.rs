@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    Gap, Portfolio, Schedule, Scope, Target, Task,
+    Gap, Portfolio, Schedule, Scope, Target, TaskFeatures,
     models::{Condition, Model},
-    portfolio::{Chooser, Policy, Ranking},
+    policy::{Chooser, Policy, Ranking},
 };
 
 /// A portfolio, in terms that people can read.
@@ -119,7 +119,7 @@ impl Portfolio {
     }
 
     /// What it chooses for a task, and why.
-    pub fn explain(&self, task: Task<'_>) -> Choice {
+    pub fn explain(&self, task: TaskFeatures<'_>) -> Choice {
         let mut choice = Choice {
             schedule: self.choose(task),
             reason: String::new(),
@@ -210,7 +210,7 @@ impl Portfolio {
     }
 
     /// Names the features whose values no training task reached.
-    fn outliers(&self, task: Task<'_>) -> Option<String> {
+    fn outliers(&self, task: TaskFeatures<'_>) -> Option<String> {
         const MOST_NAMED: usize = 3;
         let known = self
             .features

@@ -31,7 +31,7 @@ pub fn fast_downward<E: From<Error>>(
         schedule.merged().slices.into_iter().sorted_by(|a, b| b.seconds.total_cmp(&a.seconds));
     for Slice { planner, seconds } in slices {
         let no_bound = || {
-            Error(format!(
+            Error::Input(format!(
                 "cannot pass the best cost so far to `{planner}`\n\
                  help: give its search with --search, and `bound=BOUND` in it"
             ))

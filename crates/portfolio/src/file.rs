@@ -8,17 +8,23 @@ use serde_json::ser::{Formatter, Serializer};
 
 use crate::{Error, Portfolio, Schedule};
 
-/// Its version is raised whenever a program that knows only the one before would misread a file.
-pub(crate) const FORMAT: StoredFormat =
-    StoredFormat { noun: "portfolio", writer: "bdl portfolio train", key: "version", version: 1 };
+const FORMAT: StoredFormat = StoredFormat {
+    noun: "portfolio",
+    writer: "bdl portfolio train",
+    key: "version",
+    version: Portfolio::VERSION,
+};
 
 impl Portfolio {
     /// Reads a portfolio file.
     pub fn parse(source: &Source) -> Result<Self, Error> {
-        let portfolio: Self = FORMAT.parse(source).map_err(|error| Error(error.to_string()))?;
+        let portfolio: Self =
+            FORMAT.parse(source).map_err(|error| Error::Input(error.to_string()))?;
         match portfolio.flaw() {
             None => Ok(portfolio),
-            Some(flaw) => Err(Error(format!("{} is no valid portfolio: {flaw}", source.name))),
+            Some(flaw) => {
+                Err(Error::Input(format!("{} is no valid portfolio: {flaw}", source.name)))
+            }
         }
     }
 
@@ -36,7 +42,7 @@ impl Portfolio {
         if self.time_limit <= 0.0 || self.time_limit > LONGEST {
             return Some(format!("the time limit is not above zero and at most {LONGEST} s"));
         }
-        let misfit = self.policy.chooser().is_some_and(|chooser| !chooser.fits(self));
+        let misfit = self.policy.chooser().is_some_and(|chooser| !chooser.fits(self.context()));
         self.written_schedules()
             .find_map(|schedule| self.flaw_of(schedule))
             .or(misfit.then(|| "its model does not fit its planners and features".into()))

@@ -1,4 +1,4 @@
-//! What a portfolio is learned for.
+//! What a portfolio is learned for, and how it is run.
 
 use std::{fmt, str::FromStr};
 
@@ -47,6 +47,18 @@ pub enum Scope {
     Task,
 }
 
+/// How the planners of a schedule share the machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// One after the other, each with all its time at once.
+    Sequence,
+    /// By turns, between which a planner is suspended.
+    RoundRobin,
+    /// On several cores, each with a sequence of its own.
+    Parallel,
+}
+
 impl Target {
     /// The score of each of a task's runs, from 0 to 1.
     pub(crate) fn scores(self, runs: &[Run], limit: f64) -> Vec<f64> {
@@ -84,4 +96,4 @@ macro_rules! spelled_as_stored {
     )*};
 }
 
-spelled_as_stored!(Target, Scope, crate::Mode);
+spelled_as_stored!(Target, Scope, Mode);

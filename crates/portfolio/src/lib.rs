@@ -3,7 +3,8 @@
 //! A [`Portfolio`] maps a task to a [`Schedule`]. A [`Method`] is a way to learn one for a [`Goal`],
 //! and one simulator, [`Schedule::simulate`], scores them all. A method sees only a copy of its
 //! training tasks, so nothing about a test task can reach it. [`Cedalion`] alone asks for new runs.
-//! Nothing here reads a file or a clock.
+//! `policy` has what a portfolio does with a task, and `methods` how that is learned. Nothing here
+//! reads a file or a clock.
 
 mod allot;
 mod cedalion;
@@ -11,12 +12,15 @@ mod dataset;
 mod evaluate;
 mod explain;
 mod export;
+mod feature;
 mod file;
 mod goal;
 mod methods;
 mod models;
+mod policy;
 mod portfolio;
 mod schedule;
+mod simulator;
 #[cfg(test)]
 mod tests;
 mod training;
@@ -30,13 +34,20 @@ pub use evaluate::{
 };
 pub use explain::{Choice, Named, Overview, Rule};
 pub use export::{Configuration, fast_downward};
-pub use goal::{Goal, Scope, Target};
+pub use feature::TaskFeatures;
+pub use goal::{Goal, Mode, Scope, Target};
 pub use methods::{METHODS, Method, Recipe, Setting};
-pub use portfolio::{Gap, Portfolio, Task};
+pub use portfolio::{Gap, Portfolio};
 pub use schedule::{Schedule, Slice};
-pub use turns::{Mode, Turns};
+pub use turns::Turns;
 
-/// Why something that the user asked for cannot be done. Advice is on a `help:` line.
+/// Why something that the user asked for is not done.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+pub enum Error {
+    /// It cannot be done with this input. Advice is on a `help:` line.
+    #[error("{0}")]
+    Input(String),
+    /// The observer has stopped the work.
+    #[error(transparent)]
+    Stopped(#[from] bdl_observe::Stopped),
+}

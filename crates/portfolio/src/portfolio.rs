@@ -8,10 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Schedule, Scope, Target,
-    file::FORMAT,
-    methods::{Bus, Confident, Neighbours, Pick},
-    models::Model,
-    training::{Feature, complete},
+    feature::{Feature, TaskFeatures, complete},
+    policy::{Context, Policy},
 };
 
 /// What to run on a task. Its fields, and those of all that it holds, are the stored format.
@@ -50,15 +48,6 @@ pub struct Portfolio {
     pub(crate) policy: Policy,
 }
 
-/// What a portfolio may know about a task.
-#[derive(Clone, Copy, Debug)]
-pub struct Task<'a> {
-    /// The name of its domain, as in the results.
-    pub domain: &'a str,
-    /// In the order of [`Portfolio::feature_names`]. Empty if none is known.
-    pub features: &'a [Option<f64>],
-}
-
 /// What a schedule scores on the tasks that it was fitted to, and the most that any could.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -69,46 +58,10 @@ pub struct Gap {
     pub bound: f64,
 }
 
-/// How a portfolio departs from its general schedule.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Policy {
-    #[default]
-    Fixed,
-    ByDomain(BTreeMap<String, Schedule>),
-    Pick(Pick),
-    Confident(Confident),
-    Bus(Bus),
-    Neighbours(Neighbours),
-}
-
-/// A policy that goes by a task's features.
-pub(crate) trait Chooser {
-    /// The task's schedule, unless the general one is the better bet.
-    fn schedule(&self, portfolio: &Portfolio, features: &[f64]) -> Option<Schedule>;
-
-    /// What it expects of the planners.
-    fn ranking(&self, features: &[f64]) -> Ranking;
-
-    /// The model that says most about its choices, if it has one that stands alone.
-    fn model(&self) -> Option<&Model>;
-
-    /// How much each feature matters, in any unit.
-    fn importance(&self, features: usize) -> Vec<f64> {
-        self.model().map_or_else(Vec::new, |model| model.importance(features))
-    }
-
-    /// Whether all its indices and lengths fit the portfolio, as they may not in an edited file.
-    fn fits(&self, portfolio: &Portfolio) -> bool;
-}
-
-/// Planners and what is predicted for them, the best first.
-pub(crate) struct Ranking {
-    pub(crate) meaning: &'static str,
-    pub(crate) planners: Vec<(usize, f64)>,
-}
-
 impl Portfolio {
+    /// It is raised whenever a program that knows only the one before would misread a file.
+    pub(crate) const VERSION: u32 = 1;
+
     /// One schedule for all tasks.
     pub(crate) fn fixed(
         method: String,
@@ -117,7 +70,7 @@ impl Portfolio {
         schedule: Schedule,
     ) -> Self {
         Self {
-            version: FORMAT.version,
+            version: Self::VERSION,
             method,
             target,
             optimal: false,
@@ -133,11 +86,11 @@ impl Portfolio {
     }
 
     /// The schedule for a task.
-    pub fn choose(&self, task: Task<'_>) -> Schedule {
+    pub fn choose(&self, task: TaskFeatures<'_>) -> Schedule {
         let special = match &self.policy {
             Policy::ByDomain(schedules) => schedules.get(task.domain).cloned(),
             policy => (policy.chooser().zip(self.features_of(task)))
-                .and_then(|(chooser, features)| chooser.schedule(self, &features)),
+                .and_then(|(chooser, features)| chooser.schedule(self.context(), &features)),
         };
         special.unwrap_or_else(|| self.schedule.clone())
     }
@@ -180,31 +133,15 @@ impl Portfolio {
         self.trained_on.contains_key(domain)
     }
 
+    pub(crate) fn context(&self) -> Context<'_> {
+        let Self { target, time_limit, .. } = *self;
+        Context { planners: &self.planners, features: self.features.len(), target, time_limit }
+    }
+
     /// A value for every feature, unless the task has none at all.
-    pub(crate) fn features_of(&self, task: Task<'_>) -> Option<Vec<f64>> {
+    pub(crate) fn features_of(&self, task: TaskFeatures<'_>) -> Option<Vec<f64>> {
         let known =
             task.features.len() == self.features.len() && task.features.iter().any(Option::is_some);
         known.then(|| complete(&self.features, task.features))
-    }
-}
-
-impl Policy {
-    pub(crate) fn chooser(&self) -> Option<&dyn Chooser> {
-        match self {
-            Self::Fixed | Self::ByDomain(_) => None,
-            Self::Pick(chooser) => Some(chooser),
-            Self::Confident(chooser) => Some(chooser),
-            Self::Bus(chooser) => Some(chooser),
-            Self::Neighbours(chooser) => Some(chooser),
-        }
-    }
-}
-
-impl Ranking {
-    /// The highest value first. Among equals, the earlier planner leads.
-    pub(crate) fn new(meaning: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
-        let mut planners: Vec<_> = values.into_iter().enumerate().collect();
-        planners.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Self { meaning, planners }
     }
 }

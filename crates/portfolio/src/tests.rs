@@ -1,5 +1,6 @@
 //! What holds for every method, on a world in which the right answers are known.
 
+use bdl_observe::Tally;
 use bdl_runs::{Builder, Outcome, Run};
 use bdl_source::Source;
 use itertools::Itertools;
@@ -53,7 +54,11 @@ fn dataset(rows: &[Row]) -> Dataset {
         }
     }
     let names = ["width", "size", "noise"].map(String::from).into();
-    let features = Features { names, rows: rows.iter().map(|row| row.features.clone()).collect() };
+    let features = Features {
+        names,
+        rows: rows.iter().map(|row| row.features.clone()).collect(),
+        seconds: Vec::new(),
+    };
     Dataset::new(table.finish().unwrap(), features, Target::Quality).unwrap()
 }
 
@@ -75,7 +80,9 @@ fn evaluate(names: &[&str], split: Split, goal: Goal) -> impl Fn(&str) -> Perfor
     let folds = split.folds(&data, &all(&data), 0).unwrap();
     let recipes = names.iter().map(|&name| (name.to_owned(), name.parse().unwrap())).collect_vec();
     let evaluation =
-        Trial { data: &data, folds: &folds, goal, tick: &|| {} }.evaluate(&recipes).unwrap();
+        Trial { data: &data, folds: &folds, goal, progress: &Tally::new(&|_| {}, 0, "trainings") }
+            .evaluate(&recipes)
+            .unwrap();
     move |name| evaluation.methods.iter().find(|method| method.0 == name).unwrap().1.clone()
 }
 
@@ -186,8 +193,8 @@ fn a_stranger_gets_the_general_schedule_and_a_warning() {
     let familiar = portfolio.explain(data.task(39));
     assert_eq!((&*familiar.ratings[0].name, &*familiar.influences[0].name), ("wide", "width"));
     assert!(familiar.warnings.is_empty() && data.solved_by(&portfolio, &[18, 38]) == 2);
-    let stranger =
-        portfolio.explain(Task { domain: "new", features: &[Some(900.0), Some(5.0), None] });
+    let stranger = portfolio
+        .explain(TaskFeatures { domain: "new", features: &[Some(900.0), Some(5.0), None] });
     assert_eq!(stranger.schedule, portfolio.schedule);
     assert!(stranger.warnings[0].contains("width is 900"), "{:?}", stranger.warnings);
 }

@@ -3,11 +3,11 @@
 use bdl_runs::Run;
 use bdl_stats::{quantile, sorted};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use crate::{
     Dataset, Goal, Schedule, Target,
-    allot::{Allotment, Demands, STEPS, greedy_moves},
+    allot::{Allotment, Demands, STEPS, arrange},
+    feature::{Feature, complete},
     schedule::ROUNDING,
 };
 
@@ -34,17 +34,6 @@ pub(crate) struct Example<'a> {
     /// The target's score for each planner, if it has all the time to itself.
     pub(crate) scores: Vec<f64>,
     pub(crate) features: Vec<f64>,
-}
-
-/// What the training saw of a feature.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Feature {
-    pub(crate) name: String,
-    pub(crate) least: f64,
-    /// It stands in for a missing value.
-    pub(crate) median: f64,
-    pub(crate) most: f64,
 }
 
 /// What counts alike in training.
@@ -150,32 +139,4 @@ impl Example<'_> {
     pub(crate) fn is_solved(&self) -> bool {
         self.runs.iter().any(Run::is_solved)
     }
-}
-
-/// A task's features, with the median for each that is missing.
-pub(crate) fn complete(features: &[Feature], values: &[Option<f64>]) -> Vec<f64> {
-    features.iter().zip(values).map(|(feature, value)| value.unwrap_or(feature.median)).collect()
-}
-
-/// Stretches an allotment to the limit and puts it in order. For time, planners take turns so that
-/// the most tasks fall soonest. Otherwise each has one slice, and the short ones come first.
-pub(crate) fn arrange(
-    demands: &Demands,
-    allotment: Allotment,
-    target: Target,
-    limit: f64,
-) -> Schedule<usize> {
-    let allotment = if allotment.total() == 0 { allotment.with(&[0], STEPS) } else { allotment };
-    let mut left = allotment.fill(STEPS);
-    let mut turns = Vec::new();
-    if target == Target::Time {
-        turns = greedy_moves(&demands.met_by(&left), Allotment::none(demands.planners()), STEPS);
-        turns.iter().for_each(|&(planner, steps)| left.0[planner] -= steps);
-    }
-    turns.extend(left.0.into_iter().enumerate().sorted_by_key(|&(_, steps)| steps));
-    Schedule::new(turns.into_iter().map(|(planner, steps)| (planner, seconds(steps, limit))))
-}
-
-pub(crate) fn seconds(steps: u32, limit: f64) -> f64 {
-    f64::from(steps) * limit / f64::from(STEPS)
 }

@@ -1,20 +1,6 @@
 //! A schedule as it is carried out. The simulator and real runs both go by this.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Schedule, Slice};
-
-/// How the planners of a schedule share the machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mode {
-    /// One after the other, each with all its time at once.
-    Sequence,
-    /// By turns, between which a planner is suspended.
-    RoundRobin,
-    /// On several cores, each with a sequence of its own.
-    Parallel,
-}
+use crate::{Mode, Schedule, Slice};
 
 /// The turns that are still to come. Each is its slice's share of the time that is left.
 #[derive(Clone, Debug)]

@@ -123,7 +123,7 @@ impl Coordinator {
         let (job, grant) = answer?;
         grant.time.map_or(Ok(()), |time| self.spool.write_job_time(array, time))?;
         if self.last_array == 0 {
-            (self.context.notify)(&format!(
+            self.context.notify.tell(format_args!(
                 "submitted Slurm job {} to {} (runs: {}, array tasks: {})",
                 job.number,
                 grant.partitions.unwrap_or(job.cluster),
@@ -198,7 +198,7 @@ impl Coordinator {
         const USUAL: [&str; 3] = ["None", "Priority", "Resources"];
         for ArrayTask { reason, .. } in live.iter().filter(|task| task.state == "PENDING") {
             if !USUAL.contains(&reason.as_str()) && self.reasons.insert(reason.clone()) {
-                (self.context.notify)(&format!("Slurm keeps jobs waiting: {reason}"));
+                self.context.notify.tell(format_args!("Slurm keeps jobs waiting: {reason}"));
             }
         }
     }
@@ -217,7 +217,7 @@ impl Coordinator {
         let (blamed, others) = open.split_at(if got_somewhere { 1 } else { open.len() });
         blamed.iter().for_each(|&order| self.lose(order, &cause));
         self.unsubmitted.extend(others);
-        (self.context.notify)(&format!(
+        self.context.notify.tell(format_args!(
             "an array task ended early (runs lost: {}, submitted again: {})",
             open.len(),
             self.unsubmitted.len() - before
@@ -276,7 +276,7 @@ impl Drop for Coordinator {
             let clusters = self.spool.clusters().unwrap_or_default();
             let elsewhere = clusters.iter().filter(|it| !it.is_empty()).join(",");
             let flag = if elsewhere.is_empty() { "" } else { " --clusters " };
-            (self.context.notify)(&format!(
+            self.context.notify.tell(format_args!(
                 "runs still queued or running on Slurm: {runs}\n  \
                  to watch them:   bdl status\n  \
                  to collect them: repeat the command\n  \

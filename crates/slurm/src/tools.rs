@@ -102,8 +102,8 @@ impl Patience {
             };
             if !std::mem::replace(&mut has_warned, true) {
                 let minutes = LONGEST.as_secs() / 60;
-                (self.notify)(&format!(
-                    "warning: {error}\nwaiting up to {minutes} minutes for Slurm to answer"
+                self.notify.warn(format_args!(
+                    "{error}\nwaiting up to {minutes} minutes for Slurm to answer"
                 ));
             }
             if self.stop.wait(pause_after(started.elapsed())) {

@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bdl_observe::Observer;
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::{Error, Result, error::FORMAT};
@@ -37,7 +38,7 @@ pub struct Store {
 #[derive(Clone)]
 pub struct Client {
     /// Receives messages for the user.
-    pub notify: Arc<dyn Fn(&str) + Send + Sync>,
+    pub notify: Arc<dyn Observer>,
     /// Whether the user has asked to stop.
     pub is_stopped: Arc<dyn Fn() -> bool + Send + Sync>,
 }
@@ -131,7 +132,7 @@ impl Store {
     }
 
     pub(crate) fn tell(&self, message: &str) {
-        self.client.iter().for_each(|client| (client.notify)(message));
+        self.client.iter().for_each(|client| client.notify.tell(message));
     }
 }
 

@@ -123,6 +123,19 @@ fn a_scenario_brings_its_features_and_folds() {
     let solved = ["default", "single-best", "uniform", "hindsight"]
         .map(|name| found["methods"][name]["solved"].clone());
     assert_eq!(solved, [24, 12, 0, 12]);
+
+    // A solution takes 4000 of the 5000 s, so it is lost where both steps together take over 1000.
+    let costs = (0..24).map(|task| {
+        format!("'sat/crafted/f{task}.cnf',1,600,{}", ["600", "?", "0", "0"][task % 4])
+    });
+    sandbox.write("sat/feature_costs.arff", arff("basic,probing", costs.collect()));
+    let charged = sandbox.bdl("portfolio evaluate sat --method tree --json").json();
+    assert_eq!(charged["feature_seconds"], 750.0);
+    assert_eq!(charged["methods"]["tree"]["solved"], 18);
+    assert_eq!(charged["methods"]["tree"]["par10"], (18.0 * 4600.0 + 6.0 * 50_000.0) / 24.0);
+    for name in ["single-best", "hindsight", "oracle"] {
+        assert_eq!(charged["methods"][name]["par10"], found["methods"][name]["par10"]);
+    }
 }
 
 #[test]

@@ -119,7 +119,7 @@ impl Flags {
         let small = family.generate(twice, TRAINING_SEEDS, &home.join("small"))?;
         let large = family.generate(family.large, self.seed, &home.join("large"))?;
         let training = Training::new(settings.planner("bfws")?, suite::find(&[small])?, &home);
-        let by_domain = training.run(settings, &|_, _| {})?;
+        let by_domain = training.run(settings, &|_| {})?;
 
         let encoded = |planner: &str, kind: Kind| {
             let file = home.join(kind.file_name());
@@ -135,7 +135,7 @@ impl Flags {
             repetitions: 1,
             out: home.join("experiment"),
         };
-        experiment.run(settings, &mut |_| {})?;
+        experiment.run(settings, &|_| {})?;
 
         let results = analysis::read(&[experiment.out], &ReadOptions::default(), &|_| {})?;
         let find = |name: &str| results.planner(name).with_context(|| format!("no runs of {name}"));

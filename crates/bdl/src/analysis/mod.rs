@@ -8,6 +8,7 @@ mod sizes;
 use std::path::PathBuf;
 
 use bdl_formats::set::Set;
+use bdl_observe::Observer;
 use bdl_report::{AssessedSet, Contents, Document, NoSuchItem};
 use bdl_runs::Results;
 use bdl_stats::{Comparison, paired_runs};
@@ -27,9 +28,9 @@ pub fn report(
     pair: Option<[&str; 2]>,
     options: &ReadOptions,
     contents: &Contents,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<Document> {
-    let results = prepare(|options, notify| read(paths, options, notify), options, notify)?;
+    let results = prepare(|options, observer| read(paths, options, observer), options, observer)?;
     let pair = pair.map(|names| find_pair(&results, names)).transpose()?;
     Ok(bdl_report::report(&results, pair, contents)?)
 }
@@ -40,11 +41,11 @@ pub fn compare(
     names: Option<[&str; 2]>,
     options: &ReadOptions,
     contents: &Contents,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<(Comparison, Document)> {
     let read_pair =
-        |options: &_, notify: &dyn Fn(&str)| pair_of(&read(paths, options, notify)?, names);
-    let results = prepare(read_pair, options, notify)?;
+        |options: &_, observer: &dyn Observer| pair_of(&read(paths, options, observer)?, names);
+    let results = prepare(read_pair, options, observer)?;
     let comparison = Comparison::new(&results, [0, 1]);
     let document = bdl_report::comparison(&results, [0, 1], &comparison, contents)?;
     Ok((comparison, document))
@@ -55,15 +56,15 @@ pub fn assess(
     paths: &[PathBuf],
     options: &ReadOptions,
     contents: &Contents,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<(Vec<AssessedSet>, Document)> {
     let assess = |(name, mut results): (String, Results)| {
-        if let Some(seconds) = read::common_limit(&results, notify) {
+        if let Some(seconds) = read::common_limit(&results, observer) {
             results.cut_off(seconds);
         }
         AssessedSet { name, domains: bdl_stats::assess(&results) }
     };
-    let sets: Vec<_> = read::read_sets(paths, options, notify)?.into_iter().map(assess).collect();
+    let sets: Vec<_> = read::read_sets(paths, options, observer)?.into_iter().map(assess).collect();
     let document = bdl_report::assessment(&sets, contents)?;
     Ok((sets, document))
 }
@@ -80,12 +81,12 @@ pub fn difficulty_plot(set: &Set) -> String {
 
 /// What `read` gives, with one time limit for all runs, and with the sizes that sweeps imply.
 fn prepare(
-    read: impl Fn(&ReadOptions, &dyn Fn(&str)) -> Result<Results>,
+    read: impl Fn(&ReadOptions, &dyn Observer) -> Result<Results>,
     options: &ReadOptions,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<Results> {
-    let mut results = read(options, notify)?;
-    if let cut_off @ Some(_) = read::common_limit(&results, notify) {
+    let mut results = read(options, observer)?;
+    if let cut_off @ Some(_) = read::common_limit(&results, observer) {
         // Only the files know which plans an anytime planner had by then.
         results = read(&ReadOptions { cut_off, ..options.clone() }, &|_| {})?;
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bdl_formats::results::{self, ReadError};
+use bdl_observe::Observer;
 use bdl_runs::{Builder, Results, TableError};
 use itertools::Itertools;
 
@@ -25,11 +26,11 @@ pub struct ReadOptions {
 }
 
 /// Reads results of any kind into one table. A path written `LABEL=PATH` gets `LABEL/` before its
-/// planners' names. `notify` is told of anything that was inferred.
-pub fn read(paths: &[PathBuf], options: &ReadOptions, notify: &dyn Fn(&str)) -> Result<Results> {
+/// planners' names. The observer is told of anything that was inferred.
+pub fn read(paths: &[PathBuf], options: &ReadOptions, observer: &dyn Observer) -> Result<Results> {
     let paths = paths.iter().map(|path| split_label(path));
     let files = results::Options { plans_until: options.cut_off, ..options.files.clone() };
-    refine(results::read_labelled(paths, &files, notify)?, options, notify)
+    refine(results::read_labelled(paths, &files, observer)?, options, observer)
 }
 
 /// Reads each path as a benchmark set with a name. Paths are parts of one set if they have the
@@ -37,19 +38,20 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions, notify: &dyn Fn(&str)) -> 
 pub(super) fn read_sets(
     paths: &[PathBuf],
     options: &ReadOptions,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<Vec<(String, Results)>> {
     let mut sets: Vec<(Option<&str>, &Path, Results)> = Vec::new();
     let paths = paths.iter().map(|path| split_label(path)).collect_vec();
     for &(label, path) in paths.iter().unique_by(|(label, path)| label.ok_or(path)) {
         let parts =
             paths.iter().filter(|other| other.0 == label && (label.is_some() || other.1 == path));
-        let part = results::read(&parts.map(|part| part.1).collect_vec(), &options.files, notify)?;
+        let part =
+            results::read(&parts.map(|part| part.1).collect_vec(), &options.files, observer)?;
         let mut unnamed = sets.iter_mut().filter(|(name, ..)| name.or(label).is_none());
         match unnamed.find(|(.., set)| complements(&part, set)) {
             Some((_, first, set)) => {
-                notify(&format!(
-                    "note: {} and {} have the same tasks and count as one set; \
+                observer.note(format_args!(
+                    "{} and {} have the same tasks and count as one set; \
                      NAME=FILE keeps sets apart",
                     first.display(),
                     path.display()
@@ -62,7 +64,7 @@ pub(super) fn read_sets(
     }
     let named = |(label, path, set): (Option<&str>, &Path, Results)| {
         let name = label.map_or_else(|| path.display().to_string(), str::to_owned);
-        Ok((name, refine(set, options, notify)?))
+        Ok((name, refine(set, options, observer)?))
     };
     sets.into_iter().map(named).collect()
 }
@@ -101,7 +103,7 @@ pub(super) fn join<'a>(
     Ok(joined.finish()?)
 }
 
-fn refine(mut table: Results, options: &ReadOptions, notify: &dyn Fn(&str)) -> Result<Results> {
+fn refine(mut table: Results, options: &ReadOptions, observer: &dyn Observer) -> Result<Results> {
     if !table.runs().iter().any(|run| run.outcome.was_run()) {
         return Err(Error::input(
             "none of the runs has been made yet\nhelp: `bdl status` shows how far they are",
@@ -109,19 +111,19 @@ fn refine(mut table: Results, options: &ReadOptions, notify: &dyn Fn(&str)) -> R
     }
     // Sizes are found by the names of the folders, which the selection may change.
     if let Some(folder) = &options.benchmarks {
-        sizes::from_benchmarks(&mut table, folder, notify)?;
+        sizes::from_benchmarks(&mut table, folder, observer)?;
     }
     if let Some(file) = &options.sizes {
-        sizes::from_table(&mut table, file, &options.files, notify)?;
+        sizes::from_table(&mut table, file, &options.files, observer)?;
     }
-    let mut table = options.selection.apply(table, notify)?;
+    let mut table = options.selection.apply(table, observer)?;
     if let Some(seconds) = options.cut_off {
         table.cut_off(seconds);
     } else if let Some(limit) = options.files.time_limit {
         let late = table.runs().iter().filter(|run| run.time.is_some_and(|time| time > limit));
         if let late @ 1.. = late.count() {
-            notify(&format!(
-                "note: solved runs that took more than {limit} s: {late}; \
+            observer.note(format_args!(
+                "solved runs that took more than {limit} s: {late}; \
                  --cut-off {limit}s counts them as unsolved"
             ));
         }
@@ -131,17 +133,18 @@ fn refine(mut table: Results, options: &ReadOptions, notify: &dyn Fn(&str)) -> R
 
 /// The shortest of the runs' limits, if some had longer. A planner with more time would win unfairly,
 /// so the caller must hold all to this one.
-pub(super) fn common_limit(table: &Results, notify: &dyn Fn(&str)) -> Option<f64> {
+pub(super) fn common_limit(table: &Results, observer: &dyn Observer) -> Option<f64> {
     let shortest = table.time_limit()?;
     let made = || table.runs().iter().filter(|run| run.outcome.was_run());
     if let unstated @ 1.. = made().filter(|run| run.time_limit.is_none()).count() {
-        notify(&format!(
-            "note: runs that state no time limit: {unstated}; \
+        observer.note(format_args!(
+            "runs that state no time limit: {unstated}; \
              if they had less than {shortest} s, give their limit with --time-limit"
         ));
     }
     made().filter_map(|run| run.time_limit.or(run.time)).find(|&allowed| allowed > shortest)?;
-    notify(&format!("note: the runs had different time limits; all are cut off at {shortest} s"));
+    observer
+        .note(format_args!("the runs had different time limits; all are cut off at {shortest} s"));
     Some(shortest)
 }
 

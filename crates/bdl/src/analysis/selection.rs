@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
+use bdl_observe::Observer;
 use bdl_runs::{Builder, Domain, Results, TaskRow};
 use itertools::Itertools;
 use regex::Regex;
@@ -31,7 +32,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub(super) fn apply(&self, mut table: Results, notify: &dyn Fn(&str)) -> Result<Results> {
+    pub(super) fn apply(&self, mut table: Results, observer: &dyn Observer) -> Result<Results> {
         if let Some(pattern) = &self.domain_from {
             table = split_into_domains(&table, pattern)?;
         }
@@ -59,7 +60,7 @@ impl Selection {
             .collect_vec();
         for pattern in self.excluded.iter().chain(self.names.iter().map(|(pattern, _)| pattern)) {
             if !planners.iter().chain(&domains).any(|names| matches(pattern, names)) {
-                notify(&format!("warning: no planner or domain matches `{pattern}`"));
+                observer.warn(format_args!("no planner or domain matches `{pattern}`"));
             }
         }
 

@@ -7,6 +7,7 @@ use bdl_formats::{
     set::{self, Set},
     suite,
 };
+use bdl_observe::Observer;
 use bdl_pddl::read_task;
 use bdl_runs::Results;
 use bdl_source::Source;
@@ -20,7 +21,7 @@ pub(super) fn from_table(
     table: &mut Results,
     file: &Path,
     options: &Options,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<()> {
     let sizes = read_sizes(file, options)?;
     let mut found = 0;
@@ -33,14 +34,14 @@ pub(super) fn from_table(
             found += 1;
         }
     }
-    check_found(table, found, file, notify)
+    check_found(table, found, file, observer)
 }
 
 /// Takes sizes and fingerprints from each domain's `set.json`, or else from its task files.
 pub(super) fn from_benchmarks(
     table: &mut Results,
     root: &Path,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<()> {
     let mut found = 0;
     for domain in table.domains().to_vec() {
@@ -64,7 +65,7 @@ pub(super) fn from_benchmarks(
             }
         }
     }
-    check_found(table, found, root, notify)
+    check_found(table, found, root, observer)
 }
 
 /// Makes the value that a sweep varied the size, in each domain that is one sweep over a number.
@@ -102,7 +103,12 @@ fn count_objects(folder: &Path, name: &str) -> Result<Option<(f64, String)>> {
     Ok(Some((problem.objects.len() as f64, fingerprint)))
 }
 
-fn check_found(table: &Results, found: usize, source: &Path, notify: &dyn Fn(&str)) -> Result<()> {
+fn check_found(
+    table: &Results,
+    found: usize,
+    source: &Path,
+    observer: &dyn Observer,
+) -> Result<()> {
     let (source, all) = (source.display(), table.tasks().len());
     if found == 0 {
         let (domain, task) = (&table.domains()[0].name, &table.tasks()[0].name);
@@ -111,7 +117,7 @@ fn check_found(table: &Results, found: usize, source: &Path, notify: &dyn Fn(&st
         )));
     }
     if found < all {
-        notify(&format!("warning: {source} has only {found} of the {all} tasks"));
+        observer.warn(format_args!("{source} has only {found} of the {all} tasks"));
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use bdl_formats::{autoscale, results};
+use bdl_observe::Observer;
 use bdl_optimize::Ending;
 use bdl_runs::{Outcome, Results, Run};
 use bdl_scaling::{PerRole, Role};
@@ -111,7 +112,7 @@ impl Records {
         &mut self,
         table: &Results,
         planners: PerRole<&[String]>,
-        notify: &dyn Fn(&str),
+        observer: &dyn Observer,
     ) -> Result<()> {
         let columns = PerRole::from_fn(|role| {
             planners[role].iter().filter_map(|it| table.planner(it)).collect_vec()
@@ -127,7 +128,9 @@ impl Records {
                  help: they have {names}; give these their roles with --baseline and --planner"
             )));
         }
-        missing.for_each(|name| notify(&format!("the recorded results have no planner `{name}`")));
+        missing.for_each(|name| {
+            observer.tell(format_args!("the recorded results have no planner `{name}`"))
+        });
         for ((index, task), role) in table.tasks().iter().enumerate().cartesian_product(Role::ALL) {
             let runs = columns[role].iter().map(|&planner| table.run(index, planner));
             if let Some(ending) = best(runs) {

@@ -64,7 +64,7 @@ impl Settings {
         let store = self.store_client().open(&self.store)?;
         if let Some(journal) = store.try_journal(key, title)? {
             if journal.is_finished() && self.detach {
-                (self.notify)(
+                self.notify.tell(
                     "this command has finished before, so its runs stand as they were made\n\
                      help: to make some again, add a --rerun that it did not have",
                 );
@@ -72,7 +72,7 @@ impl Settings {
             let is_repeat = journal.is_finished() && !self.detach;
             return Ok((journal, is_repeat));
         }
-        (self.notify)("waiting for another bdl process, which is doing the same work");
+        self.notify.tell("waiting for another bdl process, which is doing the same work");
         while !self.stop.wait(TRY_AGAIN) {
             if let Some(journal) = store.try_journal(key, title)? {
                 return Ok((journal, false));

@@ -16,7 +16,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bdl_exec::{Digest, Notify};
+use bdl_exec::Digest;
+use bdl_observe::Observer;
 use bdl_runs::Outcome;
 use bdl_store::{Store, write_atomically, write_unsynced};
 use fs_err::{File, OpenOptions};
@@ -123,12 +124,17 @@ impl Folder {
     }
 
     /// Writes `properties`. If the old file has runs that the new one lacks, it is kept.
-    pub(super) fn finish(mut self, grid: &Grid, summary: &Summary, notify: &Notify) -> Result<()> {
+    pub(super) fn finish(
+        mut self,
+        grid: &Grid,
+        summary: &Summary,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         let path = self.path.join(PROPERTIES);
         let drops_runs = self.has_replaced || self.in_use.len() < self.written.len();
         if path.exists() && (drops_runs || !is_as_we_write_it(&path)?) {
             let previous = previous::keep(&path)?;
-            notify(&format!(
+            observer.tell(format_args!(
                 "the folder held other results, which are now in {}",
                 previous.display()
             ));

@@ -11,7 +11,7 @@
 //!     repetitions: 1,
 //!     out: "exp".into(),
 //! };
-//! let summary = experiment.run(&settings, &mut |_progress| {})?;
+//! let summary = experiment.run(&settings, &|_progress| {})?;
 //! # Ok::<(), bdl::Error>(())
 //! ```
 
@@ -36,7 +36,7 @@ pub(crate) use answer::next_answer;
 pub use bdl_process::{SUPERVISE, supervise};
 pub use clean::{Cleaned, Cleaning};
 pub use definition::Experiment;
-pub use run::{Cost, Progress};
+pub use run::{Cost, Prepared};
 pub use settings::Settings;
 pub use status::{Status, Unfinished, status};
 pub use summary::{Contradiction, Failures, PlannerSummary, Summary};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bdl_exec::{Job, Journal, Lookup, Next, Place, Planner, Runner};
+use bdl_observe::Observer;
 use bdl_runs::Outcome;
 use itertools::Itertools;
 
@@ -33,13 +34,18 @@ pub struct Cost {
     pub jobs: Option<usize>,
 }
 
-/// A step of an experiment.
-#[derive(Clone, Copy, Debug)]
-pub enum Progress<'a> {
-    /// Comes first, before any planner starts.
-    Planned(&'a Cost),
-    /// One of the runs to make has ended.
-    Ran(Outcome),
+/// An experiment that knows its cost, and has not started a planner yet. Other processes that
+/// would do the same work wait until it is run or dropped.
+pub struct Prepared<'a> {
+    settings: &'a Settings,
+    cost: Cost,
+    grid: Grid<'a>,
+    swept: SweptFiles,
+    is_first_submission: bool,
+    // Fields are dropped in this order, and the journal must outlive the runner.
+    runner: Runner,
+    folder: Folder,
+    journal: Journal,
 }
 
 impl Experiment {
@@ -51,7 +57,12 @@ impl Experiment {
 
     /// Makes the runs that the store lacks, and writes all results. It writes them also when it is
     /// interrupted or detaches, with the runs that are not made yet as missing.
-    pub fn run(&self, settings: &Settings, observe: &mut dyn FnMut(Progress)) -> Result<Summary> {
+    pub fn run(&self, settings: &Settings, observer: &dyn Observer) -> Result<Summary> {
+        self.prepare(settings)?.run(observer)
+    }
+
+    /// The first half of [`Experiment::run`], for callers that show the cost before the runs.
+    pub fn prepare<'a>(&'a self, settings: &'a Settings) -> Result<Prepared<'a>> {
         let swept = self.check(settings)?;
         if self.planners.iter().any(|planner| planner.opaque) {
             let (cost, unconfirmed) = self.preview(settings)?;
@@ -67,35 +78,17 @@ impl Experiment {
         }
         journal.set_rerun(&settings.rerun)?;
         fs_err::create_dir_all(&self.out)?;
-        let mut folder = Folder::open(&self.out)?;
+        let folder = Folder::open(&self.out)?;
         let is_first_submission =
             settings.slurm && bdl_slurm::queue(&settings.store, journal.attempt())?.is_none();
-        let mut runner = settings.runner(&journal)?;
+        let runner = settings.runner(&journal)?;
         let mut grid = Grid::new(self, settings.limits());
         let unused = recall(&mut grid, |jobs| runner.cache().look_up(jobs))?;
         let cost = cost(&grid, &unused, settings, &settings.place()?);
         if cost.to_make > 0 && journal.is_finished() {
             journal.reopen()?;
         }
-        observe(Progress::Planned(&cost));
-        if is_first_submission {
-            trial::try_planners(&grid, settings)?;
-        }
-
-        swept.write()?;
-        for cell in grid.cells() {
-            folder.export(&cell, runner.cache().store())?;
-        }
-        let ending = make_runs(&mut grid, &mut runner, &mut journal, &mut folder, observe);
-        drop(runner);
-        let summary =
-            Summary::new(&grid, cost.runs - cost.to_make, matches!(ending, Ok(Next::Detached)));
-        let written = folder.finish(&grid, &summary, &settings.notify);
-        ending.and(written)?;
-        if summary.missing == 0 {
-            journal.finish()?;
-        }
-        Ok(summary)
+        Ok(Prepared { settings, cost, grid, swept, is_first_submission, runner, folder, journal })
     }
 
     /// The cost, and the planners of the unconfirmed runs.
@@ -176,13 +169,53 @@ fn cost(grid: &Grid, unused: &Unused, settings: &Settings, place: &Place) -> Cos
     }
 }
 
+impl Prepared<'_> {
+    /// What is left to do.
+    pub fn cost(&self) -> &Cost {
+        &self.cost
+    }
+
+    /// The second half of [`Experiment::run`].
+    pub fn run(self, observer: &dyn Observer) -> Result<Summary> {
+        // Variables are dropped in reverse order.
+        let Self {
+            mut journal,
+            mut folder,
+            mut runner,
+            settings,
+            cost,
+            mut grid,
+            swept,
+            is_first_submission,
+        } = self;
+        if is_first_submission {
+            trial::try_planners(&grid, settings)?;
+        }
+
+        swept.write()?;
+        for cell in grid.cells() {
+            folder.export(&cell, runner.cache().store())?;
+        }
+        let ending = make_runs(&mut grid, &mut runner, &mut journal, &mut folder, observer);
+        drop(runner);
+        let summary =
+            Summary::new(&grid, cost.runs - cost.to_make, matches!(ending, Ok(Next::Detached)));
+        let written = folder.finish(&grid, &summary, &*settings.notify);
+        ending.and(written)?;
+        if summary.missing == 0 {
+            journal.finish()?;
+        }
+        Ok(summary)
+    }
+}
+
 /// Returns why there is nothing more to wait for.
 fn make_runs(
     grid: &mut Grid,
     runner: &mut Runner,
     journal: &mut Journal,
     folder: &mut Folder,
-    observe: &mut dyn FnMut(Progress),
+    observer: &dyn Observer,
 ) -> Result<Next> {
     let mut by_ticket = Vec::new();
     for cell in grid.cells().filter(|cell| cell.run.outcome == Outcome::Missing) {
@@ -193,6 +226,7 @@ fn make_runs(
     }
     let total = grid.runs.len() as u64;
     let mut done = total - by_ticket.len() as u64;
+    let (to_make, mut ended, mut solved) = (by_ticket.len(), 0, 0);
     loop {
         journal.set_progress(done, total)?;
         let finished = match runner.wait()? {
@@ -203,6 +237,9 @@ fn make_runs(
         grid.runs[index] = finished.run;
         folder.export(&grid.cell(index), runner.cache().store())?;
         done += u64::from(outcome != Outcome::Missing);
-        observe(Progress::Ran(outcome));
+        ended += 1;
+        solved += usize::from(outcome == Outcome::Solved);
+        let status = format_args!("{ended} of {to_make} runs, {solved} solved");
+        observer.advance(f64::from(ended), to_make as f64, status)?;
     }
 }

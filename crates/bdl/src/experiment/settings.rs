@@ -46,9 +46,9 @@ pub struct Settings {
     pub worker: PathBuf,
     /// The file to read in place of `./bdl.toml`.
     pub config: Option<PathBuf>,
-    /// Interrupts the work.
+    /// Interrupts the work, and ends the planners that are running.
     pub stop: Stop,
-    /// Receives messages for the user.
+    /// Hears the messages for the user. Progress goes to the observer that a workflow is called with.
     pub notify: Notify,
 }
 

@@ -52,7 +52,7 @@ impl Sweep {
             .filter(|(param, _)| param.name != self.parameter);
         let others = others.map(|(param, value)| format!("{}={value}", param.name)).join(" ");
         if !others.is_empty() {
-            (settings.notify)(&format!("holding {others}"));
+            settings.notify.tell(format_args!("holding {others}"));
         }
 
         let seeds = (0..seeds).map(|offset| self.first_seed.wrapping_add(offset));
@@ -107,9 +107,9 @@ impl Sweep {
         }
         if tasks.len() < wanted.len() {
             let repeats = wanted.len() - tasks.len();
-            (settings.notify)(&format!(
-                "tasks left out because another seed gave the same: {repeats}"
-            ));
+            settings
+                .notify
+                .tell(format_args!("tasks left out because another seed gave the same: {repeats}"));
         }
         Ok(tasks)
     }

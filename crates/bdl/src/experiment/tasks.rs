@@ -66,7 +66,7 @@ impl NamedTask {
 
 /// The tasks that [`find_tasks`] finds, as [`named_tasks`] gives them.
 pub fn suite_tasks(selections: &[impl AsRef<str>], settings: &Settings) -> Result<Vec<NamedTask>> {
-    named_tasks(&find_tasks(selections, None, &|event| (settings.notify)(&format!("{event}")))?)
+    named_tasks(&find_tasks(selections, None, &*settings.notify)?)
 }
 
 /// Reads tasks, with what a `set.json` beside them says.

@@ -50,8 +50,8 @@ pub(super) fn try_planners(grid: &Grid, settings: &Settings) -> Result<()> {
             (Outcome::Solved, _) | (_, None) => continue,
             (_, Some(cause)) => cause.replace('\n', "\n  | "),
         };
-        (settings.notify)(&format!(
-            "warning: {} fails on this machine, on {}: {how}\n\
+        settings.notify.warn(format_args!(
+            "{} fails on this machine, on {}: {how}\n\
              help: its runs are submitted all the same, as the nodes may differ",
             cell.planner.name,
             cell.task.name(),

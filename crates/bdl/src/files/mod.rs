@@ -98,7 +98,11 @@ impl Writer {
     }
 
     pub(crate) fn tell_of_copy(&self, path: &Path, copy: &Path) {
-        (self.notify)(&format!("what `{}` held is now in `{}`", path.display(), copy.display()));
+        self.notify.tell(format_args!(
+            "what `{}` held is now in `{}`",
+            path.display(),
+            copy.display()
+        ));
     }
 
     /// Fails, unless the user has asked to go on.

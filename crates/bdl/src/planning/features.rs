@@ -1,13 +1,10 @@
 //! The features of many tasks, computed in parallel.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    time::Duration,
-};
+use std::time::Duration;
 
 use bdl_features::Group;
 use bdl_formats::suite::SuiteTask;
-use bdl_observe::Observer;
+use bdl_observe::{Observer, Tally};
 use bdl_report::{Cell, Table};
 use rayon::prelude::*;
 
@@ -46,7 +43,7 @@ pub fn feature_table(
 ) -> Result<FeatureTable> {
     let names = |&group: &Group| group.names().into_iter().map(move |name| (group, name));
     let columns: Vec<_> = groups.iter().flat_map(names).collect();
-    let (done, total) = (AtomicUsize::new(0), tasks.len());
+    let progress = Tally::new(observer, tasks.len(), "tasks");
     let row = |files: &SuiteTask| {
         let (values, error) = match Task::read(&files.domain_file, &files.problem_file) {
             Ok(task) => {
@@ -54,8 +51,7 @@ pub fn feature_table(
             }
             Err(error) => (vec![None; columns.len()], Some(error.into())),
         };
-        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        observer.advance(done as f64, total as f64, format_args!("{done} of {total} tasks"))?;
+        progress.add_one()?;
         Ok(FeatureRow {
             domain: files.domain.clone(),
             problem: files.problem.clone(),

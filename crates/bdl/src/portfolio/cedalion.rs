@@ -3,14 +3,14 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use bdl_exec::{Job, Journal, Limit, Planner, Run, Runner, TaskContent};
+use bdl_observe::Observer;
 use bdl_planners::{Catalog, Space};
 use bdl_portfolio::{Cedalion, Goal, Laboratory, Measurement, Probe, Variant};
 use bdl_runs::Outcome;
 use bdl_spec::Track;
 use itertools::Itertools;
-use serde::Serialize;
 
-use super::Trained;
+use super::{Effort, Trained};
 use crate::{
     Error, Result,
     experiment::{NamedTask, Settings, next_answer},
@@ -33,19 +33,6 @@ pub struct Configurator {
     pub budget: Option<Duration>,
 }
 
-/// What a search has cost.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Effort {
-    /// The CPU time of all runs, also of those that the store had.
-    pub planner_seconds: f64,
-    /// Their number.
-    pub runs: usize,
-    /// Those that the store had.
-    pub reused: usize,
-    /// How many configurations were tried.
-    pub configurations: usize,
-}
-
 impl Configurator {
     /// The most planner time that it takes. By default, five configurations could use up the time
     /// limit on every task.
@@ -55,12 +42,8 @@ impl Configurator {
         self.budget.unwrap_or_else(usual)
     }
 
-    /// Searches, and tells `observe` of the effort after each run. A dry run only checks the input.
-    pub fn run(
-        &self,
-        settings: &Settings,
-        observe: &mut dyn FnMut(&Effort),
-    ) -> Result<Option<Trained>> {
+    /// Searches for the portfolio. A dry run only checks the input.
+    pub fn run(&self, settings: &Settings, observer: &dyn Observer) -> Result<Option<Trained>> {
         let (time_limit, budget) =
             (settings.time_limit.as_secs_f64(), self.budget(settings).as_secs_f64());
         let cedalion = Cedalion { goal: self.goal, time_limit, budget };
@@ -84,13 +67,11 @@ impl Configurator {
         let runner = settings.runner(&journal)?;
         let (effort, failure) = Default::default();
         let mut bench =
-            Bench { family, tasks, settings, runner, journal, budget, effort, failure, observe };
+            Bench { family, tasks, settings, runner, journal, budget, effort, failure, observer };
         let domains = self.tasks.iter().map(|task| task.domain.as_str()).collect_vec();
         let configured = cedalion.configure(&domains, &mut bench);
         if let Some(failure) = &bench.failure {
-            (settings.notify)(&format!(
-                "warning: some runs failed, the first of them by {failure}"
-            ));
+            settings.notify.warn(format_args!("some runs failed, the first of them by {failure}"));
         }
         let configured = configured?;
         bench.journal.finish()?;
@@ -172,7 +153,7 @@ struct Bench<'a> {
     effort: Effort,
     /// The first crash or wrong plan.
     failure: Option<String>,
-    observe: &'a mut dyn FnMut(&Effort),
+    observer: &'a dyn Observer,
 }
 
 impl Laboratory for Bench<'_> {
@@ -223,7 +204,8 @@ impl Laboratory for Bench<'_> {
             self.effort.runs += 1;
             self.effort.reused += usize::from(finished.cached);
             self.journal.set_progress(self.effort.planner_seconds as u64, self.budget as u64)?;
-            (self.observe)(&self.effort);
+            let Effort { planner_seconds, runs, .. } = self.effort;
+            self.observer.advance(planner_seconds, self.budget, format_args!("{runs} runs"))?;
             results[position] = measurement(&run);
         }
         Ok(results)

@@ -8,7 +8,7 @@ use bdl_report::{
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Effort, Subject, Trained};
+use super::{DescribedTask, Effort, Trained};
 
 /// Characters for the whole time limit in the picture of a schedule.
 const PICTURE_WIDTH: usize = 50;
@@ -27,9 +27,9 @@ pub enum Explanation {
 }
 
 /// Explains a portfolio, or its choice for one task.
-pub fn explain(portfolio: &Portfolio, subject: Option<&Subject>) -> Explanation {
-    match subject {
-        Some(subject) => Explanation::Task(portfolio.explain(subject.task())),
+pub fn explain(portfolio: &Portfolio, described: Option<&DescribedTask>) -> Explanation {
+    match described {
+        Some(described) => Explanation::Task(portfolio.explain(described.task())),
         None => Explanation::Portfolio(portfolio.overview()),
     }
 }

@@ -2,7 +2,7 @@
 
 use bdl_portfolio::{Configuration, Portfolio, Scope, fast_downward};
 
-use super::Subject;
+use super::DescribedTask;
 use crate::{Error, Result, experiment::Settings};
 
 /// The portfolio file of a task's schedule, or of the general one.
@@ -10,23 +10,20 @@ use crate::{Error, Result, experiment::Settings};
 /// `searches` are `PLANNER=SEARCH`. Other planners are looked up through `settings`.
 pub fn export(
     portfolio: &Portfolio,
-    subject: Option<&Subject>,
+    described: Option<&DescribedTask>,
     searches: &[String],
     settings: &Settings,
 ) -> Result<String> {
-    let schedule = match subject {
-        Some(subject) => {
-            let choice = portfolio.explain(subject.task());
-            choice
-                .warnings
-                .iter()
-                .for_each(|warning| (settings.notify)(&format!("warning: {warning}")));
+    let schedule = match described {
+        Some(described) => {
+            let choice = portfolio.explain(described.task());
+            choice.warnings.iter().for_each(|warning| settings.notify.warn(warning));
             choice.schedule
         }
         None if portfolio.scope() == Scope::All => portfolio.schedule.clone(),
         None => {
-            (settings.notify)(
-                "note: Fast Downward cannot choose, so this is the general schedule; name a task for its own",
+            settings.notify.note(
+                "Fast Downward cannot choose, so this is the general schedule; name a task for its own",
             );
             portfolio.schedule.clone()
         }

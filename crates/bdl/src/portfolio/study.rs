@@ -10,6 +10,7 @@ use bdl_formats::{
     results::{TaskName, TaskTable, read_domains, read_features, scenario_file},
     suite,
 };
+use bdl_observe::Observer;
 use bdl_portfolio::{Dataset, Features, Target};
 use bdl_report::words::count;
 use bdl_runs::{Builder, Results};
@@ -18,8 +19,8 @@ use itertools::Itertools;
 
 use super::{
     definitions::{self, Definitions},
+    described::{FEATURE_TIME_LIMIT, SCENARIO_FEATURES, feature_file},
     names::{Found, Index, has_domains, read_list, spell},
-    subject::{FEATURE_TIME_LIMIT, SCENARIO_FEATURES, feature_file},
 };
 use crate::{
     Error, Result,
@@ -27,6 +28,7 @@ use crate::{
     planning::feature_table,
 };
 
+const SCENARIO_FEATURE_COSTS: &str = "feature_costs.arff";
 const SCENARIO_FOLDS: &str = "cv.arff";
 
 /// The files that a study is read from.
@@ -70,7 +72,8 @@ pub struct Study {
 impl Sources {
     /// All files that are read.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let scenario = [SCENARIO_FEATURES, SCENARIO_FOLDS].map(|name| self.scenario_file(name));
+        let scenario = [SCENARIO_FEATURES, SCENARIO_FEATURE_COSTS, SCENARIO_FOLDS]
+            .map(|name| self.scenario_file(name));
         let single = [&self.features, &self.task_map, &self.options.files.costs]
             .into_iter()
             .chain(&scenario);
@@ -82,8 +85,8 @@ impl Sources {
             .collect()
     }
 
-    /// Reads and joins them. `notify` is told of any task that is left out.
-    pub fn read(&self, target: Target, notify: &dyn Fn(&str)) -> Result<Study> {
+    /// Reads and joins them. The observer is told of any task that is left out.
+    pub fn read(&self, target: Target, observer: &dyn Observer) -> Result<Study> {
         // A schedule is for one limit, so the one that is given also shortens a longer one.
         let cut_off = self.options.cut_off.or(self.options.files.time_limit);
         let mut options = ReadOptions { benchmarks: None, cut_off, ..self.options.clone() };
@@ -92,12 +95,13 @@ impl Sources {
             let others = definitions.iter().filter(|(_, it)| it.optimal == Some(false));
             let others = others.map(|(name, _)| name).collect_vec();
             if !others.is_empty() {
-                notify(&format!("note: left out, as not optimal: {}", others.iter().join(", ")));
+                observer
+                    .note(format_args!("left out, as not optimal: {}", others.iter().join(", ")));
             }
             options.selection.excluded.extend(others.into_iter().cloned());
         }
-        let all = analysis::read(&self.results, &options, notify)?;
-        let join = Join { results: &all, index: Index::of_results(&all), notify };
+        let all = analysis::read(&self.results, &options, observer)?;
+        let join = Join { results: &all, index: Index::of_results(&all), observer };
 
         let (train, test) = (join.lists(&self.train)?, join.lists(&self.test)?);
         if let Some(both) =
@@ -180,25 +184,41 @@ impl Sources {
                 },
             };
         if !remarks.is_empty() {
-            (join.notify)(&format!(
-                "note: columns of words are no features: {}",
-                remarks.join(", ")
-            ));
+            join.observer
+                .note(format_args!("columns of words are no features: {}", remarks.join(", ")));
         }
         let rows = join.by_task(&path, rows)?;
         let absent = tasks.iter().filter(|&&task| rows[task].is_none()).collect_vec();
         if let Some(&&first) = absent.first() {
             let (tasks, first, path) =
                 (count(absent.len(), "task"), join.name(first), path.display());
-            (join.notify)(&format!(
-                "warning: {path} has no features for {tasks}, such as `{first}`"
-            ));
+            join.observer
+                .warn(format_args!("{path} has no features for {tasks}, such as `{first}`"));
         }
         // Forests draw features by number, and must not depend on the order of a table's columns.
         let (names, order): (_, Vec<usize>) = columns.into_iter().zip(0..).sorted().unzip();
         let row =
             |&task: &usize| order.iter().map(|&column| rows[task].as_ref()?[column]).collect();
-        Ok(Features { names, rows: tasks.iter().map(row).collect() })
+        let seconds = self.feature_seconds(&feature_file(&path), join, tasks)?;
+        Ok(Features { names, rows: tasks.iter().map(row).collect(), seconds })
+    }
+
+    /// What a scenario's features cost. We use all of them, so all of its steps count. As in ASlib,
+    /// a cost that is not known is none.
+    fn feature_seconds(
+        &self,
+        features: &Path,
+        join: &Join<'_>,
+        tasks: &[usize],
+    ) -> Result<Vec<f64>> {
+        let path = features.with_file_name(SCENARIO_FEATURE_COSTS);
+        if !features.ends_with(SCENARIO_FEATURES) || !path.is_file() {
+            return Ok(Vec::new());
+        }
+        let rows = join.by_task(&path, read_features(&path, &self.options.files)?.rows)?;
+        let total =
+            |&task: &usize| rows[task].iter().flatten().flatten().map(|it| it.max(0.0)).sum();
+        Ok(tasks.iter().map(total).collect())
     }
 
     fn compute_features(
@@ -218,7 +238,7 @@ impl Sources {
         });
         let table = feature_table(&files, &self.groups, FEATURE_TIME_LIMIT, None, &|_| {})?;
         if let Some(error) = table.rows.iter().find_map(|row| row.error.as_ref()) {
-            (join.notify)(&format!("warning: tasks that cannot be read have no features: {error}"));
+            join.observer.warn(format_args!("tasks that cannot be read have no features: {error}"));
         }
         let rows = table.rows.into_iter().filter(|row| row.error.is_none());
         Ok(TaskTable {
@@ -234,10 +254,8 @@ impl Sources {
         let folds: Option<_> =
             tasks.iter().map(|&task| Some((*rows[task].as_ref()?.last()?)? as usize)).collect();
         if folds.is_none() {
-            (join.notify)(&format!(
-                "warning: {} is not used, as some tasks have no fold",
-                path.display()
-            ));
+            join.observer
+                .warn(format_args!("{} is not used, as some tasks have no fold", path.display()));
         }
         Ok(folds)
     }
@@ -247,7 +265,7 @@ impl Sources {
 struct Join<'a> {
     results: &'a Results,
     index: Index<'a>,
-    notify: &'a dyn Fn(&str),
+    observer: &'a dyn Observer,
 }
 
 impl Join<'_> {
@@ -301,8 +319,8 @@ impl Join<'_> {
                 .for_each(|(listed, found)| *listed = listed.take().or(found));
             if let Some(first) = unknown.first() {
                 let (lines, path) = (count(unknown.len(), "line"), path.display());
-                (self.notify)(&format!(
-                    "warning: the results have no task for {lines} of {path}, such as `{first}`"
+                self.observer.warn(format_args!(
+                    "the results have no task for {lines} of {path}, such as `{first}`"
                 ));
             }
         }
@@ -313,7 +331,8 @@ impl Join<'_> {
         let dropped = tasks.extract_if(.., |task| !is_fine(*task)).collect_vec();
         if let Some(&first) = dropped.first() {
             let (tasks, first) = (count(dropped.len(), "task"), self.name(first));
-            (self.notify)(&format!("note: left out, as {otherwise}: {tasks}, such as `{first}`"));
+            self.observer
+                .note(format_args!("left out, as {otherwise}: {tasks}, such as `{first}`"));
         }
     }
 

@@ -7,7 +7,7 @@
 //!
 //! let settings = Settings::new("/usr/local/bin/bdl");
 //! let training = Training::new(settings.planner("bfws")?, suite::find(&["small"])?, "learned");
-//! training.run(&settings, &|_ended, _asked_for| {})?;
+//! training.run(&settings, &|_progress| {})?;
 //! let candidates = settings.planners(&["lazy-ff", "lazy-ff+learned/both.json"])?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

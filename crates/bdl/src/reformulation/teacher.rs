@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use bdl_exec::{Job, Planner, Run, Runner, TaskContent};
+use bdl_observe::Observer;
 use bdl_pddl::{Domain, Step, read_plan};
 use bdl_reformulate::{Plans, Reformulation};
 use bdl_runs::Outcome;
@@ -16,7 +17,7 @@ pub(super) struct Teacher<'a> {
     pub(super) planner: &'a Arc<Planner>,
     pub(super) settings: &'a Settings,
     pub(super) runner: Runner,
-    pub(super) observe: &'a dyn Fn(u64, u64),
+    pub(super) observer: &'a dyn Observer,
 }
 
 impl Teacher<'_> {
@@ -34,7 +35,12 @@ impl Teacher<'_> {
         }
         let mut runs = Vec::new();
         loop {
-            (self.observe)(submitted - self.runner.in_flight() as u64, submitted);
+            let ended = submitted - self.runner.in_flight() as u64;
+            self.observer.advance(
+                ended as f64,
+                submitted as f64,
+                format_args!("{ended} of {submitted} runs"),
+            )?;
             let Some(finished) = next_answer(&mut self.runner)? else { break };
             runs.push(finished);
         }

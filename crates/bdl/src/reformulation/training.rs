@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
 use bdl_exec::{Planner, Run};
 use bdl_formats::suite::SuiteTask;
+use bdl_observe::Observer;
 use bdl_reformulate::{Encodings, Example, learn_entanglements, learn_macros, unfit_for_macros};
 use bdl_spec::Track;
 use itertools::Itertools;
@@ -65,12 +66,7 @@ impl Training {
     }
 
     /// Writes a file for each of its [kinds](Self::kinds), and returns what it found for each domain.
-    /// `observe` hears how many runs have ended, and how many have been asked for so far.
-    pub fn run(
-        &self,
-        settings: &Settings,
-        observe: &dyn Fn(u64, u64),
-    ) -> Result<Vec<DomainFindings>> {
+    pub fn run(&self, settings: &Settings, observer: &dyn Observer) -> Result<Vec<DomainFindings>> {
         if !(0.0..1.0).contains(&self.flaws) {
             return Err(Error::input(format_args!(
                 "the share of flaws is from 0 to under 1, not {}",
@@ -89,7 +85,7 @@ impl Training {
             journal.restart()?;
         }
         let runner = settings.runner(&journal)?;
-        let mut teacher = Teacher { planner: &self.planner, settings, runner, observe };
+        let mut teacher = Teacher { planner: &self.planner, settings, runner, observer };
         let runs = teacher.run(contents, settings.time_limit)?;
 
         let mut domains = BTreeMap::<String, Vec<Attempt>>::new();

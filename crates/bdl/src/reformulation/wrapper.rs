@@ -7,6 +7,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
+use bdl_observe::Observer;
 use bdl_reformulate::Restorer;
 use bdl_runs::natural_order;
 use bdl_store::{Stamp, write_atomically};
@@ -34,10 +35,10 @@ pub struct Wrapper {
 
 impl Wrapper {
     /// Runs the planner to its end, and returns its exit code. The process must have one thread.
-    pub fn run(&self, notify: &dyn Fn(&str)) -> Result<u8> {
+    pub fn run(&self, observer: &dyn Observer) -> Result<u8> {
         let (program, arguments) =
             self.command.split_first().ok_or_else(|| Error::input("no planner is given"))?;
-        let restorer = self.write_task(notify)?;
+        let restorer = self.write_task(observer)?;
         let mut relay = Relay { wrapper: self, restorer, files: HashMap::new() };
         // What fails while the planner runs is tried again at the end, and reported then.
         let mut look = || drop(relay.pass_on(Writer::Running));
@@ -48,11 +49,11 @@ impl Wrapper {
     }
 
     /// The task is dropped before the planner starts, since its memory counts as the planner's.
-    fn write_task(&self, notify: &dyn Fn(&str)) -> Result<Restorer> {
+    fn write_task(&self, observer: &dyn Observer) -> Result<Restorer> {
         let file = EncodingFile::read(&self.encoding)?;
         let task = Task::read(&self.domain, &self.problem)?;
         if let Some(omission) = file.omission(&task) {
-            notify(&format!("{omission}, so the task is unchanged"));
+            observer.tell(format_args!("{omission}, so the task is unchanged"));
         }
         let changed = file.apply(&task)?;
         let [domain, problem] = changed.to_pddl();

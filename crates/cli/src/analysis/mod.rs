@@ -46,13 +46,13 @@ pub(crate) struct Common {
 
 impl Command {
     pub(crate) fn run(self) -> Result<Answer> {
-        let notify = &|note: &str| terminal::message(note);
+        let observer = &terminal::Terminal::default();
         terminal::print(match self {
             Self::Report { common, pair } => {
                 let (results, options, output) = common.resolve()?;
                 let pair = pair.first_chunk().map(|[a, b]| [a.as_str(), b.as_str()]);
                 let contents = output.contents("coverage", "cactus");
-                let document = analysis::report(&results, pair, &options, &contents, notify)?;
+                let document = analysis::report(&results, pair, &options, &contents, observer)?;
                 output.deliver(&document, &document.to_json())?
             }
             Self::Compare { mut common } => {
@@ -61,13 +61,13 @@ impl Command {
                 let (results, options, output) = common.resolve()?;
                 let contents = output.contents("verdicts", "scatter");
                 let (comparison, document) =
-                    analysis::compare(&results, names, &options, &contents, notify)?;
+                    analysis::compare(&results, names, &options, &contents, observer)?;
                 output.deliver(&document, &comparison)?
             }
             Self::Assess { common } => {
                 let (results, options, output) = common.resolve()?;
                 let contents = output.contents("quality", "smoothness");
-                let (sets, document) = analysis::assess(&results, &options, &contents, notify)?;
+                let (sets, document) = analysis::assess(&results, &options, &contents, observer)?;
                 output.deliver(&document, &serde_json::json!({ "sets": sets }))?
             }
         })?;

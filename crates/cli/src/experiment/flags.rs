@@ -93,14 +93,14 @@ impl WorkerFlags {
             worker: worker()?,
             config: self.config.clone(),
             stop: Stop::on_signals()?,
-            notify: Arc::new(|line| terminal::message(line)),
+            notify: Arc::new(terminal::Terminal::default()),
         })
     }
 }
 
 /// For a command that runs no planner, and so leaves Ctrl-C to end it.
 pub(super) fn plain_settings() -> Result<Settings> {
-    Ok(Settings { notify: Arc::new(|line| terminal::message(line)), ..Settings::new(worker()?) })
+    Ok(Settings { notify: Arc::new(terminal::Terminal::default()), ..Settings::new(worker()?) })
 }
 
 /// This program, which is the worker of the library calls that it makes.

@@ -4,13 +4,16 @@ use std::{num::NonZeroU32, path::PathBuf};
 
 use bdl::{
     domain::Registry,
-    experiment::{self, Experiment, NamedTask, Progress, Settings, named_tasks},
-    runs::Outcome,
+    experiment::{self, Experiment, NamedTask, Settings, named_tasks},
 };
 use clap::ValueHint;
 
 use super::{RunFlags, command_line, summary, units::parse_pair};
-use crate::{Answer, Result, suites::SuiteFlags, terminal};
+use crate::{
+    Answer, Result,
+    suites::SuiteFlags,
+    terminal::{self, Terminal},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Run {
@@ -102,22 +105,9 @@ impl ExperimentFlags {
             return Ok(Answer::Done);
         }
 
-        let bar = terminal::progress_bar(0).with_prefix("running");
-        let mut solved = 0;
-        let summary = experiment.run(&settings, &mut |progress| match progress {
-            Progress::Planned(cost) => {
-                terminal::message(summary::cost(cost, &experiment, &settings));
-                bar.set_length(cost.to_make as u64);
-            }
-            Progress::Ran(outcome) => {
-                solved += usize::from(outcome == Outcome::Solved);
-                bar.inc(1);
-                let total = bar.length().unwrap_or_default();
-                bar.set_message(format!("{} of {total} runs, {solved} solved", bar.position()));
-            }
-        });
-        drop(bar);
-        let summary = summary?;
+        let prepared = experiment.prepare(&settings)?;
+        terminal::message(summary::cost(prepared.cost(), &experiment, &settings));
+        let summary = prepared.run(&Terminal::with_bar("running"))?;
         if self.json {
             terminal::print_json(&summary)?;
         } else {

@@ -4,7 +4,7 @@ use std::{num::NonZero, path::PathBuf};
 
 use bdl::{
     features::Group,
-    portfolio::{self, Goal, METHODS, Portfolio, Scope, Sources, Split, Subject, Target},
+    portfolio::{self, DescribedTask, Goal, METHODS, Portfolio, Scope, Sources, Split, Target},
     spec::Track,
 };
 use clap::value_parser;
@@ -78,7 +78,7 @@ pub(super) struct FoldFlags {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct SubjectFlags {
+pub(crate) struct TaskFlags {
     /// A portfolio file.
     file: PathBuf,
     /// PROBLEM.pddl, DOMAIN.pddl PROBLEM.pddl, a name in the table of features, or a domain's name.
@@ -138,12 +138,12 @@ impl FoldFlags {
     }
 }
 
-impl SubjectFlags {
-    pub(super) fn read(&self) -> Result<(Portfolio, Option<Subject>)> {
+impl TaskFlags {
+    pub(super) fn read(&self) -> Result<(Portfolio, Option<DescribedTask>)> {
         let portfolio = portfolio::read(&self.file)?;
-        let find = || Subject::find(&portfolio, &self.task, self.features.as_deref());
-        let subject = (!self.task.is_empty()).then(find).transpose()?;
-        Ok((portfolio, subject))
+        let find = || DescribedTask::find(&portfolio, &self.task, self.features.as_deref());
+        let described = (!self.task.is_empty()).then(find).transpose()?;
+        Ok((portfolio, described))
     }
 }
 

@@ -13,9 +13,13 @@ use bdl::{
     portfolio::{self, Explanation, Findings, Protocol},
 };
 
-use self::flags::{FoldFlags, GoalFlags, StudyFlags, SubjectFlags, method_help};
+use self::flags::{FoldFlags, GoalFlags, StudyFlags, TaskFlags, method_help};
 use crate::{
-    Answer, Result, analysis::OutputFlags, experiment::worker, force::ForceFlag, terminal,
+    Answer, Result,
+    analysis::OutputFlags,
+    experiment::worker,
+    force::ForceFlag,
+    terminal::{self, Terminal},
 };
 
 #[derive(clap::Subcommand)]
@@ -29,7 +33,7 @@ pub(crate) enum Command {
     /// Show what a portfolio has learned, or why it gives a task its schedule.
     Explain {
         #[command(flatten)]
-        subject: SubjectFlags,
+        described: TaskFlags,
         /// Print JSON.
         #[arg(long)]
         json: bool,
@@ -67,7 +71,7 @@ pub(crate) struct Evaluate {
 #[derive(clap::Args)]
 pub(crate) struct Export {
     #[command(flatten)]
-    subject: SubjectFlags,
+    described: TaskFlags,
     /// Write to this file, not to standard output.
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -86,7 +90,7 @@ impl Command {
         match self {
             Self::Train(train) => train.run()?,
             Self::Evaluate(evaluate) => evaluate.run()?,
-            Self::Explain { subject, json } => explain(&subject, json)?,
+            Self::Explain { described, json } => explain(&described, json)?,
             Self::Solve(solve) => return solve.run(),
             Self::Work(work) => return work.run(),
             Self::Export(export) => export.run()?,
@@ -100,23 +104,18 @@ impl Evaluate {
         let Self { method: methods, grid, smallest_set, .. } = self;
         let (sources, goal) = (self.study.sources(), self.goal.goal());
         let output = self.output.output(&sources.paths(), &sources.options)?;
-        let study = sources.read(goal.target, &notify)?;
+        let study = sources.read(goal.target, &Terminal::default())?;
         let protocol = Protocol { methods, goal, split: self.folds.split(), grid, smallest_set };
-        let bar = terminal::progress_bar(0).with_prefix("training");
-        let findings = portfolio::evaluate(&study, &protocol, &|done, all| {
-            bar.set_length(all);
-            bar.set_position(done);
-        })?;
-        bar.finish_and_clear();
+        let findings = portfolio::evaluate(&study, &protocol, &Terminal::with_bar("training"))?;
         let document =
             findings.document(&output.contents(Findings::MAIN_TABLE, Findings::MAIN_TABLE))?;
         terminal::print(output.deliver(&document, &findings)?)
     }
 }
 
-fn explain(flags: &SubjectFlags, json: bool) -> Result<()> {
-    let (portfolio, subject) = flags.read()?;
-    let explanation = portfolio::explain(&portfolio, subject.as_ref());
+fn explain(flags: &TaskFlags, json: bool) -> Result<()> {
+    let (portfolio, described) = flags.read()?;
+    let explanation = portfolio::explain(&portfolio, described.as_ref());
     if let Explanation::Task(choice) = &explanation {
         choice
             .warnings
@@ -132,17 +131,16 @@ fn explain(flags: &SubjectFlags, json: bool) -> Result<()> {
 
 impl Export {
     fn run(self) -> Result<()> {
-        let (portfolio, subject) = self.subject.read()?;
-        let settings =
-            Settings { config: self.config, notify: Arc::new(notify), ..Settings::new(worker()?) };
-        let text = portfolio::export(&portfolio, subject.as_ref(), &self.search, &settings)?;
+        let (portfolio, described) = self.described.read()?;
+        let settings = Settings {
+            config: self.config,
+            notify: Arc::new(Terminal::default()),
+            ..Settings::new(worker()?)
+        };
+        let text = portfolio::export(&portfolio, described.as_ref(), &self.search, &settings)?;
         match self.out {
             Some(out) => self.force.writer().write(&out, Kind::DownwardPortfolio, text),
             None => terminal::print(text),
         }
     }
-}
-
-fn notify(message: &str) {
-    terminal::message(message);
 }

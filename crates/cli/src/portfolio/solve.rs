@@ -11,7 +11,6 @@ use bdl::{
 };
 use serde_json::json;
 
-use super::notify;
 use crate::{
     Answer, Result,
     experiment::{parse_limit, units::parse_memory, worker},
@@ -77,7 +76,7 @@ impl Solve {
             config: self.config,
             force: self.force.force,
             stop: Stop::on_signals()?,
-            notify: Arc::new(notify),
+            notify: Arc::new(terminal::Terminal::default()),
             ..Settings::new(worker()?)
         };
         let sharing = Sharing { mode, cores };
@@ -102,14 +101,13 @@ const INTERRUPTED: u8 = 130;
 
 fn to_json(Solution { outcome, best, members }: &Solution) -> serde_json::Value {
     let best = best.as_ref();
-    let is_step = |line: &&str| !line.is_empty() && !line.starts_with(';');
     json!({
         "result": outcome,
         "planner": best.map(|best| &best.planner),
         "optimal": best.map(|best| best.is_optimal),
         "cost": best.map(|best| terminal::json_number(best.plan.cost)),
         "length": best.map(|best| best.plan.length),
-        "plan": best.map(|best| best.text.lines().map(str::trim).filter(is_step).collect::<Vec<_>>()),
+        "plan": best.map(|best| best.steps.iter().map(ToString::to_string).collect::<Vec<_>>()),
         "members": members,
     })
 }

@@ -9,14 +9,11 @@ use bdl::{
     portfolio::{self, Cedalion, Configurator, DEFAULT, Sources, Trained},
 };
 
-use super::{
-    flags::{GoalFlags, StudyFlags},
-    notify,
-};
+use super::flags::{GoalFlags, StudyFlags};
 use crate::{
     Result,
     experiment::{WorkerFlags, command_line, parse_limit, units},
-    terminal,
+    terminal::{self, Terminal},
 };
 
 #[derive(clap::Args)]
@@ -60,7 +57,11 @@ impl Train {
         } else if budget.is_some() || workers.slurm || workers.dry_run {
             return Err(Error::input("--budget, --slurm and --dry-run are for --method cedalion"));
         } else {
-            Some(portfolio::train(&sources.read(goal.target, &notify)?, &method, &goal)?)
+            Some(portfolio::train(
+                &sources.read(goal.target, &Terminal::default())?,
+                &method,
+                &goal,
+            )?)
         };
         let Some(trained) = trained else { return Ok(()) };
         portfolio::save(&out, &trained.portfolio, &writer)?;
@@ -95,9 +96,5 @@ fn configure(configurator: &Configurator, settings: &Settings) -> Result<Option<
         units::memory(settings.memory_limit),
         units::duration(budget),
     ));
-    let bar = terminal::progress_bar(budget.as_millis() as u64).with_prefix("configuring");
-    configurator.run(settings, &mut |effort| {
-        bar.set_position((effort.planner_seconds * 1000.0) as u64);
-        bar.set_message(format!("{} runs", effort.runs));
-    })
+    configurator.run(settings, &Terminal::with_bar("configuring"))
 }

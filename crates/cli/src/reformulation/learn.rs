@@ -12,7 +12,7 @@ use crate::{
     Result,
     experiment::{RunFlags, command_line, units},
     suites::SuiteFlags,
-    terminal,
+    terminal::{self, Terminal},
 };
 
 #[derive(clap::Args)]
@@ -60,12 +60,7 @@ impl Flags {
             return terminal::print(cost(&training, settings.time_limit) + "\n");
         }
         terminal::message(cost(&training, settings.time_limit));
-        let bar = terminal::progress_bar(0).with_prefix("learning");
-        let by_domain = training.run(&settings, &|ended, asked_for| {
-            bar.set_length(asked_for);
-            bar.set_position(ended);
-        })?;
-        bar.finish_and_clear();
+        let by_domain = training.run(&settings, &Terminal::with_bar("learning"))?;
         if self.json {
             terminal::print_json(&by_domain)
         } else {

@@ -12,7 +12,12 @@ use bdl::{
 };
 use serde_json::json;
 
-use crate::{Answer, Result, force::ForceFlag, suites::SuiteFlags, terminal};
+use crate::{
+    Answer, Result,
+    force::ForceFlag,
+    suites::SuiteFlags,
+    terminal::{self, Terminal},
+};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -80,7 +85,7 @@ impl Command {
             Self::Restore(flags) => flags.run(),
             Self::Run { encoding, domain, problem, plan, folder, command } => {
                 let wrapper = Wrapper { encoding, domain, problem, plan, folder, command };
-                wrapper.run(&|line| terminal::message(line)).map(Answer::Code)
+                wrapper.run(&Terminal::default()).map(Answer::Code)
             }
         }
     }

@@ -22,6 +22,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bdl_observe::Observer;
 use bdl_runs::{Builder, Outcome, Results, TableError};
 use bdl_source::{Source, SourceError};
 use itertools::Itertools;
@@ -72,25 +73,25 @@ pub enum ReadError {
     Content(String),
 }
 
-/// Reads all `paths` into one table. `notify` is told of anything that was inferred.
+/// Reads all `paths` into one table. The observer is told of anything that was inferred.
 pub fn read(
     paths: &[impl AsRef<Path>],
     options: &Options,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<Results, ReadError> {
-    read_labelled(paths.iter().map(|path| (None, path.as_ref())), options, notify)
+    read_labelled(paths.iter().map(|path| (None, path.as_ref())), options, observer)
 }
 
 /// As [`read`], where a path with a label gets `LABEL/` before its planners' names.
 pub fn read_labelled<'a>(
     paths: impl IntoIterator<Item = (Option<&'a str>, &'a Path)>,
     options: &Options,
-    notify: &dyn Fn(&str),
+    observer: &dyn Observer,
 ) -> Result<Results, ReadError> {
     let mut reader = Reader {
         options,
         label: None,
-        notify,
+        observer,
         table: Builder::default(),
         clocks: BTreeSet::new(),
         processors: BTreeSet::new(),
@@ -117,7 +118,7 @@ struct Reader<'a> {
     options: &'a Options,
     /// That of the file in hand.
     label: Option<&'a str>,
-    notify: &'a dyn Fn(&str),
+    observer: &'a dyn Observer,
     table: Builder,
     /// What the times read so far have measured.
     clocks: BTreeSet<&'static str>,
@@ -171,15 +172,15 @@ impl Reader<'_> {
             return Err(ReadError::Content(format!("no run has `{name}`")));
         }
         if self.untimed > 0 {
-            (self.notify)(&format!(
-                "warning: solved runs without a time: {}; if it has an unusual name, give that \
+            self.observer.warn(format_args!(
+                "solved runs without a time: {}; if it has an unusual name, give that \
                  with --time-attribute",
                 self.untimed
             ));
         }
         if self.processors.len() > 1 {
             let processors = self.processors.iter().join("; ");
-            (self.notify)(&format!("warning: the runs used different processors: {processors}"));
+            self.observer.warn(format_args!("the runs used different processors: {processors}"));
         }
         Ok(results)
     }

@@ -53,7 +53,7 @@ impl TimeCells {
         let mut any_failure = outcomes.iter().flatten().any(|&it| it != Outcome::Solved);
         times.sort_unstable_by(f64::total_cmp);
         while let Some(sentinel) = sentinel(&times) {
-            (reader.notify)(&format!("note: {sentinel} in {name} is taken to mean unsolved"));
+            reader.observer.note(format_args!("{sentinel} in {name} is taken to mean unsolved"));
             times.retain(|&time| time < sentinel);
             (cells.limit, any_failure) = (sentinel, true);
         }

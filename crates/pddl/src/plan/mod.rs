@@ -103,11 +103,13 @@ fn code_block(text: &str) -> Result<Span, Diagnostic> {
     }
 }
 
-/// Whether a line has an action's name at its start, or next to an opening parenthesis.
+/// Whether a line has an action's name as its first word after any label, or next to an opening parenthesis.
 fn calls_action(line: &str, is_action: &dyn Fn(&str) -> bool) -> bool {
     let is_gap = |character: char| character.is_whitespace() || "):,".contains(character);
+    let mut words = line.split(is_gap).filter(|word| word.starts_with(char::is_alphabetic));
+    let first = words.find(|&word| word != "step");
     let pieces = line.split('(');
-    let after = pieces.clone().filter_map(|piece| piece.trim_start().split(is_gap).next());
+    let after = pieces.clone().skip(1).filter_map(|piece| piece.trim_start().split(is_gap).next());
     let before = pieces.rev().skip(1).filter_map(|piece| piece.rsplit(is_gap).next());
-    after.chain(before).any(is_action)
+    first.into_iter().chain(after).chain(before).any(is_action)
 }

@@ -3,6 +3,7 @@
 //! Time is counted in whole steps here, and order plays no part. Methods that differ in which tasks
 //! they care for differ only in the [`Demands`] that they pose.
 
+mod arrange;
 mod greedy;
 mod optimal;
 mod relaxation;
@@ -10,6 +11,7 @@ mod subset;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use arrange::{arrange, seconds};
 pub(crate) use greedy::{greedy, greedy_moves};
 pub(crate) use optimal::{Optimum, optimal, shortest};
 pub(crate) use subset::{equal_shares, within_size};

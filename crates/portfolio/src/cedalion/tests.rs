@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::Goal;
 
 /// Three options of five values. Task `t` needs the value `t % 2 + 1` for the first, and takes
 /// longer the higher `t` and the second are. The third makes plans dearer, and may not be 4.
@@ -96,8 +97,8 @@ fn size_and_scope_are_heeded() {
     assert_eq!(one.schedule.slices.len(), 1);
     let each =
         configure(Goal { scope: Some(Scope::Domain), ..Goal::default() }, 20_000.0).portfolio;
-    let chosen =
-        ["even", "odd"].map(|domain| kinds(&each.choose(crate::Task { domain, features: &[] })));
+    let chosen = ["even", "odd"]
+        .map(|domain| kinds(&each.choose(crate::TaskFeatures { domain, features: &[] })));
     assert_eq!(chosen, ["1", "2"]);
 }
 

@@ -41,10 +41,10 @@ impl Split {
         let mut domains = domains.map(<[usize]>::to_vec).collect_vec();
         let enough = |count: usize, things: &str, folds: usize| match folds {
             _ if folds > MOST_FOLDS => {
-                Err(Error(format!("{folds} folds are too many: the most is {MOST_FOLDS}")))
+                Err(Error::Input(format!("{folds} folds are too many: the most is {MOST_FOLDS}")))
             }
             _ if count >= folds.max(2) => Ok(()),
-            _ => Err(Error(format!(
+            _ => Err(Error::Input(format!(
                 "{} folds need as many {things}, and there are {count}\n\
                  help: choose other folds, or give the tasks domains with --task-map or --domain-from",
                 folds.max(2)

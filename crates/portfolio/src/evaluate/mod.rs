@@ -5,6 +5,7 @@ mod folds;
 mod performance;
 mod smallest_set;
 
+use bdl_observe::Tally;
 use bdl_runs::Run;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -36,8 +37,8 @@ pub struct Trial<'a> {
     pub folds: &'a [Fold],
     /// What is learned for, and scored.
     pub goal: Goal,
-    /// Called whenever a method is done with a fold.
-    pub tick: &'a (dyn Fn() + Sync),
+    /// Hears of each fold that a method is done with.
+    pub progress: &'a Tally<'a>,
 }
 
 /// How some methods did, beside the yardsticks.
@@ -47,6 +48,10 @@ pub struct Evaluation {
     pub target: Target,
     /// The seconds for each task.
     pub time_limit: f64,
+    /// The mean seconds that a tested task's features took, if that is known. The methods that go
+    /// by features are charged each task's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feature_seconds: Option<f64>,
     /// The number of tasks tested.
     pub tasks: usize,
     /// The number of their domains.
@@ -76,7 +81,7 @@ impl Trial<'_> {
         }
         let general = Self { goal: Goal { scope: None, ..self.goal }, ..*self };
         let [single_best, uniform] =
-            Self::BASELINES.map(|name| Ok((name, general.sample(&name.parse()?)?)));
+            Self::BASELINES.map(|name| Ok::<_, Error>((name, general.sample(&name.parse()?)?)));
         let single_best: (_, Sample) = single_best?;
         samples.extend([single_best.clone(), uniform?]);
         samples.extend([("hindsight", self.hindsight(&tested)), ("oracle", self.oracle(&tested))]);
@@ -85,9 +90,12 @@ impl Trial<'_> {
         let performance = |(name, sample): (&str, Sample)| {
             (name.to_owned(), sample.performance(&units, Some(&single_best.1)))
         };
+        let total_seconds: Option<f64> =
+            tested.iter().map(|&task| data.features().seconds.get(task)).sum();
         Ok(Evaluation {
             target: self.goal.target,
             time_limit: data.time_limit(),
+            feature_seconds: total_seconds.map(|total| total / tested.len() as f64),
             tasks: tested.len(),
             domains: tested.iter().map(|&task| data.domain(task)).dedup().count(),
             folds: self.folds.len(),
@@ -113,11 +121,11 @@ impl Trial<'_> {
             let portfolio =
                 recipe.learn_for(data, &fold.train, goal, &|name| domains.contains(&name))?;
             let run = |&task: &usize| {
-                let schedule = portfolio.choose(data.task(task));
-                ((task, data.simulate(&schedule, task, goal.target)), schedule.slices.len() == 1)
+                let (schedule, run) = data.run_of(&portfolio, task);
+                ((task, run), schedule.slices.len() == 1)
             };
             let runs: Vec<_> = fold.test.par_iter().map(run).collect();
-            (self.tick)();
+            self.progress.add_one()?;
             Ok(runs)
         };
         let folds = self.folds.par_iter().with_max_len(1).map(run_fold);
@@ -133,7 +141,8 @@ impl Trial<'_> {
         let training = Training::new(data, tested, goal, false);
         let Fitted { schedule, gap } = best_schedule(&training, HINDSIGHT_EFFORT);
         let schedule = schedule.named(data.planners());
-        let runs = tested.iter().map(|&task| (task, data.simulate(&schedule, task, goal.target)));
+        let runs =
+            tested.iter().map(|&task| (task, data.simulate(&schedule, task, goal.target, 0.0)));
         let about = "the best static schedule for the test tasks themselves";
         Sample::new(about.into(), Kind::Bound, runs, data, goal.target).with_gap(gap)
     }

@@ -2,7 +2,7 @@
 //!
 //! A planner with another encoding of the domain is one more column of the results.
 
-use super::{Fitted, Learner, Method, Recipe};
+use super::{Fitted, Learner, Method, Settings};
 use crate::{
     Schedule, Scope, Target,
     training::{Example, Training},
@@ -15,7 +15,7 @@ pub(super) static METHOD: Method = Method {
     learner: Learner::Schedule(Scope::Domain, fit),
 };
 
-fn fit(training: &Training<'_>, _: &Recipe) -> Fitted {
+fn fit(training: &Training<'_>, _: &Settings) -> Fitted {
     let ranking = training.ranking(|task, planner| match training.target {
         Target::Quality => task.scores[planner],
         Target::Coverage | Target::Time => time_score(task, planner),

@@ -1,13 +1,13 @@
 //! The selector that predicts by a random forest.
 
 use super::{
-    Learner, Method, Recipe, Setting,
-    recipe::{Values, WEIGHTS},
+    Learner, Method, Setting, Settings,
     selector::{BACKUPS, LABEL, PRESOLVE, regress},
+    settings::{Values, WEIGHTS},
 };
 use crate::{
     models::{Examples, Growth, Model, Splits},
-    portfolio::Policy,
+    policy::Policy,
     training::Training,
 };
 
@@ -25,12 +25,12 @@ pub(super) const TREES: Setting = Setting {
     values: Values::Whole(1, 2000),
 };
 
-fn learn(training: &Training<'_>, recipe: &Recipe) -> Policy {
-    regress(training, recipe, |examples| random_forest(examples, recipe, training.seed))
+fn learn(training: &Training<'_>, settings: &Settings) -> Policy {
+    regress(training, settings, |examples| random_forest(examples, settings, training.seed))
 }
 
 /// Breiman's forest for regression, which tries a third of the features at each node.
-pub(super) fn random_forest(examples: &Examples<'_>, recipe: &Recipe, seed: u64) -> Model {
+pub(super) fn random_forest(examples: &Examples<'_>, settings: &Settings, seed: u64) -> Model {
     let growth = Growth {
         splits: Splits::All,
         tries: examples.inputs[0].len().div_ceil(3),
@@ -38,5 +38,5 @@ pub(super) fn random_forest(examples: &Examples<'_>, recipe: &Recipe, seed: u64)
         most_depth: usize::MAX,
         bootstrap: true,
     };
-    Model::forest(examples, growth, recipe.number(&TREES), seed)
+    Model::forest(examples, growth, settings.number(&TREES), seed)
 }

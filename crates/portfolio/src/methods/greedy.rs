@@ -1,6 +1,6 @@
 //! The greedy schedule of Streeter and Smith.
 
-use super::{Learner, Method, recipe::WEIGHTS};
+use super::{Learner, Method, settings::WEIGHTS};
 use crate::{
     Schedule, Scope,
     allot::{Allotment, Demands, STEPS, greedy, within_size},
@@ -11,8 +11,8 @@ pub(super) static METHOD: Method = Method {
     name: "greedy",
     summary: "Always extend the slice that solves the most new tasks per added second",
     settings: &[WEIGHTS],
-    learner: Learner::Schedule(Scope::All, |training, recipe| {
-        schedule(training, recipe.weights()).into()
+    learner: Learner::Schedule(Scope::All, |training, settings| {
+        schedule(training, settings.weights()).into()
     }),
 };
 

@@ -1,13 +1,13 @@
 //! The selector that predicts by linear regression.
 
 use super::{
-    Learner, Method, Recipe, Setting,
-    recipe::{Values, WEIGHTS},
+    Learner, Method, Setting, Settings,
     selector::{BACKUPS, LABEL, PRESOLVE, regress},
+    settings::{Values, WEIGHTS},
 };
 use crate::{
     models::{Linear, Model},
-    portfolio::Policy,
+    policy::Policy,
     training::Training,
 };
 
@@ -32,8 +32,12 @@ const SCALE: Setting = Setting {
     values: Values::Words(&["log", "raw"]),
 };
 
-fn learn(training: &Training<'_>, recipe: &Recipe) -> Policy {
-    regress(training, recipe, |examples| {
-        Model::Linear(Linear::fit(examples, recipe.number(&ALPHA), recipe.word(&SCALE) == "log"))
+fn learn(training: &Training<'_>, settings: &Settings) -> Policy {
+    regress(training, settings, |examples| {
+        Model::Linear(Linear::fit(
+            examples,
+            settings.number(&ALPHA),
+            settings.word(&SCALE) == "log",
+        ))
     })
 }

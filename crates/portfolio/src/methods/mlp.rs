@@ -1,13 +1,13 @@
 //! The selector that predicts by a multi-layer perceptron.
 
 use super::{
-    Learner, Method, Recipe, Setting,
-    recipe::{Values, WEIGHTS},
+    Learner, Method, Setting, Settings,
     selector::{BACKUPS, LABEL, PRESOLVE, regress},
+    settings::{Values, WEIGHTS},
 };
 use crate::{
     models::{Model, Network},
-    portfolio::Policy,
+    policy::Policy,
     training::Training,
 };
 
@@ -32,9 +32,9 @@ const BATCHES: Setting = Setting {
     values: Values::Whole(1, 1_000_000),
 };
 
-fn learn(training: &Training<'_>, recipe: &Recipe) -> Policy {
-    regress(training, recipe, |examples| {
-        let (layers, batches) = (recipe.number(&LAYERS), recipe.number(&BATCHES));
+fn learn(training: &Training<'_>, settings: &Settings) -> Policy {
+    regress(training, settings, |examples| {
+        let (layers, batches) = (settings.number(&LAYERS), settings.number(&BATCHES));
         Model::Network(Network::fit(examples, layers, batches, training.seed))
     })
 }

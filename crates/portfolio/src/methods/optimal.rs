@@ -1,6 +1,6 @@
 //! The best static schedule for the training tasks.
 
-use super::{Fitted, Learner, Method, Setting, recipe::Values};
+use super::{Fitted, Learner, Method, Setting, settings::Values};
 use crate::{
     Gap, Scope,
     allot::{Allotment, Demands, Optimum, optimal, shortest},
@@ -11,8 +11,8 @@ pub(super) static METHOD: Method = Method {
     name: "optimal",
     summary: "The best schedule for the training tasks, by integer programming",
     settings: &[EFFORT],
-    learner: Learner::Schedule(Scope::All, |training, recipe| {
-        best_schedule(training, recipe.number(&EFFORT))
+    learner: Learner::Schedule(Scope::All, |training, settings| {
+        best_schedule(training, settings.number(&EFFORT))
     }),
 };
 

@@ -6,7 +6,7 @@ use bdl_stats::{
 };
 use itertools::Itertools;
 
-use super::{Fitted, Learner, Method, Recipe};
+use super::{Fitted, Learner, Method, Settings};
 use crate::{
     Schedule, Scope, Target,
     allot::equal_shares,
@@ -35,7 +35,7 @@ struct Cluster {
     total: f64,
 }
 
-fn fit(training: &Training<'_>, _: &Recipe) -> Fitted {
+fn fit(training: &Training<'_>, _: &Settings) -> Fitted {
     let (most, limit) = (training.size.min(MOST_MEMBERS), training.limit);
     // Solved or not would seldom tell clusters apart, so coverage is tested by speed.
     let tested = if training.target == Target::Quality { Target::Quality } else { Target::Time };

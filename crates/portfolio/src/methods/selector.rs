@@ -1,14 +1,12 @@
 //! What Ferber and Seipp's selectors share: a label for each planner, and a pick of the best.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Recipe, Setting, recipe::Values};
+use super::{Setting, Settings, settings::Values};
 use crate::{
-    Portfolio, Schedule,
-    allot::{Allotment, STEPS, greedy, within_size},
+    Schedule,
+    allot::{Allotment, STEPS, greedy, seconds, within_size},
     models::{Examples, Model},
-    portfolio::{Chooser, Policy, Ranking},
-    training::{Example, Training, Weights, seconds},
+    policy::{Label, Pick, Policy},
+    training::{Example, Training, Weights},
 };
 
 pub(super) const LABEL: Setting = Setting {
@@ -37,43 +35,21 @@ const PENALTY: f64 = 10_000.0 / 1800.0;
 /// Shorter times are noise, which the logarithm would blow up.
 const SHORTEST: f64 = 0.01;
 
-/// A model picks a planner, and each pick has its schedule.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Pick {
-    label: Label,
-    /// By the planner picked.
-    pub(crate) schedules: Vec<Schedule>,
-    model: Model,
-}
-
-/// What a model predicts for each planner.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Label {
-    Solved,
-    Time,
-    LogTime,
-    /// A planner's share of the votes of the training tasks.
-    Votes,
-}
-
-impl Label {
-    pub(super) fn of_recipe(recipe: &Recipe) -> Self {
-        match recipe.word(&LABEL) {
-            "time" => Self::Time,
-            "log-time" => Self::LogTime,
-            _ => Self::Solved,
-        }
+pub(super) fn chosen_label(settings: &Settings) -> Label {
+    match settings.word(&LABEL) {
+        "time" => Label::Time,
+        "log-time" => Label::LogTime,
+        _ => Label::Solved,
     }
+}
 
-    pub(super) fn of(self, task: &Example<'_>, training: &Training<'_>) -> Vec<f64> {
-        let times = task.runs.iter().map(|run| run.time.unwrap_or(PENALTY * training.limit));
-        match self {
-            Self::Solved | Self::Votes => task.scores.clone(),
-            Self::Time => times.collect(),
-            Self::LogTime => times.map(|time| time.max(SHORTEST).ln()).collect(),
-        }
+/// What a model should predict for each planner on a task.
+pub(super) fn labels(label: Label, task: &Example<'_>, training: &Training<'_>) -> Vec<f64> {
+    let times = task.runs.iter().map(|run| run.time.unwrap_or(PENALTY * training.limit));
+    match label {
+        Label::Solved | Label::Votes => task.scores.clone(),
+        Label::Time => times.collect(),
+        Label::LogTime => times.map(|time| time.max(SHORTEST).ln()).collect(),
     }
 }
 
@@ -90,24 +66,29 @@ pub(super) fn examples<'a>(
     }
 }
 
-/// The selector that picks by what `fit` makes of the recipe's labels.
+/// The selector that picks by what `fit` makes of the settings' labels.
 pub(super) fn regress(
     training: &Training<'_>,
-    recipe: &Recipe,
+    settings: &Settings,
     fit: impl FnOnce(&Examples<'_>) -> Model,
 ) -> Policy {
-    let label = Label::of_recipe(recipe);
-    let model = fit(&examples(training, recipe.weights(), |task| label.of(task, training)));
-    pick(training, recipe, label, model)
+    let label = chosen_label(settings);
+    let model = fit(&examples(training, settings.weights(), |task| labels(label, task, training)));
+    pick(training, settings, label, model)
 }
 
-/// Surrounds each possible pick with the recipe's pre-solver and back-ups.
-pub(super) fn pick(training: &Training<'_>, recipe: &Recipe, label: Label, model: Model) -> Policy {
+/// Surrounds each possible pick with the settings' pre-solver and back-ups.
+pub(super) fn pick(
+    training: &Training<'_>,
+    settings: &Settings,
+    label: Label,
+    model: Model,
+) -> Policy {
     let demands = training.demands(Weights::Domains);
-    let backups = recipe.number::<usize>(&BACKUPS).min(training.size - 1);
+    let backups = settings.number::<usize>(&BACKUPS).min(training.size - 1);
     let room =
         if training.size < demands.planners() { training.size - 1 - backups } else { usize::MAX };
-    let budget = (recipe.number::<f64>(&PRESOLVE) * f64::from(STEPS)) as u32;
+    let budget = (settings.number::<f64>(&PRESOLVE) * f64::from(STEPS)) as u32;
     let presolver = within_size(&demands, room, |demands| {
         greedy(demands, Allotment::none(demands.planners()), budget)
     });
@@ -130,32 +111,4 @@ pub(super) fn pick(training: &Training<'_>, recipe: &Recipe, label: Label, model
             .named(training.planners)
     };
     Policy::Pick(Pick { label, schedules: (0..demands.planners()).map(schedule).collect(), model })
-}
-
-impl Chooser for Pick {
-    fn schedule(&self, _: &Portfolio, features: &[f64]) -> Option<Schedule> {
-        Some(self.schedules[self.ranking(features).planners[0].0].clone())
-    }
-
-    fn ranking(&self, features: &[f64]) -> Ranking {
-        let (meaning, sign) = match self.label {
-            Label::Solved => ("predicted score", 1.0),
-            Label::Votes => ("share of the votes", 1.0),
-            Label::Time => ("predicted seconds", -1.0),
-            Label::LogTime => ("predicted logarithm of seconds", -1.0),
-        };
-        let mut ranking =
-            Ranking::new(meaning, self.model.predict(features).iter().map(|value| sign * value));
-        ranking.planners.iter_mut().for_each(|(_, value)| *value *= sign);
-        ranking
-    }
-
-    fn model(&self) -> Option<&Model> {
-        Some(&self.model)
-    }
-
-    fn fits(&self, portfolio: &Portfolio) -> bool {
-        let planners = portfolio.planners.len();
-        self.schedules.len() == planners && self.model.fits(portfolio.features.len(), planners)
-    }
 }

@@ -1,6 +1,6 @@
 //! The planner that does best alone.
 
-use super::{Fitted, Learner, Method, Recipe};
+use super::{Fitted, Learner, Method, Settings};
 use crate::{Schedule, Scope, training::Training};
 
 pub(super) static METHOD: Method = Method {
@@ -10,7 +10,7 @@ pub(super) static METHOD: Method = Method {
     learner: Learner::Schedule(Scope::All, fit),
 };
 
-fn fit(training: &Training<'_>, _: &Recipe) -> Fitted {
+fn fit(training: &Training<'_>, _: &Settings) -> Fitted {
     let ranking = training.ranking(|task, planner| task.scores[planner]);
     Schedule::equal(&ranking[..1], training.limit).into()
 }

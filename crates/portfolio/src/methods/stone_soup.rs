@@ -1,6 +1,6 @@
 //! The hill climbing of Fast Downward Stone Soup (Helmert, Röger and Karpas).
 
-use super::{Fitted, Learner, Method, Recipe, Setting, recipe::Values};
+use super::{Fitted, Learner, Method, Setting, Settings, settings::Values};
 use crate::{
     Scope,
     allot::{Allotment, Demands, STEPS, within_size},
@@ -24,9 +24,9 @@ const PARTS: Setting = Setting {
 /// From the whole limit down to ten seconds in half an hour.
 const USUAL_PARTS: [u32; 12] = [1, 2, 3, 4, 6, 10, 15, 20, 30, 60, 90, 180];
 
-fn fit(training: &Training<'_>, recipe: &Recipe) -> Fitted {
+fn fit(training: &Training<'_>, settings: &Settings) -> Fitted {
     let demands = training.demands(Weights::Tasks);
-    let choices = recipe.word(&PARTS).parse().map_or(USUAL_PARTS.to_vec(), |parts| vec![parts]);
+    let choices = settings.word(&PARTS).parse().map_or(USUAL_PARTS.to_vec(), |parts| vec![parts]);
     // The last of equals wins, so the coarsest comes last.
     let (_, best) = (choices.into_iter().rev())
         .map(|parts| within_size(&demands, training.size, |demands| climb(demands, parts)))

@@ -4,14 +4,14 @@
 //! squared error of those shares is splitting by Gini impurity, with a sample per task and solver.
 
 use super::{
-    Learner, Method, Recipe, Setting,
-    recipe::{Values, WEIGHTS},
-    selector::{BACKUPS, LABEL, Label, PRESOLVE, examples, pick},
+    Learner, Method, Setting, Settings,
+    selector::{BACKUPS, LABEL, PRESOLVE, chosen_label, examples, pick},
+    settings::{Values, WEIGHTS},
 };
 use crate::{
     allot::STEPS,
     models::{Growth, Model, Splits},
-    portfolio::Policy,
+    policy::{Label, Policy},
     training::{Example, Training},
 };
 
@@ -29,17 +29,18 @@ const DEPTH: Setting = Setting {
     values: Values::Whole(1, 50),
 };
 
-fn learn(training: &Training<'_>, recipe: &Recipe) -> Policy {
-    let label = Label::of_recipe(recipe);
-    let examples = examples(training, recipe.weights(), |task| votes(task, label, training.limit));
+fn learn(training: &Training<'_>, settings: &Settings) -> Policy {
+    let label = chosen_label(settings);
+    let examples =
+        examples(training, settings.weights(), |task| votes(task, label, training.limit));
     let growth = Growth {
         splits: Splits::All,
         tries: usize::MAX,
         least_tasks: 1,
-        most_depth: recipe.number(&DEPTH),
+        most_depth: settings.number(&DEPTH),
         bootstrap: false,
     };
-    pick(training, recipe, Label::Votes, Model::tree(&examples, growth, training.seed))
+    pick(training, settings, Label::Votes, Model::tree(&examples, growth, training.seed))
 }
 
 /// By score, or else by the inverse of the time or of its logarithm.

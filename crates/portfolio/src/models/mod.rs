@@ -8,6 +8,7 @@
 //! models take no weights and refuse fewer tasks than features, it has no perceptron, and its stored
 //! models have changed between releases.
 
+mod examples;
 mod forest;
 mod linear;
 mod network;
@@ -16,23 +17,15 @@ mod tree;
 
 use serde::{Deserialize, Serialize};
 
+use self::examples::weighted_mean;
 pub(crate) use self::{
+    examples::Examples,
     forest::Forest,
     linear::Linear,
     network::Network,
     scaling::Scaling,
     tree::{Condition, Growth, Splits, Tree},
 };
-
-/// What a model learns from. There is at least one task.
-pub(crate) struct Examples<'a> {
-    /// By task, then by feature.
-    pub(crate) inputs: Vec<&'a [f64]>,
-    /// By task, then by planner.
-    pub(crate) labels: Vec<Vec<f64>>,
-    /// By task. All are above zero.
-    pub(crate) weights: Vec<f64>,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
@@ -98,29 +91,6 @@ impl Model {
             Self::Network(network) => network.fits(features, planners),
         }
     }
-}
-
-impl Examples<'_> {
-    fn features(&self) -> usize {
-        self.inputs[0].len()
-    }
-
-    fn planners(&self) -> usize {
-        self.labels[0].len()
-    }
-}
-
-/// The mean of some rows, which are given by their numbers and weights.
-fn weighted_mean<T: Copy + Into<f64>>(
-    weights: impl IntoIterator<Item = (usize, f64)>,
-    rows: &[Vec<T>],
-) -> Vec<f64> {
-    let (mut sums, mut total) = (vec![0.0; rows[0].len()], 0.0);
-    for (row, weight) in weights {
-        sums.iter_mut().zip(&rows[row]).for_each(|(sum, &value)| *sum += weight * value.into());
-        total += weight;
-    }
-    sums.into_iter().map(|sum| sum / total).collect()
 }
 
 /// Single precision is plenty for what is stored in bulk, and halves the digits in the file.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bdl::{
     planning::Task,
-    portfolio::{self, Subject},
+    portfolio::{self, DescribedTask},
     stats::{quantile, sorted},
 };
 use cpu_time::ThreadTime;
@@ -29,9 +29,9 @@ pub(super) fn run(set: &mut PublicSet) -> Result<()> {
         let portfolio = portfolio::read(&set.path(PublicSet::ANSWER))?;
         let read = clock.elapsed();
         let task = Task::read(&files.domain_file, &files.problem_file)?;
-        let subject = Subject::of_task(&portfolio, &task, &files.domain)?;
+        let profile = DescribedTask::of_task(&portfolio, &task, &files.domain)?;
         let described = clock.elapsed();
-        std::hint::black_box(portfolio.choose(subject.task()));
+        std::hint::black_box(portfolio.choose(profile.task()));
         let all = clock.elapsed();
         times.push([read, described - read, all - described, all]);
     }

@@ -44,14 +44,21 @@ impl Findings {
         let found = &self.evaluation;
         let (tasks, domains) = (count(found.tasks, "task"), count(found.domains, "domain"));
         let default = &found.methods[0].1;
-        vec![
+        let mut lead = vec![
             format!(
                 "The default method, {}, solves {} of {tasks} in {domains}.",
                 default.method,
                 tenths(default.solved)
             ),
             format!("Protocol: {}; {} s for each task.", self.protocol, number(found.time_limit)),
-        ]
+        ];
+        lead.extend(found.feature_seconds.map(|seconds| {
+            format!(
+                "Methods that go by features are charged their cost, on average {} s a task.",
+                number(seconds)
+            )
+        }));
+        lead
     }
 
     fn methods(&self) -> Item {
@@ -96,8 +103,9 @@ impl Findings {
             (None, Target::Time) => " (by coverage, then ordered for speed)".to_owned(),
             (None, _) => String::new(),
         };
+        let charged = if found.feature_seconds.is_some() { "charged" } else { "not charged" };
         let note = format!(
-            "Simulated from recorded runs; time for features is not charged. {score}A schedule runs several \
+            "Simulated from recorded runs; time for features is {charged}. {score}A schedule runs several \
              planners on a task and a single pick runs one, so the two are not like for like. Intervals are for \
              other {}. `hindsight` is the best static schedule for the tested tasks themselves{hindsight}, and \
              `oracle` picks each task's best planner.",

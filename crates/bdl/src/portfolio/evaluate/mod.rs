@@ -2,8 +2,7 @@
 
 mod document;
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
+use bdl_observe::{Observer, Tally};
 use bdl_portfolio::{
     Contribution, Evaluation, Fold, Goal, METHODS, Performance, Recipe, SmallestSet, Split, Trial,
     contributions, smallest_set,
@@ -12,7 +11,7 @@ use bdl_report::words::count;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{DEFAULT, Study, recipe};
+use super::{DEFAULT, Study, train::recipe};
 use crate::{Error, Result};
 
 const USUAL_FOLDS: usize = 10;
@@ -66,12 +65,8 @@ pub struct Findings {
     pub smallest_set: Option<SmallestSet>,
 }
 
-/// Trains and tests methods. `progress` gets the trainings that are done, and the number of all.
-pub fn evaluate(
-    study: &Study,
-    protocol: &Protocol,
-    progress: &(dyn Fn(u64, u64) + Sync),
-) -> Result<Findings> {
+/// Trains and tests methods.
+pub fn evaluate(study: &Study, protocol: &Protocol, observer: &dyn Observer) -> Result<Findings> {
     let (data, goal) = (&study.data, protocol.goal);
     let can_learn =
         |name: &&str| recipe(name, data, &goal).is_ok_and(|it| it.scope(data, &goal).is_ok());
@@ -90,10 +85,9 @@ pub fn evaluate(
     cells.iter().try_for_each(|cell| cell.scope(data, &goal).map(drop))?;
 
     let (folds, description) = folds(study, protocol)?;
-    let (done, all) =
-        (AtomicU64::new(0), folds.len() * (recipes.len() + Trial::BASELINES.len() + cells.len()));
-    let tick = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, all as u64);
-    let trial = Trial { data, folds: &folds, goal, tick: &tick };
+    let trainings = folds.len() * (recipes.len() + Trial::BASELINES.len() + cells.len());
+    let progress = &Tally::new(observer, trainings, "trainings");
+    let trial = Trial { data, folds: &folds, goal, progress };
     Ok(Findings {
         protocol: description,
         evaluation: trial.evaluate(&recipes)?,

@@ -8,6 +8,7 @@ use std::{
 };
 
 use bdl_exec::{End, Limits, Member, Planner, Spare, Stage, Standing};
+use bdl_pddl::read_plan;
 use bdl_portfolio::{Portfolio, Schedule, Target};
 use bdl_runs::Outcome;
 
@@ -177,7 +178,10 @@ impl<'a> Contest<'a> {
                 Some(best) if best.plan.cost <= plan.cost => best.is_optimal |= is_optimal,
                 best => {
                     let (planner, text) = (planner.name.clone(), text.clone());
-                    let found = best.insert(Found { planner, plan: *plan, text, is_optimal });
+                    let steps = read_plan(&text, |name| self.stage.task.0.has_action(name));
+                    let steps = steps.expect("the validator has read it");
+                    let found =
+                        best.insert(Found { planner, plan: *plan, steps, text, is_optimal });
                     (self.listener)(Event::Improved(found))?;
                 }
             }

@@ -14,12 +14,13 @@ use bdl_process::own_cpu_time;
 use bdl_runs::Outcome;
 
 use super::{
-    Sharing, choose,
+    Sharing,
     contest::{Contest, Event},
 };
 use crate::{
     Error, Result,
     planning::{Task, TaskError},
+    portfolio::described::choose,
 };
 
 /// Reads a portfolio, with settings such as `mode=parallel,cores=2`.
@@ -77,7 +78,8 @@ pub fn work(
         task => task?,
     };
     let domain = assignment.domain.as_deref();
-    let lanes = sharing.lanes(&choose(&portfolio, &task, domain, &say)?);
+    let lanes =
+        sharing.lanes(&choose(&portfolio, &task, domain, &|event| say(&format!("{event}")))?);
     let stage = Stage {
         worker,
         scratch: &scratch,

@@ -8,7 +8,8 @@ use std::{
 
 use bdl_features::Group;
 use bdl_formats::results::{Options, TaskName, read_features, scenario_file, split_task_name};
-use bdl_portfolio::{Portfolio, Scope, Task};
+use bdl_observe::Observer;
+use bdl_portfolio::{Portfolio, Schedule, Scope, TaskFeatures};
 use itertools::Itertools;
 
 use super::names::{Found, Index};
@@ -20,12 +21,12 @@ pub(super) const FEATURE_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// What a portfolio needs to know about a task.
 #[derive(Clone, Debug)]
-pub struct Subject {
+pub struct DescribedTask {
     domain: String,
     features: Vec<Option<f64>>,
 }
 
-impl Subject {
+impl DescribedTask {
     /// A task by its files, by its name in a `table` of features, or by its domain if that is enough.
     pub fn find(portfolio: &Portfolio, words: &[String], table: Option<&Path>) -> Result<Self> {
         let by_features = portfolio.scope() == Scope::Task;
@@ -95,9 +96,29 @@ impl Subject {
     }
 
     /// As a portfolio takes it.
-    pub fn task(&self) -> Task<'_> {
-        Task { domain: &self.domain, features: &self.features }
+    pub fn task(&self) -> TaskFeatures<'_> {
+        TaskFeatures { domain: &self.domain, features: &self.features }
     }
+}
+
+/// The schedule for a task that has been read, perhaps from a folder of this name.
+pub(super) fn choose(
+    portfolio: &Portfolio,
+    task: &planning::Task,
+    folder: Option<&str>,
+    observer: &dyn Observer,
+) -> Result<Schedule> {
+    let described = DescribedTask::of_task(portfolio, task, folder.unwrap_or(&task.domain.name))?;
+    let domain = &described.domain;
+    if portfolio.scope() == Scope::Domain && !portfolio.knows_domain(domain) {
+        observer.note(format_args!(
+            "the training had no domain `{domain}`, so the general schedule runs"
+        ));
+    }
+    if observer.is_verbose() {
+        observer.explain(portfolio.explain(described.task()).reason);
+    }
+    Ok(portfolio.choose(described.task()))
 }
 
 /// The file itself, or the features of the scenario that it stands for.
