@@ -1,10 +1,26 @@
-//! The crates import one another as `docs/architecture.md` says.
+//! The crates import one another as `docs/architecture.md` says, and no files import each other in a
+//! circle.
+
+mod imports;
 
 use std::collections::BTreeMap;
 
+use imports::circles;
 use regex::Regex;
 
 use crate::sandbox::project;
+
+/// Folders that have yet to be rid of their circles.
+const STILL_TANGLED: [&str; 8] = [
+    "crates/formats/src/results/",
+    "crates/report/src/render/",
+    "crates/stats/src/scaling/",
+    "crates/bdl/src/build/",
+    "crates/model/",
+    "crates/optimize/",
+    "crates/select/",
+    "xtask/bench/src/optimizer/",
+];
 
 #[test]
 fn crates_import_only_from_rows_below_their_own() {
@@ -30,4 +46,38 @@ fn crates_import_only_from_rows_below_their_own() {
         checked += usize::from(rows.contains_key(name));
     }
     assert_eq!(checked, rows.len());
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let below = |folder| fs_err::read_dir(project(folder)).unwrap().map(|it| it.unwrap().path());
+    let crates = ["", "crates", "domains", "xtask"].into_iter().flat_map(below);
+    let roots = crates.flat_map(|folder| ["src/lib.rs", "src/main.rs"].map(|it| folder.join(it)));
+    let roots: Vec<_> = roots.filter(|root| root.exists()).collect();
+    assert!(roots.len() > 50, "{roots:?}");
+    let mut circles: Vec<_> = roots.iter().flat_map(|root| circles(root)).collect();
+    circles.retain(|import| !STILL_TANGLED.iter().any(|folder| import.starts_with(folder)));
+    assert!(circles.is_empty(), "these imports form circles:\n{}", circles.join("\n"));
+}
+
+#[test]
+fn a_circle_is_found_however_its_paths_are_spelt() {
+    let circles_with = |last: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs_err::create_dir(folder.path().join("b")).unwrap();
+        for (file, text) in [
+            ("lib.rs", "mod a; pub mod b; pub use a::A as First; pub use b::*;"),
+            ("a.rs", "use crate::{b::{self}}; pub struct A(b::C);"),
+            ("b/mod.rs", "mod c; pub(crate) mod d; pub use self::c::C;"),
+            ("b/c.rs", "pub struct C; fn f() { println!(\"{}\", super::d::D); }"),
+            ("b/d.rs", last),
+        ] {
+            fs_err::write(folder.path().join(file), text).unwrap();
+        }
+        circles(&folder.path().join("lib.rs")).len()
+    };
+    assert_eq!(circles_with("pub struct D;"), 0);
+    assert_eq!(circles_with("pub struct D; #[cfg(test)] mod tests { use crate::First; }"), 0);
+    assert_eq!(circles_with("use crate::First; pub struct D(First);"), 3);
+    assert_eq!(circles_with("pub struct D(super::super::C);"), 2);
 }
