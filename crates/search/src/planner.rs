@@ -52,6 +52,11 @@ pub const NAMED_PLANNERS: &[NamedPlanner] = &[
         description: "A* with saturated cost partitioning over abstractions, and all pruning",
     },
     NamedPlanner {
+        name: "symbolic",
+        definition: "bdd(h2=true)",
+        description: "Bidirectional search on binary decision diagrams, with h² mutexes",
+    },
+    NamedPlanner {
         name: "gbfs-ff",
         definition: "gbfs(heuristic=ff, helpful=false)",
         description: "Greedy best-first search with the FF heuristic",
@@ -255,7 +260,7 @@ mod tests {
     fn only_astar_with_an_admissible_heuristic_is_optimal() {
         let is_optimal = |text: &&str| text.parse::<Planner>().unwrap().is_optimal();
         let named: Vec<_> = names().filter(is_optimal).collect();
-        assert_eq!(named, ["blind", "hmax", "lmcut", "scp", "astar"]);
+        assert_eq!(named, ["blind", "hmax", "lmcut", "scp", "symbolic", "astar", "bdd"]);
         assert!(is_optimal(&" astar( heuristic = hmax ) "));
         assert!(!["lmcut(heuristic=ff)", "gbfs(heuristic=lmcut)"].iter().any(is_optimal));
     }

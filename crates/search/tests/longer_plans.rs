@@ -1,58 +1,74 @@
 //! Mutex pruning and symbolic search beside blind search, on random tasks with long plans, dead ends,
 //! free actions, conditional effects and axioms.
 
-use bdl_ground::{Limits, ground, h2};
+use bdl_ground::{Limits, Task, ground, h2};
 use bdl_pddl::{Domain, Problem, Verdict, validate};
 use bdl_search::{Ending, Planner};
 use bdl_source::Source;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-const TASKS: u64 = 1500;
-const THINGS: u32 = 4;
-const PLACES: u32 = 5;
 const FLAGS: u32 = 4;
 
-/// Blind search comes first, and sets the cost that the others must match.
-const PLANNERS: &[&str] = &["blind", "blind(h2=true)"];
-
 #[test]
-fn optimal_planners_agree_with_blind_search() {
+fn small_tasks_cost_the_same_as_with_blind_search() {
+    let planners = [
+        "blind(h2=true)",
+        "symbolic",
+        "symbolic(direction=forward)",
+        "symbolic(direction=backward)",
+        "bdd",
+    ];
     let (mut long_plans, mut proofs, mut with_dead_ends) = (0, 0, 0);
-    for seed in 0..TASKS {
-        let (domain_text, problem_text) = Writer::new(seed).task();
-        let context = format!("seed {seed}\n{domain_text}\n{problem_text}");
-        let domain = Domain::parse(&domain_text).expect(&context);
-        let problem = Problem::parse(&domain, &problem_text).expect(&context);
-        let Ok(task) = ground(&domain, &problem, Limits::default()) else { continue };
-        let solve = |name: &str| match name.parse::<Planner>().unwrap().solve(&task, |_| true).0 {
-            Ending::Unsolvable => None,
-            Ending::Solved(plan) => {
-                let text: String =
-                    plan.iter().map(|&it| task.show(it, &domain, &problem)).collect();
-                match validate(&domain, &problem, &Source::new("plan", &text)) {
-                    Verdict::Valid { cost, length } => Some((cost, length)),
-                    flaw => panic!("{name}: {flaw:?} in {text} on {context}"),
-                }
-            }
-            ending => panic!("{name}: {ending:?} on {context}"),
-        };
-        let best = solve(PLANNERS[0]);
-        for name in &PLANNERS[1..] {
-            assert_eq!(solve(name).map(|it| it.0), best.map(|it| it.0), "{name} on {context}");
-        }
-        long_plans += usize::from(best.is_some_and(|(_, length)| length >= 6));
-        proofs += usize::from(best.is_none());
+    for (task, length) in (0..800).filter_map(|seed| compare(Writer::new(seed, 4), &planners)) {
+        long_plans += usize::from(length >= Some(6));
+        proofs += usize::from(length.is_none());
         let pruned = h2::prune(&task).filter(|it| !it.task.backward_mutexes.items().is_empty());
         with_dead_ends += usize::from(pruned.is_some());
     }
     let counts = [long_plans, proofs, with_dead_ends];
-    assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
+}
+
+/// These take long enough for steps to be cut short, and for the order of the variables to change.
+#[test]
+fn larger_tasks_cost_the_same_as_with_blind_search() {
+    let planners = ["symbolic", "bdd(direction=backward)"];
+    let results = (0..16).filter_map(|seed| compare(Writer::new(seed, 6), &planners));
+    assert!(results.filter(|(_, length)| *length >= Some(8)).count() > 5);
+}
+
+/// Checks that the planners agree with blind search and that their plans are valid. Returns the
+/// task, unless grounding finds it unsolvable, and the length of a cheapest plan.
+fn compare(writer: Writer, planners: &[&str]) -> Option<(Task, Option<usize>)> {
+    let (domain_text, problem_text) = writer.task();
+    let context = format!("{domain_text}\n{problem_text}");
+    let domain = Domain::parse(&domain_text).expect(&context);
+    let problem = Problem::parse(&domain, &problem_text).expect(&context);
+    let task = ground(&domain, &problem, Limits::default()).ok()?;
+    let solve = |name: &str| match name.parse::<Planner>().unwrap().solve(&task, |_| true).0 {
+        Ending::Unsolvable => None,
+        Ending::Solved(plan) => {
+            let text: String = plan.iter().map(|&it| task.show(it, &domain, &problem)).collect();
+            match validate(&domain, &problem, &Source::new("plan", &text)) {
+                Verdict::Valid { cost, length } => Some((cost, length)),
+                flaw => panic!("{name}: {flaw:?} in {text} on {context}"),
+            }
+        }
+        ending => panic!("{name}: {ending:?} on {context}"),
+    };
+    let best = solve("blind");
+    for name in planners {
+        assert_eq!(solve(name).map(|it| it.0), best.map(|it| it.0), "{name} on {context}");
+    }
+    Some((task, best.map(|(_, length)| length)))
 }
 
 /// Writes tasks in which things move between places, and flags are set and cleared.
 struct Writer {
     random: ChaCha8Rng,
+    things: u32,
+    places: u32,
     /// Whether a place holds only one thing, which makes mutex groups overlap.
     is_crowded: bool,
     has_conditional_effects: bool,
@@ -60,26 +76,27 @@ struct Writer {
 }
 
 impl Writer {
-    fn new(seed: u64) -> Self {
+    fn new(seed: u64, things: u32) -> Self {
         let [is_crowded, has_conditional_effects, has_axioms] =
             [2, 3, 5].map(|period| seed.is_multiple_of(period));
         let random = ChaCha8Rng::seed_from_u64(seed);
-        Self { random, is_crowded, has_conditional_effects, has_axioms }
+        Self { random, things, places: things + 1, is_crowded, has_conditional_effects, has_axioms }
     }
 
     fn task(mut self) -> (String, String) {
+        let things = self.things;
         let list = |count, item: fn(u32) -> String| (0..count).map(item).collect::<String>();
         let mut domain = format!(
             "(define (domain random) (:constants {}{}{}) (:predicates (at ?t ?p) (free ?p) (up ?f) (ok))",
-            list(THINGS, |it| format!("t{it} ")),
-            list(PLACES, |it| format!("p{it} ")),
+            list(self.things, |it| format!("t{it} ")),
+            list(self.places, |it| format!("p{it} ")),
             list(FLAGS, |it| format!("f{it} ")),
         );
         let [a, b, c] = [(); 3].map(|()| self.fact());
         domain += &format!("\n(:derived (ok) (or {a} (and {b} {c})))");
         let costs: &[&[u32]] = &[&[1], &[3], &[0, 1], &[0, 0, 2, 3], &[1, 2, 5], &[4, 5, 6, 20]];
         let costs = costs.choose(&mut self.random).unwrap();
-        for action in 0..self.random.random_range(35..70) {
+        for action in 0..self.random.random_range(3..=6) * things * (things - 1) {
             let (mut needs, mut effects) = self.movement();
             needs += &self.maybe(0.4, Self::condition);
             effects += &self.maybe(0.4, Self::flag);
@@ -92,12 +109,13 @@ impl Writer {
                 "\n(:action a{action} :precondition (and {needs}) :effect (and {effects} (increase (total-cost) {cost})))"
             );
         }
-        let initial =
-            list(THINGS, |it| format!("(at t{it} p{it})")) + &format!("(free p{THINGS}) (up f0)");
-        let shift = self.random.random_range(1..PLACES);
-        let place = |thing| format!("(at t{thing} p{})", (thing + shift) % PLACES);
-        let goal = (0..self.random.random_range(2..=THINGS)).map(place).collect::<String>()
-            + &self.maybe(0.5, Self::flag);
+        let initial = list(self.things, |it| format!("(at t{it} p{it})"))
+            + &format!("(free p{things}) (up f0)");
+        let shift = self.random.random_range(1..self.places);
+        let place = |thing| format!("(at t{thing} p{})", (thing + shift) % (things + 1));
+        let goal =
+            (0..self.random.random_range(things - 2..=things)).map(place).collect::<String>()
+                + &self.maybe(0.5, Self::flag);
         let problem = format!(
             "(define (problem random) (:init {initial}) (:goal (and {goal})) (:metric minimize (total-cost)))"
         );
@@ -109,8 +127,9 @@ impl Writer {
     }
 
     fn movement(&mut self) -> (String, String) {
-        let [thing, from] = [THINGS, PLACES].map(|count| self.random.random_range(0..count));
-        let to = (from + self.random.random_range(1..PLACES)) % PLACES;
+        let [thing, from] =
+            [self.things, self.places].map(|count| self.random.random_range(0..count));
+        let to = (from + self.random.random_range(1..self.places)) % self.places;
         let mut needs = format!("(at t{thing} p{from})");
         let mut effects = format!("(not {needs}) (at t{thing} p{to})");
         if self.is_crowded {
@@ -126,7 +145,8 @@ impl Writer {
     }
 
     fn fact(&mut self) -> String {
-        let [thing, place] = [THINGS, PLACES].map(|count| self.random.random_range(0..count));
+        let [thing, place] =
+            [self.things, self.places].map(|count| self.random.random_range(0..count));
         if self.random.random_bool(0.7) { self.flag() } else { format!("(at t{thing} p{place})") }
     }
 

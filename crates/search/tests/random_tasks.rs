@@ -23,6 +23,8 @@ const COMPLETE: &[&str] = &[
     "lmcut(h2=true, symmetries=true)",
     "bfws(h2=true)",
     "scp",
+    "symbolic",
+    "bdd",
     "hmax",
     "lmcut",
     "astar(heuristic=hadd)",

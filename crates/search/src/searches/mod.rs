@@ -6,6 +6,7 @@ mod explorer;
 mod greedy;
 mod novelty;
 mod open_list;
+mod symbolic;
 mod width;
 
 use crate::search::SearchComponent;
@@ -17,4 +18,5 @@ pub(crate) const SEARCHES: &[&SearchComponent] = &[
     &climbing::PLAIN,
     &climbing::ENFORCED,
     &width::WIDTH,
+    &symbolic::BDD,
 ];
