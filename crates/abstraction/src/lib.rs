@@ -43,10 +43,10 @@ use schedule::{Activity, Schedule};
 const SAMPLES: usize = 64;
 
 /// One abstraction may have a size of 1 for this many steps of its round.
-const STEPS_PER_SIZE: usize = 50;
+const STEPS_PER_SIZE: usize = 100;
 
 /// The tables may take this many bytes for each unit of the pool's size.
-const TABLE_BYTES: usize = 16;
+const TABLE_BYTES: usize = 24;
 
 /// The heuristic. It may take a state that the initial state cannot reach for a dead end.
 pub struct OnlineScp<'a> {
@@ -99,18 +99,16 @@ impl<'a> OnlineScp<'a> {
         let cartesian_use = self.estimator.cartesian_use;
         if activity != Activity::Partitioning {
             self.make_abstractions(activity, &mut effort);
-            self.schedule.record_round(activity, &effort, cartesian_use);
         }
 
         // Cartesian abstractions are slow to look up, so they have to beat partitionings without them.
         let with_cartesian = activity == Activity::Cartesian
             || self.random.random_bool(cartesian_use.clamp(0.1, 0.8));
-        let mut effort = Effort::with_budget(0);
         let has_risen = self.partition(state, with_cartesian, &mut effort);
         self.estimator.tidy(TABLE_BYTES * self.schedule.pool_limit(), &mut effort);
         self.estimator.anchor(state);
         self.pool.shrink(self.schedule.pool_limit());
-        self.schedule.record_partitioning(activity, effort.spent(), has_risen);
+        self.schedule.record(activity, &effort, has_risen, cartesian_use);
     }
 
     fn make_abstractions(&mut self, activity: Activity, effort: &mut Effort) {

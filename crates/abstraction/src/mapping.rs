@@ -11,6 +11,10 @@ pub(crate) const DEAD_END: AbstractState = 0;
 /// Marks an entry of a decision tree's table as an abstract state, and not another node.
 pub(crate) const LEAF: u32 = 1 << 31;
 
+/// What an abstraction adds to the mean evaluation, and each level of a decision tree on top of that.
+const LOOKUP_STEPS: f64 = 2.5;
+const LEVEL_STEPS: f64 = 4.0;
+
 pub(crate) enum Mapping {
     /// The facts of a pattern, read as a number with mixed radix, are an index into a table.
     Projection { digits: Vec<Digit>, states: Vec<AbstractState> },
@@ -54,9 +58,9 @@ impl Mapping {
 
     /// About the steps that it adds to the evaluation of states like these.
     pub(crate) fn price(&self, states: &[Vec<Fact>]) -> f64 {
-        let Self::Cartesian { nodes, children } = self else { return 2.5 };
+        let Self::Cartesian { nodes, children } = self else { return LOOKUP_STEPS };
         let levels: usize = states.iter().map(|state| path(nodes, children, state).count()).sum();
-        2.5 + 2.0 * levels as f64 / states.len() as f64
+        LOOKUP_STEPS + LEVEL_STEPS * levels as f64 / states.len() as f64
     }
 
     /// The variables that it looks at, perhaps with repeats.

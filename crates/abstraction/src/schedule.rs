@@ -6,9 +6,9 @@
 use crate::effort::Effort;
 
 /// The heuristic's steps for each step of the search: at least, at most, and if all its work succeeds.
-const LEAST_RATIO: f64 = 0.3;
+const LEAST_RATIO: f64 = 0.4;
 const HIGHEST_RATIO: f64 = 2.0;
-const RATIO_AT_SUCCESS: f64 = 4.0;
+const RATIO_AT_SUCCESS: f64 = 5.0;
 
 /// The activities' shares of the steps. The last two shrink while their work is of no use.
 const SYSTEMATIC: f64 = 0.15;
@@ -17,7 +17,7 @@ const CARTESIAN: f64 = 0.15;
 const PARTITIONING: f64 = 0.4;
 
 /// A round gets this share of what its activity has had so far.
-const GROWTH: f64 = 0.25;
+const GROWTH: f64 = 0.18;
 
 /// For each step spent the pool may grow by this much, up to a size of some hundred megabytes.
 const POOL_PER_STEP: f64 = 1.0 / 400.0;
@@ -83,38 +83,39 @@ impl Schedule {
         Some((account.activity, Effort::with_budget(budget.min(MAX_BUDGET))))
     }
 
-    /// Accounts for a round. `cartesian_use` is the share of partitionings with such an abstraction.
-    pub(crate) fn record_round(&mut self, activity: Activity, effort: &Effort, cartesian_use: f64) {
-        let share = match activity {
-            Activity::SystematicPatterns => SYSTEMATIC,
-            Activity::Cartesian => CARTESIAN * cartesian_use.max(0.25),
-            _ => GROWN,
-        };
-        self.spent += effort.spent();
-        // A round that ends early pays for some of its budget, so that the next one has larger limits.
-        self.charge(activity, effort.spent() + effort.left() / 2, share);
-    }
-
-    /// Accounts for the partitioning that an activity ends with.
-    pub(crate) fn record_partitioning(&mut self, activity: Activity, steps: u64, has_risen: bool) {
+    /// Accounts for an activity, with the partitioning that it ended with. `cartesian_use` is the share
+    /// of the partitionings in use that have such an abstraction.
+    pub(crate) fn record(
+        &mut self,
+        activity: Activity,
+        effort: &Effort,
+        has_risen: bool,
+        cartesian_use: f64,
+    ) {
         let (success, memory) = match activity {
             Activity::Partitioning => (&mut self.partitioning_success, 16.0),
             _ => (&mut self.round_success, 8.0),
         };
         *success += (f64::from(has_risen) - *success) / memory;
-        self.spent += steps;
-        let share = PARTITIONING * (5.0 * self.partitioning_success).clamp(0.2, 1.0);
-        self.charge(Activity::Partitioning, steps, share);
+        self.spent += effort.spent();
+
+        // A round that ends early pays for some of its budget, so that the next one has larger limits.
+        let round = effort.spent() + effort.left() / 2;
+        let (steps, share) = match activity {
+            Activity::SystematicPatterns => (round, SYSTEMATIC),
+            Activity::GrownPatterns => (round, GROWN),
+            Activity::Cartesian => (round, CARTESIAN * cartesian_use.max(0.25)),
+            Activity::Partitioning => {
+                (effort.spent(), PARTITIONING * (5.0 * *success).clamp(0.2, 1.0))
+            }
+        };
+        let account = &mut self.accounts[activity as usize];
+        account.steps += steps;
+        account.turn += steps as f64 / share;
     }
 
     /// The size to which the pool may have grown.
     pub(crate) fn pool_limit(&self) -> usize {
         MAX_POOL.min(self.least_budget as usize + (POOL_PER_STEP * self.spent as f64) as usize)
-    }
-
-    fn charge(&mut self, activity: Activity, steps: u64, share: f64) {
-        let account = &mut self.accounts[activity as usize];
-        account.steps += steps;
-        account.turn += steps as f64 / share;
     }
 }

@@ -35,14 +35,16 @@ impl Graph {
         let mut colours = Vec::new();
         let mut successors = Lists::default();
 
+        let mut is_goal = vec![false; task.facts()];
+        task.goal.iter().for_each(|&fact| is_goal[fact as usize] = true);
         let rules = || [&task.operators, &task.conditional].into_iter().chain(&task.axioms);
         let conditions = rules().flat_map(|rules| rules.conditions.iter());
         let conditions: Lists = conditions.map(|facts| facts.iter().copied()).collect();
-        for (fact, users) in (0..).zip(conditions.inverted(task.facts()).iter()) {
+        for (fact, users) in (0_u32..).zip(conditions.inverted(task.facts()).iter()) {
             let variable = task.variable_of[fact as usize] as usize;
             let is_derived = variable >= task.basic_variables;
             colours.push(Colour::Fact {
-                is_goal: task.goal.binary_search(&fact).is_ok(),
+                is_goal: is_goal[fact as usize],
                 is_default: is_derived && task.variables[variable].end == fact + 1,
             });
             successors.push(users.iter().map(|rule| operators.start + rule));

@@ -1,7 +1,8 @@
 //! Systematic patterns, selected by saturated cost partitioning (Seipp, 2019).
 //!
 //! A round goes through the patterns from small to large, and selects those that get something out of
-//! the costs that are left. Later rounds start from the full costs, skip what is selected, and get further.
+//! the costs that are left. The next round starts again from the full costs, skips what is selected,
+//! and gets further. So does a round that runs out of patterns.
 
 use rustc_hash::FxHashSet;
 
@@ -33,13 +34,17 @@ impl Systematic {
         selected: &mut FxHashSet<Pattern>,
         round: &mut Round<'_>,
     ) {
-        let mut next = 0;
+        let (mut next, mut has_selected) = (0, false);
         while round.goes_on() {
             let Some(pattern) = self.patterns.get(next) else {
-                if self.extended == next || next > round.size_limit.min(MAX_LISTED) {
+                if self.extended < next && next <= round.size_limit.min(MAX_LISTED) {
+                    self.extend(projector, round.effort);
+                } else if std::mem::take(&mut has_selected) {
+                    round.costs.clone_from(&round.pool.costs);
+                    next = 0;
+                } else {
                     return;
                 }
-                self.extend(projector, round.effort);
                 continue;
             };
             next += 1;
@@ -50,6 +55,7 @@ impl Systematic {
                 round.measure(&projection);
                 if round.offer(projection) {
                     selected.insert(pattern.clone());
+                    has_selected = true;
                 }
             }
         }

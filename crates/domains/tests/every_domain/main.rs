@@ -1,5 +1,6 @@
 //! What every registered domain must do. A new domain is covered as soon as it is listed.
 
+mod optimal_costs;
 mod pinned;
 
 use bdl_domains::ALL;
