@@ -15,7 +15,7 @@ fn collection(files: &str) -> Sandbox {
                 "(define (problem p) (:domain {name}) (:objects o{number}) (:init) (:goal ({name})))"
             ),
         };
-        sandbox.write(&format!("all/{path}.pddl"), text);
+        sandbox.write(format!("all/{path}.pddl"), text);
     }
     sandbox
 }
