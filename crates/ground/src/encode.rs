@@ -27,6 +27,8 @@ pub(crate) fn encode(source: &Propositional, kept: &[bool], groups: &Lists) -> R
             let initial = atoms.iter().position(|&atom| atom < source.initial);
             task.initial.push(initial.map_or(none, |index| first + index as Fact));
         }
+        let predicate = |&atom: &u32| source.predicates.get(atom as usize).copied();
+        task.predicates.extend(atoms.iter().map(predicate).chain([None]));
         task.variable_of.resize(none as usize + 1, task.variables.len() as u32);
         task.variables.push(first..none + 1);
     }

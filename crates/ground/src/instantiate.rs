@@ -32,6 +32,7 @@ pub(crate) fn instantiate(
         budget,
         task: Propositional {
             strata: reached.atoms.iter().map(|(symbol, _)| stratum_of(symbol)).collect(),
+            predicates: reached.atoms.iter().map(|(symbol, _)| symbol).collect(),
             initial: problem.init.len() as u32,
             ..Propositional::default()
         },

@@ -30,6 +30,8 @@ pub(crate) fn has(literals: &[Literal], literal: Literal) -> bool {
 pub(crate) struct Propositional {
     /// For each atom, its stratum if it is derived.
     pub(crate) strata: Vec<Option<u32>>,
+    /// The predicate of each atom, but for the last ones, which stand for disjunctions.
+    pub(crate) predicates: Vec<u32>,
     /// The atoms below this number are those of the initial state.
     pub(crate) initial: u32,
     pub(crate) goal: Vec<Literal>,

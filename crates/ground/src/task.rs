@@ -23,6 +23,8 @@ pub struct Task {
     pub variables: Vec<Range<Fact>>,
     /// The variable of each fact.
     pub variable_of: Vec<u32>,
+    /// The predicate of each fact that stands for an atom.
+    pub predicates: Vec<Option<u32>>,
     /// How many variables operators set. The rest are derived: each has a true and a false fact,
     /// and is false unless an axiom makes it true.
     pub basic_variables: usize,

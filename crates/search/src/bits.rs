@@ -7,6 +7,13 @@ pub(crate) fn empty(count: usize) -> Vec<u64> {
     vec![0; count.div_ceil(WORD as usize)]
 }
 
+/// The set of those of the numbers that are below `count`.
+pub(crate) fn of(count: usize, numbers: impl IntoIterator<Item = u32>) -> Vec<u64> {
+    let mut set = empty(count);
+    numbers.into_iter().filter(|&it| (it as usize) < count).for_each(|it| _ = insert(&mut set, it));
+    set
+}
+
 #[inline]
 pub(crate) fn contains(set: &[u64], number: u32) -> bool {
     set[(number / WORD) as usize] >> (number % WORD) & 1 == 1
@@ -33,4 +40,15 @@ pub(crate) fn insert_all(set: &mut [u64], others: &[u64]) -> bool {
         *word |= other;
     }
     new != 0
+}
+
+/// The numbers in a set, in rising order.
+pub(crate) fn members(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = u32> {
+    (0..).zip(words).flat_map(|(index, mut word)| {
+        std::iter::from_fn(move || {
+            let bit = (word != 0).then(|| word.trailing_zeros())?;
+            word &= word - 1;
+            Some(index * WORD + bit)
+        })
+    })
 }

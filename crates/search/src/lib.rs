@@ -8,9 +8,12 @@
 
 mod bits;
 mod heuristics;
+mod landmarks;
 mod options;
 mod planner;
 mod pruning;
+#[cfg(test)]
+mod random_task;
 mod search;
 mod searches;
 mod space;

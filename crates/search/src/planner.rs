@@ -71,6 +71,11 @@ pub const NAMED_PLANNERS: &[NamedPlanner] = &[
         definition: "width(greedy=true)",
         description: "Best-first width search, taking turns with lazy-ff",
     },
+    NamedPlanner {
+        name: "lama",
+        definition: "lama",
+        description: "Greedy search with FF, landmarks and novelty, and a lookahead",
+    },
 ];
 
 const SWITCH: [(&str, bool); 4] = [("true", true), ("false", false), ("on", true), ("off", false)];

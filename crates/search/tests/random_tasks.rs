@@ -33,6 +33,8 @@ const COMPLETE: &[&str] = &[
     "lazy-ff",
     "width",
     "bfws",
+    "lama",
+    "lama(lookahead=false, novelty=false, costs=real)",
 ];
 const INCOMPLETE: [&str; 3] =
     ["hc(restarts=3)", "hc(heuristic=ff, helpful=true, restarts=3)", "ehc"];

@@ -86,7 +86,9 @@ fn val_accepts_the_plans_of_every_search() {
     let problem = sandbox.bdl(&format!("generate {task} --domain-file domain.pddl")).success();
     sandbox.write("p.pddl", problem);
     let [domain, problem, plan] = ["domain.pddl", "p.pddl", "out"].map(|file| sandbox.path(file));
-    for planner in ["blind", "lmcut", "gbfs-ff", "lazy-ff", "bfws", "hc", "ehc(helpful=off)"] {
+    for planner in
+        ["blind", "lmcut", "gbfs-ff", "lazy-ff", "bfws", "lama", "hc", "ehc(helpful=off)"]
+    {
         sandbox.bdl(&format!("plan domain.pddl p.pddl --planner {planner} --plan out")).success();
         assert!(val_accepts(&domain, &problem, &plan), "{planner}");
     }

@@ -44,6 +44,7 @@ pub(super) fn reduce(
     for (variable, facts) in (0..).zip(&variables) {
         task.variables.push(task.facts() as Fact..(task.facts() + facts.len()) as Fact);
         task.variable_of.extend(facts.iter().map(|_| variable));
+        task.predicates.extend(facts.iter().map(|&fact| source.predicates[fact as usize]));
     }
     task.initial = rename(&source.initial);
     task.basic_variables = task.initial.len();

@@ -51,17 +51,22 @@ const NO_FACT: Fact = Fact::MAX;
 
 impl<'a> LandmarkCut<'a> {
     fn new(relaxation: &'a Relaxation) -> Self {
-        let start: Vec<_> = (relaxation.rules.conditions.iter().zip(&relaxation.costs))
-            .map(|(needs, &cost)| Rule { missing: needs.len() as u32, cost, supporter: NO_FACT })
-            .collect();
+        let start: Vec<_> = (relaxation
+            .network
+            .rules
+            .conditions
+            .iter()
+            .zip(&relaxation.network.costs))
+        .map(|(needs, &cost)| Rule { missing: needs.len() as u32, cost, supporter: NO_FACT })
+        .collect();
         Self {
             relaxation,
-            achievers: relaxation.rules.effects.inverted(relaxation.facts()),
+            achievers: relaxation.network.rules.effects.inverted(relaxation.network.facts()),
             rules: start.clone(),
-            h_max: vec![INFINITE; relaxation.facts()],
+            h_max: vec![INFINITE; relaxation.network.facts()],
             queue: Queue::new(),
             zone: Vec::new(),
-            in_zone: vec![false; relaxation.facts()],
+            in_zone: vec![false; relaxation.network.facts()],
             cut: Vec::new(),
             in_cut: vec![false; start.len()],
             start,
@@ -77,7 +82,7 @@ impl<'a> LandmarkCut<'a> {
             self.queue.push(0, fact);
         }
         while let Some((cost, fact)) = self.pop() {
-            for &id in &self.relaxation.users[fact] {
+            for &id in &self.relaxation.network.users[fact] {
                 let rule = &mut self.rules[id as usize];
                 rule.missing -= 1;
                 if rule.missing == 0 {
@@ -91,7 +96,7 @@ impl<'a> LandmarkCut<'a> {
 
     /// Collects the rules that enter the goal zone from outside.
     fn find_cut(&mut self) {
-        let conditions = &self.relaxation.rules.conditions;
+        let conditions = &self.relaxation.network.rules.conditions;
         self.zone.push(self.relaxation.goal);
         let mut next = 0;
         while let Some(&fact) = self.zone.get(next) {
@@ -129,7 +134,7 @@ impl<'a> LandmarkCut<'a> {
             rule.cost == 0 && rule.supporter != NO_FACT
         };
         let mut best = (supporter, (true, usize::MAX));
-        for &fact in &self.relaxation.rules.conditions[id] {
+        for &fact in &self.relaxation.network.rules.conditions[id] {
             if self.h_max[fact as usize] == self.h_max[supporter as usize] {
                 let achievers = &self.achievers[fact];
                 let could_win = (false, achievers.len()) < best.1;
@@ -150,7 +155,7 @@ impl<'a> LandmarkCut<'a> {
             self.resupport(id);
         }
         while let Some((_, fact)) = self.pop() {
-            for &id in &self.relaxation.users[fact] {
+            for &id in &self.relaxation.network.users[fact] {
                 if self.rules[id as usize].supporter == fact {
                     self.resupport(id);
                 }
@@ -162,7 +167,7 @@ impl<'a> LandmarkCut<'a> {
     fn resupport(&mut self, id: u32) {
         let rule = &mut self.rules[id as usize];
         let mut dearest = self.h_max[rule.supporter as usize];
-        for &fact in &self.relaxation.rules.conditions[id] {
+        for &fact in &self.relaxation.network.rules.conditions[id] {
             if self.h_max[fact as usize] > dearest {
                 (rule.supporter, dearest) = (fact, self.h_max[fact as usize]);
             }
@@ -173,7 +178,7 @@ impl<'a> LandmarkCut<'a> {
 
     #[inline]
     fn offer(&mut self, rule: u32, cost: Cost) {
-        for &effect in &self.relaxation.rules.effects[rule] {
+        for &effect in &self.relaxation.network.rules.effects[rule] {
             if cost < self.h_max[effect as usize] {
                 self.h_max[effect as usize] = cost;
                 self.queue.push(cost, effect);

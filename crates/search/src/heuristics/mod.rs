@@ -2,8 +2,10 @@
 
 mod blind;
 mod costs;
+mod factoring;
 mod heuristic;
 mod landmark_cut;
+mod network;
 mod queue;
 mod relaxation;
 mod relaxed_plan;
@@ -11,6 +13,8 @@ mod scp;
 
 pub(crate) use costs::COSTS;
 pub(crate) use heuristic::{Heuristic, HeuristicComponent, Inputs};
+pub(crate) use network::Network;
+pub(crate) use relaxation::Relaxation;
 pub(crate) use relaxed_plan::{Estimate, RelaxedPlan};
 
 use crate::options::{Options, Parameter, Values};

@@ -4,21 +4,22 @@
 //! is paid for once. Axioms are free, and a derived variable may always be taken to be false. Each
 //! plan of the task is thus a relaxed plan of the same cost, and admissible heuristics stay so.
 
-use bdl_ground::{Cost, Fact, Lists, Operator, Rules, Task};
+use std::cell::OnceCell;
 
-use super::costs::Costs;
+use bdl_ground::{Fact, Operator, Rules, Task};
+
+use super::{costs::Costs, factoring::Factored, network::Network};
 
 pub(crate) struct Relaxation {
     /// The task's operators under their own numbers, then the free rules, and last the goal rule.
     /// Each has a condition, and adds only facts that some rule needs.
-    pub(super) rules: Rules,
-    pub(super) costs: Vec<Cost>,
-    /// The rules that need each fact.
-    pub(super) users: Lists,
+    pub(crate) network: Network,
     /// A fact that holds in every state.
-    pub(super) truth: Fact,
+    pub(crate) truth: Fact,
     /// The fact that the goal rule adds.
-    pub(super) goal: Fact,
+    pub(crate) goal: Fact,
+    pub(super) variable_of: Vec<u32>,
+    factored: OnceCell<Option<Factored>>,
 }
 
 impl Relaxation {
@@ -61,11 +62,19 @@ impl Relaxation {
 
         let mut costs: Vec<_> = task.costs.iter().map(|&cost| costs.of(cost)).collect();
         costs.resize(rules.len(), 0);
-        Self { users: rules.conditions.inverted(facts as usize), rules, costs, truth, goal }
+        let network = Network::new(rules, costs, facts as usize);
+        Self {
+            network,
+            truth,
+            goal,
+            variable_of: task.variable_of.clone(),
+            factored: OnceCell::new(),
+        }
     }
 
-    pub(super) fn facts(&self) -> usize {
-        self.users.len()
+    /// A smaller network with the same cost of the goal, if there is one.
+    pub(super) fn factored(&self) -> Option<&Factored> {
+        self.factored.get_or_init(|| Factored::new(&self.network, &self.variable_of)).as_ref()
     }
 }
 

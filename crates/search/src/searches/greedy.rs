@@ -3,13 +3,15 @@
 use bdl_ground::Cost;
 
 use super::{
+    edges::{EdgeList, EdgeStore},
     explorer::{Explorer, HELPFUL, explore},
     open_list::OpenList,
+    team::Teammate,
 };
 use crate::{
     heuristics::{COSTS, HEURISTIC},
     search::{Ending, GO_ON, Search, SearchComponent, Statistics, Step},
-    space::{Edge, ROOT, StateId, Successor, push_gently},
+    space::{ROOT, StateId, Successor, push_gently},
 };
 
 pub(super) const EAGER: SearchComponent = SearchComponent {
@@ -37,31 +39,35 @@ pub(super) const LAZY: SearchComponent = SearchComponent {
 };
 
 /// The turns that helpful actions gain with each new best estimate, as in LAMA.
-const BOOST: u64 = 1000;
+pub(super) const BOOST: u64 = 1000;
 
 /// Evaluates each state when it is generated.
-pub(super) struct Eager<'a> {
+struct Eager<'a> {
     explorer: Explorer<'a>,
     helpful: bool,
-    open: Alternation<StateId>,
+    /// All states, and those that a helpful action led to.
+    open: [OpenList<Cost, StateId>; 2],
+    turns: Turns,
     is_closed: Vec<bool>,
     successors: Vec<Successor>,
 }
 
 impl<'a> Eager<'a> {
-    pub(super) fn new(mut explorer: Explorer<'a>, helpful: bool) -> Self {
-        let mut open = Alternation::new();
+    fn new(mut explorer: Explorer<'a>, helpful: bool) -> Self {
+        let (mut open, mut turns) = ([OpenList::new(), OpenList::new()], Turns::new());
         if let Some(estimate) = explorer.evaluate() {
-            open.push(estimate, ROOT, false);
+            turns.note(estimate);
+            open[0].push(estimate, ROOT);
         }
-        Self { explorer, helpful, open, is_closed: vec![false], successors: Vec::new() }
+        Self { explorer, helpful, open, turns, is_closed: vec![false], successors: Vec::new() }
     }
 }
 
 impl Search for Eager<'_> {
     fn step(&mut self) -> Step {
-        let Self { explorer, open, successors, .. } = self;
-        let Some(parent) = open.pop() else { return Step::Break(Ending::Unsolvable) };
+        let Self { explorer, open, turns, successors, .. } = self;
+        let list = usize::from(turns.take(!open[1].is_empty()));
+        let Some((_, parent)) = open[list].pop() else { return Step::Break(Ending::Unsolvable) };
         if std::mem::replace(&mut self.is_closed[parent as usize], true) {
             return GO_ON;
         }
@@ -80,7 +86,11 @@ impl Search for Eager<'_> {
             explorer.space.visit(successor.id);
             explorer.check_goal()?;
             if let Some(estimate) = explorer.evaluate() {
-                open.push(estimate, successor.id, is_helpful.get(index) == Some(&true));
+                turns.note(estimate);
+                open[0].push(estimate, successor.id);
+                if is_helpful.get(index) == Some(&true) {
+                    open[1].push(estimate, successor.id);
+                }
             }
         }
         GO_ON
@@ -93,33 +103,39 @@ impl Search for Eager<'_> {
 
 /// Queues each edge under its parent's estimate, and evaluates a state only to expand it.
 pub(super) struct Lazy<'a> {
-    pub(super) explorer: Explorer<'a>,
+    explorer: Explorer<'a>,
     helpful: bool,
-    open: Alternation<Edge>,
+    store: EdgeStore,
+    /// All edges, and the helpful ones.
+    open: [EdgeList<Cost>; 2],
+    turns: Turns,
 }
 
 impl<'a> Lazy<'a> {
     pub(super) fn new(explorer: Explorer<'a>, helpful: bool) -> Self {
-        Self { explorer, helpful, open: Alternation::new() }
+        let open = [EdgeList::new(), EdgeList::new()];
+        Self { explorer, helpful, store: EdgeStore::default(), open, turns: Turns::new() }
     }
 }
 
 impl Search for Lazy<'_> {
     fn step(&mut self) -> Step {
-        let Self { explorer, open, .. } = self;
+        let Self { explorer, store, open, turns, .. } = self;
         explorer.check_goal()?;
         if let Some(estimate) = explorer.evaluate() {
             explorer.expand();
-            for &operator in &explorer.operators {
-                let is_helpful = self.helpful && explorer.heuristic.is_helpful(operator);
-                open.push(
-                    estimate,
-                    Edge { parent: explorer.space.current(), operator },
-                    is_helpful,
-                );
+            let (parent, operators) =
+                (explorer.space.current(), explorer.operators.iter().copied());
+            if !explorer.operators.is_empty() {
+                turns.note(estimate);
+            }
+            open[0].push(estimate, store.add(parent, operators.clone()));
+            if self.helpful {
+                let helpful = operators.filter(|&it| explorer.heuristic.is_helpful(it));
+                open[1].push(estimate, store.add(parent, helpful));
             }
         }
-        while let Some(edge) = open.pop() {
+        while let Some(edge) = open[usize::from(turns.take(!open[1].is_empty()))].pop(store) {
             if explorer.space.follow(edge) {
                 return GO_ON;
             }
@@ -132,38 +148,34 @@ impl Search for Lazy<'_> {
     }
 }
 
-/// An open list of all entries and one of the helpful entries, which take turns.
-struct Alternation<Entry> {
-    all: OpenList<Cost, Entry>,
-    helpful: OpenList<Cost, Entry>,
-    helpful_turns: u64,
+impl Teammate for Lazy<'_> {
+    fn effort(&self) -> u64 {
+        self.explorer.effort()
+    }
+}
+
+/// Shares the turns between an open list of all entries and one of the helpful entries.
+struct Turns {
+    helpful: u64,
     best: Cost,
 }
 
-impl<Entry: Copy> Alternation<Entry> {
+impl Turns {
     fn new() -> Self {
-        Self { all: OpenList::new(), helpful: OpenList::new(), helpful_turns: 0, best: Cost::MAX }
+        Self { helpful: 0, best: Cost::MAX }
     }
 
-    fn push(&mut self, estimate: Cost, entry: Entry, is_helpful: bool) {
+    fn note(&mut self, estimate: Cost) {
         if estimate < self.best {
             self.best = estimate;
-            self.helpful_turns += BOOST;
-        }
-        self.all.push(estimate, entry);
-        if is_helpful {
-            self.helpful.push(estimate, entry);
+            self.helpful += BOOST;
         }
     }
 
-    fn pop(&mut self) -> Option<Entry> {
-        let popped = if self.helpful_turns > 0 && !self.helpful.is_empty() {
-            self.helpful_turns -= 1;
-            self.helpful.pop()
-        } else {
-            self.helpful_turns += 1;
-            self.all.pop()
-        };
-        popped.map(|(_, entry)| entry)
+    /// Takes a turn, and says whether it is the helpful list's.
+    fn take(&mut self, has_helpful: bool) -> bool {
+        let is_helpful = self.helpful > 0 && has_helpful;
+        self.helpful = if is_helpful { self.helpful - 1 } else { self.helpful + 1 };
+        is_helpful
     }
 }

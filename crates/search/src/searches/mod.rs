@@ -1,12 +1,17 @@
 //! The searches.
 
+mod alternation;
 mod astar;
 mod climbing;
+mod edges;
 mod explorer;
 mod greedy;
+mod lama;
+mod lookahead;
 mod novelty;
 mod open_list;
 mod symbolic;
+mod team;
 mod width;
 
 use crate::search::SearchComponent;
@@ -18,5 +23,6 @@ pub(crate) const SEARCHES: &[&SearchComponent] = &[
     &climbing::PLAIN,
     &climbing::ENFORCED,
     &width::WIDTH,
+    &lama::LAMA,
     &symbolic::BDD,
 ];

@@ -1,6 +1,6 @@
 //! Which facts, and which pairs of facts, a search has already brought about.
 
-use std::cmp::Ordering;
+use std::hash::Hash;
 
 use bdl_ground::Fact;
 use rustc_hash::FxHashMap;
@@ -11,26 +11,7 @@ use crate::bits;
 const MAX_PAIR_BYTES: usize = 512 << 20;
 
 /// States are compared only with those that have made the same progress.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Progress {
-    pub(super) goals_left: u32,
-    pub(super) subgoals_reached: u32,
-}
-
-/// More progress comes first.
-impl Ord for Progress {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.goals_left, other.subgoals_reached).cmp(&(other.goals_left, self.subgoals_reached))
-    }
-}
-
-impl PartialOrd for Progress {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-pub(super) struct Novelty {
+pub(super) struct Novelty<Progress> {
     facts: usize,
     singles: FxHashMap<Progress, Vec<u64>>,
     /// The facts that held when a fact was brought about.
@@ -38,7 +19,7 @@ pub(super) struct Novelty {
     state: Vec<u64>,
 }
 
-impl Novelty {
+impl<Progress: Copy + Eq + Hash> Novelty<Progress> {
     pub(super) fn new(facts: usize) -> Self {
         let (singles, pairs) = Default::default();
         Self { facts, singles, pairs, state: bits::empty(facts) }

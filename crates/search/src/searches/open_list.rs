@@ -25,6 +25,11 @@ impl<Key: Ord + Copy, Entry> OpenList<Key, Entry> {
         Some(popped)
     }
 
+    /// The entry that `pop` would give.
+    pub(super) fn first_mut(&mut self) -> Option<&mut Entry> {
+        self.0.values_mut().next()?.front_mut()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -5,13 +5,17 @@
 //! states of equal progress. The relaxed plan is computed only where a goal is gained, so most steps
 //! cost no heuristic.
 
+use std::cmp::Ordering;
+
 use bdl_ground::{Fact, Operator, Task};
 
 use super::{
+    edges::{EdgeList, EdgeStore, Edges},
     explorer::Explorer,
     greedy::Lazy,
-    novelty::{Novelty, Progress},
+    novelty::Novelty,
     open_list::OpenList,
+    team::{Team, Teammate},
 };
 use crate::{
     bits,
@@ -39,22 +43,30 @@ const GREEDY: Parameter = Parameter {
 fn run(task: &Task, options: &Options, monitor: &mut Monitor<'_>) -> Ending {
     let (inputs, transitions) = (Inputs::new(task, options), Transitions::new(task));
     let ff = || Box::new(RelaxedPlan::new(inputs.relaxation(), Estimate::Ff));
-    let partner = options
-        .is_on(&GREEDY)
-        .then(|| Lazy::new(Explorer::new(&transitions, options, ff() as Box<dyn Heuristic>), true));
-    monitor.run(Width::new(Explorer::new(&transitions, options, ff()), partner))
+    let width = Width::new(Explorer::new(&transitions, options, ff()));
+    if !options.is_on(&GREEDY) {
+        return monitor.run(width);
+    }
+    let explorer = Explorer::new(&transitions, options, ff() as Box<dyn Heuristic>);
+    monitor.run(Team(width, Lazy::new(explorer, true)))
 }
 
 struct Width<'a> {
     explorer: Explorer<'a, RelaxedPlan<'a>>,
-    /// A search that gets half of the effort. The two are strong in different domains.
-    partner: Option<Lazy<'a>>,
     goals: Vec<u64>,
     nodes: Vec<Node>,
     /// The sets of subgoals that are still to be reached.
     agendas: Registry,
-    novelty: Novelty,
-    open: OpenList<(Rank, Progress), Edge>,
+    novelty: Novelty<Progress>,
+    store: EdgeStore,
+    /// The edges to states with a new fact. Of equal ones, the first of each parent goes before the
+    /// second of any. A choice among a thousand alike objects would otherwise be tried in every way.
+    new_fact: OpenList<(Progress, u32), Edges>,
+    /// Pairs are dear, so they are looked at only when the edge comes up.
+    perhaps_new_pair: EdgeList<Progress>,
+    nothing_new: OpenList<Progress, Edge>,
+    /// Each operator of a state, with whether it brings a new fact and the progress after it.
+    rated: Vec<((bool, Progress), Operator)>,
     changed: Vec<Fact>,
     state: Vec<Fact>,
     agenda: Vec<u64>,
@@ -68,29 +80,41 @@ struct Node {
     agenda: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    NewFact,
-    /// Pairs are dear, so they are looked at only when the edge comes up.
-    PerhapsNewPair,
-    NothingNew,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Progress {
+    goals_left: u32,
+    subgoals_reached: u32,
+}
+
+/// More progress comes first.
+impl Ord for Progress {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.goals_left, other.subgoals_reached).cmp(&(other.goals_left, self.subgoals_reached))
+    }
+}
+
+impl PartialOrd for Progress {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl<'a> Width<'a> {
-    fn new(explorer: Explorer<'a, RelaxedPlan<'a>>, partner: Option<Lazy<'a>>) -> Self {
+    fn new(explorer: Explorer<'a, RelaxedPlan<'a>>) -> Self {
         let task = explorer.space.task;
         // A registry needs rows of at least a word.
         let agenda = bits::empty(task.facts().max(1));
-        let mut goals = agenda.clone();
-        task.goal.iter().for_each(|&fact| _ = bits::insert(&mut goals, fact));
         Self {
             explorer,
-            partner,
-            goals,
+            goals: bits::of(task.facts(), task.goal.iter().copied()),
             nodes: Vec::new(),
             agendas: Registry::new(agenda.len()),
             novelty: Novelty::new(task.facts()),
-            open: OpenList::new(),
+            store: EdgeStore::default(),
+            new_fact: OpenList::new(),
+            perhaps_new_pair: EdgeList::new(),
+            nothing_new: OpenList::new(),
+            rated: Vec::new(),
             changed: Vec::new(),
             state: Vec::new(),
             agenda,
@@ -101,27 +125,37 @@ impl<'a> Width<'a> {
     /// Moves to the next new state, and returns its parent.
     fn advance(&mut self) -> Option<Node> {
         loop {
-            let ((rank, progress), edge) = self.open.pop()?;
-            let parent = self.nodes[edge.parent as usize];
-            if rank == Rank::PerhapsNewPair {
-                self.explorer.space.visit(edge.parent);
-                self.look_ahead(parent, edge.operator);
-                let space = &self.explorer.space;
-                self.state.clear();
-                self.state.extend_from_slice(space.facts());
-                for &fact in &self.changed {
-                    self.state[space.task.variable_of[fact as usize] as usize] = fact;
-                }
-                self.pair_effort += 50 + self.state.len() as u64;
-                if !self.novelty.has_new_pair(progress, &self.changed, &self.state) {
-                    self.open.push((Rank::NothingNew, progress), edge);
-                    continue;
-                }
-            }
+            let edge = self.pop()?;
             if self.explorer.space.follow(edge) {
-                return Some(parent);
+                return Some(self.nodes[edge.parent as usize]);
             }
         }
+    }
+
+    fn pop(&mut self) -> Option<Edge> {
+        if let Some(((progress, taken), mut edges)) = self.new_fact.pop() {
+            let edge = edges.take(&self.store);
+            if !edges.is_empty() {
+                self.new_fact.push((progress, taken + 1), edges);
+            }
+            return Some(edge);
+        }
+        while let Some(edge) = self.perhaps_new_pair.pop(&self.store) {
+            self.explorer.space.visit(edge.parent);
+            let progress = self.look_ahead(self.nodes[edge.parent as usize], edge.operator);
+            let space = &self.explorer.space;
+            self.state.clear();
+            self.state.extend_from_slice(space.facts());
+            for &fact in &self.changed {
+                self.state[space.task.variable_of[fact as usize] as usize] = fact;
+            }
+            self.pair_effort += 50 + self.state.len() as u64;
+            if self.novelty.has_new_pair(progress, &self.changed, &self.state) {
+                return Some(edge);
+            }
+            self.nothing_new.push(progress, edge);
+        }
+        self.nothing_new.pop().map(|(_, edge)| edge)
     }
 
     /// The node of the current state, which is new. `None` for a dead end.
@@ -145,12 +179,9 @@ impl<'a> Width<'a> {
                 });
             }
         } else {
-            let facts = space.task.facts() as Fact;
+            let facts = space.task.facts().max(1);
             self.explorer.evaluate()?;
-            self.agenda.fill(0);
-            for fact in self.explorer.heuristic.subgoals().filter(|&fact| fact < facts) {
-                bits::insert(&mut self.agenda, fact);
-            }
+            self.agenda = bits::of(facts, self.explorer.heuristic.subgoals());
         }
         let agenda = self.agendas.insert(&self.agenda).0;
         Some(Node { progress: Progress { goals_left, subgoals_reached }, agenda })
@@ -162,14 +193,11 @@ impl<'a> Width<'a> {
         let agenda = self.agendas.get(node.agenda);
         let Progress { mut goals_left, mut subgoals_reached } = node.progress;
         self.changed.clear();
-        space.effects(operator, |new| {
-            let old = space.facts()[space.task.variable_of[new as usize] as usize];
-            if new != old {
-                self.changed.push(new);
-                goals_left += u32::from(bits::contains(&self.goals, old));
-                goals_left = goals_left.saturating_sub(bits::contains(&self.goals, new).into());
-                subgoals_reached += u32::from(bits::contains(agenda, new));
-            }
+        space.changes(operator, |old, new| {
+            self.changed.push(new);
+            goals_left += u32::from(bits::contains(&self.goals, old));
+            goals_left = goals_left.saturating_sub(bits::contains(&self.goals, new).into());
+            subgoals_reached += u32::from(bits::contains(agenda, new));
         });
         if goals_left < node.progress.goals_left {
             subgoals_reached = 0;
@@ -180,11 +208,6 @@ impl<'a> Width<'a> {
 
 impl Search for Width<'_> {
     fn step(&mut self) -> Step {
-        if let Some(partner) = &mut self.partner
-            && partner.explorer.effort() < self.explorer.effort() + self.pair_effort
-        {
-            return partner.step();
-        }
         let parent = match self.nodes.is_empty() {
             true => None,
             false => match self.advance() {
@@ -201,27 +224,31 @@ impl Search for Width<'_> {
         };
         push_gently(&mut self.nodes, node);
         self.explorer.expand();
+        self.rated.clear();
         for index in 0..self.explorer.operators.len() {
             let operator = self.explorer.operators[index];
             let progress = self.look_ahead(node, operator);
             let is_new = self.novelty.has_new_fact(progress, &self.changed);
-            let rank = if is_new { Rank::NewFact } else { Rank::PerhapsNewPair };
-            let edge = Edge { parent: self.explorer.space.current(), operator };
-            self.open.push((rank, progress), edge);
+            self.rated.push(((is_new, progress), operator));
+        }
+        self.rated.sort_by_key(|(key, _)| *key);
+        for group in self.rated.chunk_by(|a, b| a.0 == b.0) {
+            let edges = self.store.add(self.explorer.space.current(), group.iter().map(|it| it.1));
+            match group[0].0 {
+                (true, progress) => self.new_fact.push((progress, 0), edges),
+                (false, progress) => self.perhaps_new_pair.push(progress, edges),
+            }
         }
         GO_ON
     }
 
     fn statistics(&self) -> Statistics {
-        let own = self.explorer.statistics;
-        let other = self.partner.as_ref().map(Lazy::statistics).unwrap_or_default();
-        Statistics {
-            expansions: own.expansions + other.expansions,
-            evaluations: own.evaluations + other.evaluations,
-            generated: own.generated + other.generated,
-            dead_ends: own.dead_ends + other.dead_ends,
-            initial_estimate: own.initial_estimate,
-            best_estimate: own.best_estimate.into_iter().chain(other.best_estimate).min(),
-        }
+        self.explorer.statistics
+    }
+}
+
+impl Teammate for Width<'_> {
+    fn effort(&self) -> u64 {
+        self.explorer.effort() + self.pair_effort
     }
 }

@@ -156,6 +156,17 @@ impl<'a> Space<'a> {
         self.task.effects(&self.facts, operator, set);
     }
 
+    /// Calls `change` on the old and the new fact wherever an operator changes the current state.
+    #[inline]
+    pub(crate) fn changes(&self, operator: Operator, mut change: impl FnMut(Fact, Fact)) {
+        self.effects(operator, |new| {
+            let old = self.facts[self.task.variable_of[new as usize] as usize];
+            if old != new {
+                change(old, new);
+            }
+        });
+    }
+
     /// Registers the current state's successors under some applicable operators.
     pub(crate) fn successors(&mut self, operators: &[Operator], successors: &mut Vec<Successor>) {
         successors.clear();

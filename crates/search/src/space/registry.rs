@@ -11,6 +11,7 @@ const EMPTY: Slot = Slot::MAX;
 
 const FIRST_SLOTS: usize = 64;
 
+#[derive(Clone)]
 pub(crate) struct Registry {
     width: usize,
     len: u32,
