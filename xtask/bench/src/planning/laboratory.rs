@@ -11,9 +11,13 @@ use bdl::{
     exec::{Job, Journal, Next, Run, Runner, Stop, TaskContent},
     experiment::Settings,
     formats::suite::SuiteTask,
+    runs::Outcome,
 };
 use bdl_checkout::binary;
 use bdl_process::{Command, Report, Supervisor};
+
+/// On quicker tasks the start of Python would decide the comparison.
+pub(super) const SLOW_SECONDS: f64 = 1.0;
 
 #[derive(clap::Args)]
 pub(super) struct Place {
@@ -98,4 +102,19 @@ pub(super) fn summary(ratios: &[f64]) -> String {
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     let [low, high] = [f64::min, f64::max].map(|pick| ratios.iter().copied().fold(mean, pick));
     format!("{mean:.3} ({low:.3} to {high:.3}, {} tasks)", ratios.len())
+}
+
+/// Whether our run failed for another reason than a limit, or contradicts theirs.
+pub(super) fn is_faulty(ours: &Run, theirs: &Run, is_optimal: bool) -> bool {
+    match (ours.outcome, theirs.outcome) {
+        (Outcome::Solved, Outcome::Solved) => is_optimal && ours.cost() != theirs.cost(),
+        (Outcome::Solved, Outcome::Unsolvable) | (Outcome::Unsolvable, Outcome::Solved) => true,
+        (Outcome::Solved | Outcome::Unsolvable, _) => false,
+        (other, _) => !other.hit_a_limit(),
+    }
+}
+
+pub(super) fn describe(run: &Run) -> String {
+    let cost = run.cost().map(|cost| format!(", cost {cost}")).unwrap_or_default();
+    format!("{} ({:.2} s, {} MiB{cost})", run.outcome, run.cpu_seconds, run.peak_memory >> 20)
 }

@@ -4,6 +4,7 @@ mod corpus;
 mod features;
 mod laboratory;
 mod planners;
+mod tracks;
 mod validator;
 
 use anyhow::Result;
@@ -12,6 +13,8 @@ use anyhow::Result;
 pub(crate) enum Benchmark {
     /// Run the embedded planners and Fast Downward on a sample of STRIPS tasks. Resumes.
     Planners(planners::Flags),
+    /// Run a track's strongest planners beside their peers on Autoscale's released tasks. Resumes.
+    Track(tracks::Flags),
     /// Compare verdicts and speed with VAL's, and optimal costs with Fast Downward's. Resumes.
     Validator(validator::Flags),
     /// Time `bdl features` on a suite.
@@ -22,6 +25,7 @@ impl Benchmark {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Self::Planners(flags) => flags.run(),
+            Self::Track(flags) => flags.run(),
             Self::Validator(flags) => flags.run(),
             Self::Features(flags) => flags.run(),
         }

@@ -8,7 +8,7 @@ use itertools::izip;
 
 use super::{
     corpus,
-    laboratory::{Laboratory, Place, name, summary},
+    laboratory::{Laboratory, Place, SLOW_SECONDS, describe, is_faulty, name, summary},
 };
 
 /// Each planner with its peer, and whether the two are optimal.
@@ -18,9 +18,6 @@ const PAIRS: [(&str, &str, bool); 4] = [
     ("gbfs-ff", "fd:gbfs-ff", false),
     ("bfws", "fd:lama-first", false),
 ];
-
-/// On quicker tasks the start of Python would decide the comparison.
-const SLOW_SECONDS: f64 = 1.0;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -127,18 +124,4 @@ fn compare(ours: &[Run], theirs: &[Run], limit: f64) {
         "    plan cost ratio: {}",
         ratios(&both_solve, &|run| run.cost().unwrap_or(0.0).max(1.0))
     );
-}
-
-fn is_faulty(ours: &Run, theirs: &Run, is_optimal: bool) -> bool {
-    match (ours.outcome, theirs.outcome) {
-        (Outcome::Solved, Outcome::Solved) => is_optimal && ours.cost() != theirs.cost(),
-        (Outcome::Solved, Outcome::Unsolvable) | (Outcome::Unsolvable, Outcome::Solved) => true,
-        (Outcome::Solved | Outcome::Unsolvable, _) => false,
-        (other, _) => !other.hit_a_limit(),
-    }
-}
-
-fn describe(run: &Run) -> String {
-    let cost = run.cost().map(|cost| format!(", cost {cost}")).unwrap_or_default();
-    format!("{} ({:.2} s, {} MiB{cost})", run.outcome, run.cpu_seconds, run.peak_memory >> 20)
 }
