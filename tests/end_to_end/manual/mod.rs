@@ -1,4 +1,4 @@
-//! The manual is true: its commands parse, its links lead somewhere, and its tutorial works.
+//! The manual is true: its commands parse, its links lead somewhere, and its guides work.
 
 mod tutorial;
 
@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use regex::Regex;
 
-use crate::{page::Page, sandbox::project};
+use crate::{
+    page::Page,
+    sandbox::{Sandbox, project},
+};
 
 /// The README and the pages, as paths in the checkout.
 fn pages() -> Vec<String> {
@@ -37,6 +40,19 @@ fn every_command_parses() {
         }
     }
     assert!(count > 30 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_guides_lead_from_a_sweep_to_a_verdict() {
+    let sandbox = Sandbox::new();
+    let shorten =
+        |line: &str| line.replace("--time-limit 0.5s", "--time-limit 0.1s --wall-limit 5m");
+    let runs = Page::read("docs/guides/experiments.md").follow(&sandbox, shorten);
+    let reused = "45 runs (15 tasks, 3 planners), 15 to make";
+    assert!(runs[1].stderr.contains(reused), "{}", runs[1].stderr);
+
+    let answers = Page::read("docs/guides/results.md").follow(&sandbox, str::to_owned);
+    assert!(answers.iter().any(|answer| answer.stdout.contains("Speed: ")));
 }
 
 #[test]
