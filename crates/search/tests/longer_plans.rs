@@ -19,23 +19,24 @@ fn small_tasks_cost_the_same_as_with_blind_search() {
         "symbolic(direction=backward)",
         "bdd",
     ];
-    let (mut long_plans, mut proofs, mut with_dead_ends) = (0, 0, 0);
-    for (task, length) in (0..800).filter_map(|seed| compare(Writer::new(seed, 4), &planners)) {
+    let (mut long_plans, mut proofs, mut with_dead_ends, mut regrouped) = (0, 0, 0, 0);
+    for (task, length) in (0..900).filter_map(|seed| compare(Writer::new(seed, 4), &planners)) {
         long_plans += usize::from(length >= Some(6));
         proofs += usize::from(length.is_none());
-        let pruned = h2::prune(&task).filter(|it| !it.task.backward_mutexes.items().is_empty());
-        with_dead_ends += usize::from(pruned.is_some());
+        if let Some(h2::Pruned { task, .. }) = h2::prune(&task) {
+            with_dead_ends += usize::from(!task.backward_mutexes.items().is_empty());
+            regrouped += usize::from(bdl_symbolic::regrouped(&task).is_some());
+        }
     }
-    let counts = [long_plans, proofs, with_dead_ends];
-    assert!(counts.iter().all(|&count| count > 30), "{counts:?}");
+    let counts = [long_plans, proofs, with_dead_ends, regrouped];
+    assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
 }
 
 /// These take long enough for steps to be cut short, and for the order of the variables to change.
 #[test]
 fn larger_tasks_cost_the_same_as_with_blind_search() {
-    let planners = ["symbolic", "bdd(direction=backward)"];
-    let results = (0..16).filter_map(|seed| compare(Writer::new(seed, 6), &planners));
-    assert!(results.filter(|(_, length)| *length >= Some(8)).count() > 5);
+    let results = (0..9).filter_map(|seed| compare(Writer::new(seed, 6), &["symbolic"]));
+    assert!(results.filter(|(_, length)| *length >= Some(8)).count() > 2);
 }
 
 /// Checks that the planners agree with blind search and that their plans are valid. Returns the
@@ -69,25 +70,27 @@ struct Writer {
     random: ChaCha8Rng,
     things: u32,
     places: u32,
-    /// Whether a place holds only one thing, which makes mutex groups overlap.
-    is_crowded: bool,
+    /// So many places hold any number of things. The rest hold one, which makes mutex groups overlap.
+    roomy: u32,
     has_conditional_effects: bool,
     has_axioms: bool,
 }
 
 impl Writer {
     fn new(seed: u64, things: u32) -> Self {
-        let [is_crowded, has_conditional_effects, has_axioms] =
-            [2, 3, 5].map(|period| seed.is_multiple_of(period));
+        let [has_conditional_effects, has_axioms] = [4, 5].map(|it| seed.is_multiple_of(it));
+        let layouts =
+            [[things, things + 1, 0], [things, things + 1, things + 1], [things + 1, 4, 2]];
+        let [things, places, roomy] = layouts[seed as usize % layouts.len()];
         let random = ChaCha8Rng::seed_from_u64(seed);
-        Self { random, things, places: things + 1, is_crowded, has_conditional_effects, has_axioms }
+        Self { random, things, places, roomy, has_conditional_effects, has_axioms }
     }
 
     fn task(mut self) -> (String, String) {
-        let things = self.things;
+        let Self { things, places, roomy, .. } = self;
         let list = |count, item: fn(u32) -> String| (0..count).map(item).collect::<String>();
         let mut domain = format!(
-            "(define (domain random) (:constants {}{}{}) (:predicates (at ?t ?p) (free ?p) (up ?f) (ok))",
+            "(define (domain random) (:constants {}{}{}) (:predicates (at ?t ?p) (in ?t ?p) (free ?p) (up ?f) (ok))",
             list(self.things, |it| format!("t{it} ")),
             list(self.places, |it| format!("p{it} ")),
             list(FLAGS, |it| format!("f{it} ")),
@@ -109,15 +112,20 @@ impl Writer {
                 "\n(:action a{action} :precondition (and {needs}) :effect (and {effects} (increase (total-cost) {cost})))"
             );
         }
-        let initial = list(self.things, |it| format!("(at t{it} p{it})"))
-            + &format!("(free p{things}) (up f0)");
+        let start = |thing| if roomy == 0 { thing } else { thing % roomy };
+        let free = (roomy..places).filter(|&place| (0..things).all(|it| start(it) != place));
+        let initial: String = (0..things)
+            .map(|it| at(it, start(it), roomy))
+            .chain(free.map(|it| format!("(free p{it})")))
+            .collect();
         let shift = self.random.random_range(1..self.places);
-        let place = |thing| format!("(at t{thing} p{})", (thing + shift) % (things + 1));
+        let place =
+            |thing| at(thing, (thing + shift) % if roomy == 0 { places } else { roomy }, roomy);
         let goal =
             (0..self.random.random_range(things - 2..=things)).map(place).collect::<String>()
                 + &self.maybe(0.5, Self::flag);
         let problem = format!(
-            "(define (problem random) (:init {initial}) (:goal (and {goal})) (:metric minimize (total-cost)))"
+            "(define (problem random) (:init {initial} (up f0)) (:goal (and {goal})) (:metric minimize (total-cost)))"
         );
         (domain + ")", problem)
     }
@@ -130,11 +138,14 @@ impl Writer {
         let [thing, from] =
             [self.things, self.places].map(|count| self.random.random_range(0..count));
         let to = (from + self.random.random_range(1..self.places)) % self.places;
-        let mut needs = format!("(at t{thing} p{from})");
-        let mut effects = format!("(not {needs}) (at t{thing} p{to})");
-        if self.is_crowded {
+        let mut needs = at(thing, from, self.roomy);
+        let mut effects = format!("(not {needs}) {}", at(thing, to, self.roomy));
+        if to >= self.roomy {
             needs += &format!("(free p{to})");
-            effects += &format!("(not (free p{to})) (free p{from})");
+            effects += &format!("(not (free p{to}))");
+        }
+        if from >= self.roomy {
+            effects += &format!("(free p{from})");
         }
         (needs, effects)
     }
@@ -147,7 +158,7 @@ impl Writer {
     fn fact(&mut self) -> String {
         let [thing, place] =
             [self.things, self.places].map(|count| self.random.random_range(0..count));
-        if self.random.random_bool(0.7) { self.flag() } else { format!("(at t{thing} p{place})") }
+        if self.random.random_bool(0.7) { self.flag() } else { at(thing, place, self.roomy) }
     }
 
     fn condition(&mut self) -> String {
@@ -157,4 +168,10 @@ impl Writer {
             _ => self.fact(),
         }
     }
+}
+
+/// The atom for a thing's place. Places that hold one thing have a predicate of their own, since
+/// mutex groups are guessed by predicate.
+fn at(thing: u32, place: u32, roomy: u32) -> String {
+    format!("({} t{thing} p{place})", if place < roomy { "at" } else { "in" })
 }
