@@ -13,7 +13,7 @@ use crate::{
     Document, Item, Mark, NoSuchItem, Plot, Series, Table, Tone,
     plots::first_plots,
     table::mark_best,
-    words::count,
+    words::{amount, count},
 };
 
 const FLAWS: [(Flaw, &str); 4] = [
@@ -114,7 +114,10 @@ fn domains(sets: &[AssessedSet]) -> Item {
     let table = by_domain(sets, ["Set", "Domain"], columns, |domain| {
         [
             Cell::count(domain.tasks),
-            Cell::figure(format!("{} to {}", domain.min_coverage, domain.max_coverage)),
+            Cell::numbers(
+                range(domain),
+                [("{} least", domain.min_coverage), ("{} most", domain.max_coverage)],
+            ),
             Cell::count(domain.comparisons),
             Cell::count(domain.pairs),
             Cell::number(domain.typical_step),
@@ -129,7 +132,8 @@ fn domains(sets: &[AssessedSet]) -> Item {
 fn quality(sets: &[AssessedSet]) -> Item {
     let columns = ["tasks", "planners", "min_coverage", "max_coverage", "comparisons"];
     let table = by_domain(sets, ["set", "domain"], columns, |d| {
-        [d.tasks, d.planners, d.min_coverage, d.max_coverage, d.comparisons].map(Cell::count)
+        [d.tasks as f64, d.planners as f64, d.min_coverage, d.max_coverage, d.comparisons as f64]
+            .map(Cell::amount)
     });
     Item::new("Quality", "", table)
 }
@@ -146,15 +150,26 @@ fn side_by_side(sets: &[AssessedSet]) -> Item {
         mark_best(&mut comparisons, f64::max);
         let cells = found.into_iter().zip(comparisons).flat_map(|(domain, comparisons)| {
             let Some(domain) = domain else { return Default::default() };
-            let range =
-                format!("{} to {} of {}", domain.min_coverage, domain.max_coverage, domain.tasks);
-            [Cell::figure(range), comparisons, diagnosis(domain)]
+            let numbers = [
+                ("{} least", domain.min_coverage),
+                ("{} most", domain.max_coverage),
+                ("{} tasks", domain.tasks as f64),
+            ];
+            [
+                Cell::numbers(format!("{} of {}", range(domain), domain.tasks), numbers),
+                comparisons,
+                diagnosis(domain),
+            ]
         });
         table.push(once(Cell::label(name)).chain(cells));
     }
     let key =
         sets.iter().zip(1..).map(|(set, number)| format!("{number} is {}", set.name)).join(", ");
     Item::new("Sets side by side", format!("Set {key}. {TERMS}"), table)
+}
+
+fn range(domain: &Assessment) -> String {
+    format!("{} to {}", amount(domain.min_coverage), amount(domain.max_coverage))
 }
 
 fn diagnosis(domain: &Assessment) -> Cell {

@@ -1,14 +1,20 @@
 //! A document: a few sentences, then named tables and figures.
 
+use bdl_runs::Contradiction;
 use itertools::Itertools;
 
-use crate::{Figure, Table};
+use crate::{Figure, Table, words::count};
+
+/// A warning spells out this many contradictions.
+const MOST_EXAMPLES: usize = 3;
 
 /// What a command has to say, in no particular format.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     /// The heading.
     pub title: String,
+    /// Wrong claims in the results. Every format opens with them, whichever items it shows.
+    pub contradictions: Vec<Contradiction>,
     /// Paragraphs before the first item. The first is the most important.
     pub lead: Vec<String>,
     /// The tables and figures.
@@ -74,6 +80,19 @@ pub struct NoSuchItem {
 pub(crate) type Part<'a> = (&'static str, Detail, &'a dyn Fn() -> Option<Item>);
 
 impl Document {
+    /// The contradictions in brief, if there are any.
+    pub fn warning(&self) -> Option<String> {
+        let all = &self.contradictions;
+        let examples = all.iter().take(MOST_EXAMPLES).join("; ");
+        let rest = if all.len() > MOST_EXAMPLES {
+            " `bdl report --only contradictions` lists them all."
+        } else {
+            ""
+        };
+        let number = count(all.len(), "contradiction");
+        (!all.is_empty()).then(|| format!("The results hold {number}: {examples}.{rest}"))
+    }
+
     pub(crate) fn assemble(
         title: impl Into<String>,
         lead: Vec<String>,
@@ -87,7 +106,7 @@ impl Document {
                 let items = parts.iter().filter(|part| part.1 <= *most).filter_map(make).collect();
                 let others =
                     parts.iter().filter(|part| part.1 > *most).map(|part| part.0).collect();
-                Ok(Self { title, lead, items, others })
+                Ok(Self { title, lead, items, others, ..Self::default() })
             }
             Contents::Named(names) => {
                 let named = |name: &String| {

@@ -25,3 +25,4 @@ pub use figure::{Figure, Guide, Mark, Plot, Series};
 pub use report::report;
 pub use set::{difficulty, set};
 pub use table::{Cell, Table, Tone};
+pub use view::unequal_memory;

@@ -3,37 +3,49 @@
 use std::ops::Range;
 
 use bdl_runs::Run;
-use bdl_stats::{Time, paired_runs, scaling::Fit, sorted};
+use bdl_stats::{Time, mean, paired_tasks, scaling::Fit};
 use itertools::Itertools;
 
 use crate::{Axis, Figure, Guide, Item, Mark, Plot, Series, figure::STYLES, view::View, words};
 
 /// More plots than these on one page are no overview.
 const MOST_PLOTS: usize = 60;
-const TIME: &str = "Time (s)";
 
 /// Tasks solved against time, for the first of `planners`.
 pub(crate) fn cactus(view: &View<'_>, planners: &[usize]) -> Option<Item> {
     let times = |planner| {
-        let runs = view.results.column(view.results.all_tasks(), planner);
-        sorted(runs.filter_map(|run| view.clock.time(run).measured()))
+        let runs = view.results.weighted(view.results.all_tasks(), planner);
+        let times =
+            runs.filter_map(|(run, weight)| Some((view.clock.time(run).measured()?, weight)));
+        let mut steps = times.sorted_unstable_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
+        steps.iter_mut().fold(0.0, |before, step| {
+            step.1 += before;
+            step.1
+        });
+        steps
     };
     let shown =
         planners.iter().take(STYLES).map(|&planner| (planner, times(planner))).collect_vec();
-    let first = shown.iter().filter_map(|(_, times)| times.first().copied()).reduce(f64::min)?;
+    let first = shown.iter().filter_map(|(_, steps)| Some(steps.first()?.0)).reduce(f64::min)?;
     let last = view.horizon().max(view.clock.longest);
-    let most = shown.iter().map(|(_, times)| times.len()).max()?;
-    let series = shown.into_iter().enumerate().map(|(style, (planner, times))| {
-        let start = (times.first().copied().unwrap_or(first), 0.0);
-        let steps = times.iter().enumerate().map(|(before, &time)| (time, (before + 1) as f64));
-        let points = [start].into_iter().chain(steps).chain([(last, times.len() as f64)]);
-        Series::new(format!("{} ({})", view.name(planner), times.len()), style, Mark::Steps, points)
+    let most = shown.iter().filter_map(|(_, steps)| Some(steps.last()?.1)).reduce(f64::max)?;
+    let series = shown.into_iter().enumerate().map(|(style, (planner, steps))| {
+        let start = (steps.first().map_or(first, |step| step.0), 0.0);
+        let solved = steps.last().map_or(0.0, |step| step.1);
+        let points = [start].into_iter().chain(steps).chain([(last, solved)]);
+        Series::new(
+            format!("{} ({})", view.name(planner), words::amount(solved)),
+            style,
+            Mark::Steps,
+            points,
+        )
     });
-    let (x, y) =
-        (Axis::logarithmic(TIME, [first, last]), Axis::linear("Tasks solved", [0.0, most as f64]));
+    let x = Axis::logarithmic(view.time_label(), [first, last]);
+    let y = Axis::linear("Tasks solved", [0.0, most.ceil()]);
     let note = format!(
-        "How many of the {} each planner solves within a time.{}",
+        "How many of the {} each planner solves within a time.{}{}",
         words::count(view.results.tasks().len(), "task"),
+        view.if_repeated(" It is the mean over repetitions."),
         only_the_best(STYLES, planners.len())
     );
     Some(Item::new("Cactus plot", note, Figure::of([Plot::new("", x, y, series.collect())])?))
@@ -41,44 +53,63 @@ pub(crate) fn cactus(view: &View<'_>, planners: &[usize]) -> Option<Item> {
 
 /// One planner's runs against another's: time, and cost and expansions where they say something.
 pub(crate) fn scatter(view: &View<'_>, pair: [usize; 2]) -> Option<Item> {
-    let runs = || paired_runs(view.results, view.results.all_tasks(), pair).map(|(_, runs)| runs);
+    let (results, names) = (view.results, view.results.measure_names());
+    let tasks = || paired_tasks(results, results.all_tasks(), pair);
     let plot = |title: &str, measured: Vec<(f64, f64)>, bounded: Vec<(f64, f64)>| {
         let values = || measured.iter().chain(&bounded).flat_map(|&(a, b)| [a, b]);
         values().next()?;
         let [x, y] = pair.map(|planner| Axis::logarithmic(view.name(planner), values()));
         let mut series = vec![
             Series::new("both solve it", 0, Mark::Dots, measured),
-            Series::new("one hit a limit", 1, Mark::Bounds, bounded),
+            Series::new("one ran out of time", 1, Mark::Bounds, bounded),
         ];
         series.retain(|series| !series.points.is_empty());
         Some(Plot::new(title, x, y, series).guide(Guide::Diagonal))
     };
-    let (mut measured, mut bounded) = (Vec::new(), Vec::new());
-    for times in runs().map(|runs| runs.map(|run| view.clock.time(run))) {
-        match times {
+    let (mut measured, mut bounded, mut hidden) = (Vec::new(), Vec::new(), 0);
+    for times in tasks().map(|task| view.clock.matched(results, task, pair)) {
+        match times.map(|time| view.clock.positive(time)) {
             [Time::Exactly(a), Time::Exactly(b)] => measured.push((a, b)),
             [Time::Exactly(a), Time::MoreThan(b)] | [Time::MoreThan(a), Time::Exactly(b)] => {
                 bounded.push((a, b));
             }
+            [Time::Exactly(_), _] | [_, Time::Exactly(_)] => hidden += 1,
             _ => {}
         }
     }
-    let note = format!(
-        "A mark for each task. Above the diagonal, {} needs less. Both solve {}, and in {} one of \
-         them hit a limit, which is where it is drawn. Values of 0 are drawn as small ones.",
-        view.name(pair[0]),
-        words::count(measured.len(), "task"),
-        bounded.len(),
-    );
-    let other = |title, measure: fn(&Run) -> Option<f64>| {
-        let positive = |run| measure(run).map(|value| if value > 0.0 { value } else { 0.5 });
-        let points = runs().filter_map(|[a, b]| positive(a).zip(positive(b))).collect_vec();
-        points.iter().any(|(a, b)| a != b).then(|| plot(title, points, Vec::new()))?
+    let mut note =
+        format!("A mark for each task. Above the diagonal, {} needs less.", view.name(pair[0]));
+    if measured.len() + bounded.len() + hidden > 0 {
+        note += &format!(
+            " Both have a time on {}, and in {} one of them ran out of time, which is where it is drawn.",
+            words::count(measured.len(), "task"),
+            bounded.len(),
+        );
+    }
+    if hidden > 0 {
+        let tasks = words::count(hidden, "task");
+        note += &format!(
+            " Not drawn: {tasks} on which one failed in another way, as by lack of memory, or has no time."
+        );
+    }
+    note += " Values of 0 are drawn as small ones.";
+    note += view.if_repeated(" Times are medians of equally many repetitions.");
+    let other = |name: &Option<String>, usual, measure: fn(&Run) -> Option<f64>| {
+        let value =
+            |task, planner| mean(results.repetitions(task, planner).iter().filter_map(measure));
+        let points =
+            tasks().filter_map(|task| value(task, pair[0]).zip(value(task, pair[1]))).collect_vec();
+        points.iter().find(|(a, b)| a != b)?;
+        let zero =
+            points.iter().flat_map(|&(a, b)| [a, b]).filter(|&it| it > 0.0).fold(1.0, f64::min)
+                / 2.0;
+        let points = points.into_iter().map(|(a, b)| (a.max(zero), b.max(zero)));
+        plot(name.as_deref().unwrap_or(usual), points.collect(), Vec::new())
     };
     let plots = [
-        plot(TIME, measured, bounded),
-        other("Plan cost", |run| run.cost),
-        other("Expansions", |run| run.expansions),
+        plot(&view.time_label(), measured, bounded),
+        other(&names.cost, "Plan cost", |run| run.cost),
+        other(&names.expansions, "Expansions", |run| run.expansions),
     ];
     Some(Item::new("Scatter plot", note, Figure::of(plots.into_iter().flatten())?))
 }
@@ -92,7 +123,7 @@ pub(crate) fn scaling(view: &View<'_>, planners: &[usize], fits: &[Option<&Fit>]
         scaling_plot(view, name, tasks, shown, fits.get(index).copied().flatten())
     });
     let mut note =
-        "Each run's time by the size of its task. A hollow mark is a run that hit a limit."
+        "Each run's time by the size of its task. A hollow mark is a run that ran out of time."
             .to_owned();
     note += &only_the_best(MOST_PLANNERS, planners.len());
     if fits.iter().any(Option::is_some) {
@@ -127,14 +158,26 @@ fn scaling_plot(
     }
     let mut series = Vec::new();
     for (style, &planner) in planners.iter().enumerate() {
-        let time = |task| view.clock.time(view.results.run(task, planner));
-        let times = sized().map(|(task, size)| (size, time(task)));
+        let times = sized().flat_map(|(task, size)| {
+            view.results
+                .repetitions(task, planner)
+                .iter()
+                .map(move |run| (size, view.clock.time(run)))
+        });
         series.extend(timed_series(view.name(planner), style, times));
     }
     let points = || series.iter().flat_map(|series| &series.points);
     points().next()?;
-    let x = Axis::linear("Size", sized().map(|(_, size)| size));
-    let y = Axis::logarithmic(TIME, points().map(|point| point.1));
+    let swept = sized().map(|(task, size)| {
+        view.results.tasks()[task]
+            .sweep()
+            .filter(|sweep| sweep.1.parse() == Ok(size))
+            .map(|sweep| sweep.0)
+    });
+    let label =
+        swept.dedup().exactly_one().ok().flatten().or(view.results.measure_names().size.as_deref());
+    let x = Axis::linear(label.unwrap_or("Size"), sized().map(|(_, size)| size));
+    let y = Axis::logarithmic(view.time_label(), points().map(|point| point.1));
     for (planner, fit) in (0..2).cartesian_product(fit) {
         const PIECES: u32 = 40;
         let (from, to) = fit.sizes;

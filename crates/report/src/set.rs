@@ -32,7 +32,7 @@ pub fn set(set: &Set) -> Document {
         title: format!("{}, {} track", set.domain, set.request.track),
         lead: lead(set),
         items: items.into_iter().filter_map(|(name, item)| Some(Item { name, ..item? })).collect(),
-        others: Vec::new(),
+        ..Document::default()
     }
 }
 

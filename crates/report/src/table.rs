@@ -1,22 +1,21 @@
 //! Tables, whose cells have a text for people and a value for scripts.
 
-use bdl_stats::Ratio;
+use bdl_stats::{Estimate, Ratio, Time};
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::words;
 
 /// Rows under a header.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     /// The header.
     pub columns: Vec<String>,
     /// The body.
     pub rows: Vec<Vec<Cell>>,
     /// Whether the last row sums up the others.
-    #[serde(skip)]
     pub has_total: bool,
     /// How many of the last columns are named after planners, whose names may not fit across.
-    #[serde(skip)]
     pub planner_columns: usize,
 }
 
@@ -28,6 +27,20 @@ pub struct Cell {
     pub(crate) value: Option<f64>,
     pub(crate) is_label: bool,
     pub(crate) tone: Tone,
+    /// Whether its value lacks some tasks, and so cannot be the best.
+    pub(crate) is_partial: bool,
+    /// What else the text says. Scripts get a column for each, and never the text.
+    pub(crate) fields: Vec<Field>,
+}
+
+/// Something that a cell's text says, for a column of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    /// In it, `{}` stands for the title of the cell's column.
+    title: &'static str,
+    /// Whether it takes the place of that column. Otherwise it follows all the columns.
+    is_in_place: bool,
+    cell: Cell,
 }
 
 /// How much a cell stands out.
@@ -75,6 +88,45 @@ impl Table {
         self
     }
 
+    /// The table as scripts get it, in which no cell mixes numbers with text.
+    pub(crate) fn for_scripts(&self) -> Self {
+        let (mut columns, mut further) = (Vec::new(), Vec::new());
+        for column in 0..self.columns.len() {
+            let fields = self.rows.iter().flat_map(|row| &row[column].fields);
+            let titles =
+                fields.map(|field| (field.title, field.is_in_place)).dedup().unique().collect_vec();
+            if !titles.iter().any(|title| title.1) {
+                columns.push((column, None));
+            }
+            for (title, is_in_place) in titles {
+                if is_in_place { &mut columns } else { &mut further }.push((column, Some(title)));
+            }
+        }
+        columns.extend(further);
+        let titles = columns
+            .iter()
+            .map(|&(column, title)| title.unwrap_or("{}").replace("{}", &self.columns[column]));
+        let mut table = Self::new(titles);
+        for row in &self.rows {
+            table.push(columns.iter().map(|&(column, title)| {
+                let cell = &row[column];
+                let field = cell.fields.iter().find(|field| Some(field.title) == title);
+                let cell =
+                    if title.is_some() { field.map(|field| &field.cell) } else { Some(cell) };
+                match cell {
+                    Some(cell) if cell.value.is_none() && cell.fields.is_empty() => {
+                        Cell::figure(&cell.text)
+                    }
+                    _ => Cell {
+                        value: cell.and_then(|cell| cell.value).filter(|it| it.is_finite()),
+                        ..Cell::default()
+                    },
+                }
+            }));
+        }
+        table
+    }
+
     /// For each column, whether it holds words, which are aligned left.
     pub(crate) fn label_columns(&self) -> Vec<bool> {
         (0..self.columns.len()).map(|i| self.rows.iter().any(|row| row[i].is_label)).collect()
@@ -99,7 +151,7 @@ impl Cell {
         Self { is_label: true, ..Self::figure(text) }
     }
 
-    /// Text that stands among numbers, such as `+3/-1`.
+    /// Text that stands among numbers.
     pub fn figure(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
@@ -119,11 +171,55 @@ impl Cell {
         value.into().map_or_else(Self::default, |value| Self::shown_as(value, words::number(value)))
     }
 
+    /// A number of tasks, which may be a mean over repetitions.
+    pub(crate) fn amount(tasks: f64) -> Self {
+        Self::shown_as(tasks, words::amount(tasks))
+    }
+
+    /// A text that shows some numbers. Scripts get those in its place, under these titles, in
+    /// which `{}` stands for the title of the cell's column.
+    pub fn numbers<const N: usize>(text: String, numbers: [(&'static str, f64); N]) -> Self {
+        let field = |(title, value)| Field {
+            title,
+            is_in_place: true,
+            cell: Self::shown_as(value, String::new()),
+        };
+        Self { fields: numbers.map(field).into(), ..Self::figure(text) }
+    }
+
+    /// An interval, with the titles under which scripts get its ends.
+    pub fn interval(text: String, estimate: Estimate, [low, high]: [&'static str; 2]) -> Self {
+        Self::numbers(text, [(low, estimate.low), (high, estimate.high)])
+    }
+
+    /// The cell with something more for scripts, which get it in a further column.
+    #[must_use]
+    pub fn with(mut self, title: &'static str, cell: Self) -> Self {
+        self.fields.reserve_exact(1);
+        self.fields.push(Field { title, is_in_place: false, cell });
+        self
+    }
+
+    /// Tasks won and lost.
+    pub(crate) fn balance(won: f64, lost: f64, titles: [&'static str; 2]) -> Self {
+        Self::numbers(words::balance(won, lost), [(titles[0], won), (titles[1], lost)])
+    }
+
+    /// A time, or a bound on one.
+    pub(crate) fn time(time: Time) -> Self {
+        match time {
+            Time::MoreThan(bound) => Self::figure(words::time(time))
+                .with("{} more than", Self::number(bound))
+                .tone(Tone::Faint),
+            _ => Self::number(time.measured()),
+        }
+    }
+
     /// A ratio and its interval. Bounds alone give no ratio, but may give half an interval.
-    pub(crate) fn ratio(ratio: Option<Ratio>) -> [Self; 2] {
+    pub(crate) fn ratio(ratio: Option<Ratio>, titles: [&'static str; 2]) -> [Self; 2] {
         let Some(Ratio { b_over_a, .. }) = ratio else { return Default::default() };
         let value = Some(b_over_a.value).filter(|value| value.is_normal());
-        [Self::number(value), Self::figure(words::ratio_interval(b_over_a))]
+        [Self::number(value), Self::interval(words::ratio_interval(b_over_a), b_over_a, titles)]
     }
 
     /// The same cell in another tone.
@@ -133,14 +229,27 @@ impl Cell {
     }
 }
 
-/// Makes the best of some cells strong, unless all are equal. Cells without a value do not compete.
+/// Makes the best of some cells strong, unless all are equal. Partial ones do not compete.
 pub(crate) fn mark_best(cells: &mut [Cell], better: fn(f64, f64) -> f64) {
-    let best = cells.iter().filter_map(|cell| cell.value).reduce(better);
-    if cells.iter().any(|cell| cell.value.is_some() && cell.value != best) {
+    let value = |cell: &Cell| cell.value.filter(|_| !cell.is_partial);
+    let best = cells.iter().filter_map(value).reduce(better);
+    if cells.iter().filter_map(value).any(|value| Some(value) != best) {
         cells
             .iter_mut()
-            .filter(|cell| cell.value == best)
+            .filter(|cell| value(cell) == best)
             .for_each(|cell| cell.tone = Tone::Strong);
+    }
+}
+
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Plain {
+            columns: Vec<String>,
+            rows: Vec<Vec<Cell>>,
+        }
+        let Self { columns, rows, .. } = self.for_scripts();
+        Plain { columns, rows }.serialize(serializer)
     }
 }
 

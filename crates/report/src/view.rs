@@ -1,12 +1,12 @@
 //! A table of results, with what many of its tables and plots need to agree on.
 
-use std::{cmp::Reverse, ops::Range};
+use std::ops::Range;
 
 use bdl_runs::Results;
-use bdl_stats::Clock;
+use bdl_stats::{Clock, share_solved};
 use itertools::Itertools;
 
-use crate::{Cell, Table};
+use crate::{Cell, Table, words};
 
 /// The limit of the IPC's optimal and satisficing tracks.
 const USUAL_LIMIT: f64 = 1800.0;
@@ -22,10 +22,12 @@ pub(crate) struct View<'a> {
 
 impl<'a> View<'a> {
     pub(crate) fn new(results: &'a Results) -> Self {
-        let solved =
-            |planner| results.column(results.all_tasks(), planner).filter(|run| run.is_solved());
-        let mut ranking = (0..results.planners().len()).collect_vec();
-        ranking.sort_by_cached_key(|&planner| Reverse(solved(planner).count()));
+        let mut solved = vec![0.0; results.planners().len()];
+        for (task, planner) in results.all_tasks().cartesian_product(0..solved.len()) {
+            solved[planner] += share_solved(results.repetitions(task, planner));
+        }
+        let ranking =
+            (0..solved.len()).sorted_by(|&a, &b| solved[b].total_cmp(&solved[a])).collect();
         Self { results, clock: Clock::of(results), limit: results.time_limit(), ranking }
     }
 
@@ -58,11 +60,38 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn has_times(&self) -> bool {
-        self.results.runs().iter().any(|run| run.time.is_some())
+        self.results.all_runs().iter().any(|run| run.time.is_some())
+    }
+
+    /// What an axis calls the time.
+    pub(crate) fn time_label(&self) -> String {
+        match &self.results.measure_names().time {
+            Some(name) => format!("Seconds, from {name}"),
+            None => "Time (s)".to_owned(),
+        }
+    }
+
+    /// A sentence for a caption, if there are repetitions.
+    pub(crate) fn if_repeated(&self, sentence: &'static str) -> &'static str {
+        if self.results.is_repeated() { sentence } else { "" }
     }
 
     /// Each domain's name and tasks.
     pub(crate) fn domains(&self) -> impl Iterator<Item = (&'a str, Range<usize>)> + use<'a> {
         self.results.domains().iter().map(|domain| (&*domain.name, domain.tasks.clone()))
     }
+}
+
+/// Says who had how much memory, unless all runs that state a limit had the same.
+pub fn unequal_memory(results: &Results) -> Option<String> {
+    let limits = results
+        .planners()
+        .iter()
+        .flat_map(|it| it.memory_limits.iter().map(|&limit| (limit, &it.name)));
+    let groups = limits.into_group_map().into_iter().sorted();
+    let groups = groups
+        .map(|(limit, names)| format!("{limit} MiB for {}", words::list(&names)))
+        .collect_vec();
+    (groups.len() > 1)
+        .then(|| format!("The runs had different memory limits: {}.", groups.join("; ")))
 }

@@ -1,5 +1,6 @@
 //! Numbers as they are written for people.
 
+use bdl_runs::Outcome;
 use bdl_stats::{Estimate, Time};
 
 /// With three significant digits, or all digits before the point.
@@ -20,6 +21,11 @@ pub fn number(value: f64) -> String {
 /// `1 task`, `2 tasks`.
 pub fn count(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A number of tasks, which may be a mean over repetitions.
+pub(crate) fn amount(tasks: f64) -> String {
+    ((tasks * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 pub(crate) fn interval(estimate: Estimate) -> String {
@@ -46,8 +52,24 @@ pub(crate) fn probability(value: f64) -> String {
 }
 
 /// Tasks won and lost.
-pub(crate) fn balance(won: usize, lost: usize) -> String {
-    format!("+{won}/-{lost}")
+pub(crate) fn balance(won: f64, lost: f64) -> String {
+    format!("+{}/-{}", amount(won), amount(lost))
+}
+
+/// What a planner did in the runs that had an outcome.
+pub(crate) fn failure(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::OutOfTime => "runs out of time",
+        Outcome::OutOfWallTime => "runs out of wall-clock time",
+        Outcome::OutOfMemory => "runs out of memory",
+        Outcome::Unsolvable => "calls the task unsolvable",
+        Outcome::GaveUp => "gives up",
+        Outcome::Unsupported => "does not support the task",
+        Outcome::InvalidPlan => "writes an invalid plan",
+        Outcome::UncheckedPlan => "writes a plan that could not be checked",
+        Outcome::Crashed => "crashes",
+        _ => "fails for no stated cause",
+    }
 }
 
 pub(crate) fn time(time: Time) -> String {

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Domain, Outcome, Planner, Results, Run, TaskRow, natural_order};
+use crate::{
+    Domain, MeasureNames, Outcome, Planner, Results, Run, TaskRow, canonical, natural_order,
+};
 
 /// Twenty times the largest experiments that we know of. The table then takes 1.8 GB.
 const MOST_CELLS: usize = 20_000_000;
@@ -18,8 +20,8 @@ pub struct Builder {
     domain_by_name: FxHashMap<String, usize>,
     tasks: Vec<TaskRow>,
     entries: Vec<Entry>,
-    /// The most that a run of an added table already stood for.
-    repetitions: usize,
+    /// What the files call the measures.
+    pub measure_names: MeasureNames,
 }
 
 /// Why some runs do not make a table.
@@ -28,7 +30,8 @@ pub enum TableError {
     /// Taking either run would be a guess.
     #[error(
         "there are two different runs of `{planner}` on `{task}`\n\
-         help: tell files apart as in `old=FILE new=FILE`, or number the runs in a `repetition` column"
+         help: tell files apart as in `old=FILE new=FILE`, or name the column that numbers \
+         the runs with --column repetition=NAME"
     )]
     Conflict {
         /// Its name.
@@ -94,12 +97,14 @@ impl Builder {
         columns: &[(usize, String)],
         mut place: impl FnMut(&Domain, &TaskRow) -> Option<(String, String)>,
     ) {
-        let mut moves: Vec<(usize, usize, u32)> = Vec::new();
+        let mut moves = Vec::new();
         for (old, name) in columns {
             let (new, planner) = self.planner(name);
             planner.factors.clone_from(&table.planners[*old].factors);
-            moves.push((*old, new, moves.iter().filter(|earlier| earlier.1 == new).count() as u32));
+            planner.memory_limits.extend(&table.planners[*old].memory_limits);
+            moves.push((*old, new));
         }
+        let mut repetitions = vec![0; self.planners.len()];
         let drops_columns = columns.len() < table.planners.len();
         for (row, old) in table.tasks.iter().enumerate() {
             let is_missing =
@@ -111,11 +116,15 @@ impl Builder {
             let (number, task) = self.task(&domain, &name);
             *task =
                 TaskRow { domain: task.domain, name, size: old.size.or(task.size), ..old.clone() };
-            for &(old, new, repetition) in &moves {
-                self.add(number, new, repetition, *table.run(row, old));
+            repetitions.fill(0);
+            for &(old, new) in &moves {
+                for run in table.repetitions(row, old) {
+                    self.add(number, new, repetitions[new], *run);
+                    repetitions[new] += 1;
+                }
             }
         }
-        self.repetitions = self.repetitions.max(table.repetitions);
+        self.measure_names.clone_from(&table.measure_names);
     }
 
     /// The number of runs added so far.
@@ -123,10 +132,9 @@ impl Builder {
         self.entries.len()
     }
 
-    /// The table. Repetitions of a run are no independent evidence about other tasks, so they
-    /// become one cell: the median run, where unsolved is slower than any time.
+    /// The table.
     pub fn finish(self) -> Result<Results, TableError> {
-        let Self { planners, domains: names, tasks, mut entries, mut repetitions, .. } = self;
+        let Self { planners, domains: names, tasks, mut entries, measure_names, .. } = self;
         if planners.len() > MOST_PLANNERS || tasks.len() * planners.len() > MOST_CELLS {
             return Err(TableError::TooLarge { tasks: tasks.len(), planners: planners.len() });
         }
@@ -150,39 +158,65 @@ impl Builder {
         }
 
         entries.retain(|entry| entry.run.outcome != Outcome::Missing);
-        entries.sort_unstable_by_key(|entry| (entry.planner, entry.task, entry.repetition));
+        let cell_of =
+            |entry: &Entry| row_of[entry.task as usize] * planners.len() + entry.planner as usize;
         let key = |entry: &Entry| (entry.planner, entry.task, entry.repetition);
+        entries.sort_unstable_by_key(key);
         entries.dedup_by(|a, b| key(a) == key(b) && a.run == b.run);
-        let mut runs = vec![Run::new(Outcome::Missing); tasks.len() * planners.len()];
-        for cell in entries.chunk_by_mut(|a, b| (a.planner, a.task) == (b.planner, b.task)) {
-            let (row, column) = (row_of[cell[0].task as usize], cell[0].planner as usize);
-            if cell.windows(2).any(|pair| pair[0].repetition == pair[1].repetition) {
-                return Err(TableError::Conflict {
-                    planner: planners[column].name.clone(),
-                    task: format!("{}:{}", domains[tasks[row].domain].name, tasks[row].name),
-                });
-            }
-            let slowness = |run: &Run| match run.is_solved() {
-                true => run.time.unwrap_or(f64::MAX),
-                false => f64::INFINITY,
-            };
-            cell.sort_by(|a, b| slowness(&a.run).total_cmp(&slowness(&b.run)));
-            runs[row * planners.len() + column] = cell[cell.len() / 2].run;
-            repetitions = repetitions.max(cell.len());
+        if let Some([entry, _]) = entries.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
+            let task = &tasks[row_of[entry.task as usize]];
+            return Err(TableError::Conflict {
+                planner: planners[entry.planner as usize].name.clone(),
+                task: format!("{}:{}", domains[task.domain].name, task.name),
+            });
         }
-        Ok(Results { planners, domains, tasks, runs, repetitions })
+
+        let mut runs = vec![Run::new(Outcome::Missing); tasks.len() * planners.len()];
+        for entry in &entries {
+            runs[cell_of(entry)] = entry.run;
+            if entry.run.is_solved() {
+                let task = &mut tasks[row_of[entry.task as usize]];
+                task.solvable = true;
+                task.upper_bound =
+                    task.upper_bound.into_iter().chain(entry.run.cost).reduce(f64::min);
+            }
+        }
+        let (mut repeated, mut starts) = (Vec::new(), Vec::new());
+        if entries.windows(2).any(|pair| cell_of(&pair[0]) == cell_of(&pair[1])) {
+            entries.sort_unstable_by_key(|entry| (cell_of(entry), entry.repetition));
+            let mut made = entries.iter().filter(|entry| entry.run.outcome.was_run()).peekable();
+            for (cell, &run) in runs.iter().enumerate() {
+                let start = repeated.len();
+                starts.push(start as u32);
+                while let Some(entry) = made.next_if(|entry| cell_of(entry) == cell) {
+                    repeated.push(entry.run);
+                }
+                repeated.extend((repeated.len() == start).then_some(run));
+            }
+            starts.push(repeated.len() as u32);
+        }
+
+        let width = planners.len();
+        let mut results =
+            Results { planners, domains, tasks, runs, repeated, starts, measure_names };
+        for cell in 0..results.starts.len().saturating_sub(1) {
+            let drawn = results.drawn(cell / width, cell % width).next().copied();
+            results.runs[cell] = drawn.expect("a cell has a run");
+        }
+        Ok(results)
     }
 }
 
-/// The index of the item with this name, which is made if it is new.
+/// The index of the item with this name, which is made if it is new. It keeps its first spelling.
 fn intern<T>(
     by_name: &mut FxHashMap<String, usize>,
     items: &mut Vec<T>,
     name: &str,
     make: impl FnOnce(String) -> T,
 ) -> usize {
-    by_name.get(name).copied().unwrap_or_else(|| {
-        by_name.insert(name.to_owned(), items.len());
+    let key = canonical(name);
+    by_name.get(&*key).copied().unwrap_or_else(|| {
+        by_name.insert(key.into_owned(), items.len());
         items.push(make(name.to_owned()));
         items.len() - 1
     })
@@ -218,14 +252,37 @@ mod tests {
     }
 
     #[test]
-    fn repetitions_become_their_median() {
+    fn all_repetitions_are_kept_and_each_is_drawn_as_often() {
+        let (mut builder, runs) = (Builder::default(), [TIME_OUT, Run::solved_in(1.0)]);
+        let planner = builder.planner("a").0;
+        for number in 0..1000 {
+            let task = builder.task("d", &format!("p{number}")).0;
+            (0..2).for_each(|repetition| {
+                builder.add(task, planner, repetition, runs[repetition as usize])
+            });
+        }
+        let results = builder.finish().unwrap();
+        assert_eq!(results.repetitions(7, 0), runs);
+        let solved =
+            |step| results.runs().iter().step_by(step).filter(|run| run.is_solved()).count();
+        assert!((450..550).contains(&solved(1)) && (215..285).contains(&solved(2)));
+
+        let mut copy = Builder::default();
+        copy.add_table(&results, &[(0, "a".into())], |domain, task| {
+            Some((domain.name.clone(), task.name.clone()))
+        });
+        assert_eq!(copy.finish().unwrap(), results);
+    }
+
+    #[test]
+    fn names_that_differ_only_in_their_unicode_form_are_one() {
         let results = table(&[
-            ("d", "p", "a", 0, TIME_OUT),
-            ("d", "p", "a", 1, Run::solved_in(1.0)),
-            ("d", "p", "a", 2, Run::solved_in(5.0)),
+            ("caf\u{e9}", "p1", "\u{e9}", 0, TIME_OUT),
+            ("cafe\u{301}", "p2", "e\u{301}", 0, TIME_OUT),
         ])
         .unwrap();
-        assert_eq!((results.run(0, 0).time, results.repetitions()), (Some(5.0), 3));
+        assert_eq!((results.domains().len(), results.planners().len()), (1, 1));
+        assert_eq!(results.planner("e\u{301}"), Some(0));
     }
 
     #[test]

@@ -4,13 +4,17 @@
 //! made from it. The table is dense, since nearly all of them look at whole rows or columns.
 
 mod builder;
+mod contradiction;
+mod name;
 mod order;
 mod outcome;
 mod provenance;
 mod results;
 
 pub use builder::{Builder, TableError};
+pub use contradiction::Contradiction;
+pub use name::canonical;
 pub use order::natural_order;
 pub use outcome::Outcome;
 pub use provenance::Provenance;
-pub use results::{Domain, Planner, Results, Run, TaskRow};
+pub use results::{Domain, MeasureNames, Planner, Results, Run, TaskRow};

@@ -1,13 +1,21 @@
 //! The table of results: a row per task, a column per planner.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    slice,
+};
 
-use crate::Outcome;
+use crate::{Outcome, canonical};
 
 /// How every planner did on every task. A run that was not made is [`Outcome::Missing`].
 ///
 /// Planners keep the order in which they were first seen. Domains, and the tasks of each, are in
 /// [natural order](crate::natural_order). All three are addressed by their index.
+///
+/// A cell may have several [repetitions](Self::repetitions). The methods that give one run for a
+/// cell give the one that the task's name draws. Unlike their median or their best, that run is
+/// distributed alike however many there are.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Results {
     pub(crate) planners: Vec<Planner>,
@@ -15,7 +23,24 @@ pub struct Results {
     pub(crate) tasks: Vec<TaskRow>,
     /// Row by row.
     pub(crate) runs: Vec<Run>,
-    pub(crate) repetitions: usize,
+    /// All cells' repetitions, row by row. Empty unless some cell has several.
+    pub(crate) repeated: Vec<Run>,
+    /// Where each cell begins in `repeated`, and where the last one ends.
+    pub(crate) starts: Vec<u32>,
+    pub(crate) measure_names: MeasureNames,
+}
+
+/// What the files call a measure, where that says more than its usual name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MeasureNames {
+    /// Of [`Run::time`].
+    pub time: Option<String>,
+    /// Of [`Run::cost`].
+    pub cost: Option<String>,
+    /// Of [`Run::expansions`].
+    pub expansions: Option<String>,
+    /// Of [`TaskRow::size`].
+    pub size: Option<String>,
 }
 
 /// One planner's run on one task.
@@ -31,8 +56,10 @@ pub struct Run {
     pub expansions: Option<f64>,
     /// The seconds that the run was allowed.
     pub time_limit: Option<f64>,
-    /// The seconds after which it ended without a plan, if that was before its time was up.
+    /// The seconds after which it ended without a plan, unless its time is known to have been up.
     pub failed_after: Option<f64>,
+    /// Whether the planner claims that no plan is cheaper.
+    pub optimal: bool,
 }
 
 /// A column of the table.
@@ -42,6 +69,8 @@ pub struct Planner {
     pub name: String,
     /// Its setting of each factor, in a factorial experiment.
     pub factors: BTreeMap<String, String>,
+    /// The memory limits that its runs state, in MiB.
+    pub memory_limits: BTreeSet<u64>,
 }
 
 /// Neighbouring rows of the table.
@@ -68,6 +97,10 @@ pub struct TaskRow {
     pub swept: Option<String>,
     /// Equal for tasks with the same content.
     pub fingerprint: Option<String>,
+    /// Whether a plan is known, from a run or from the task's source.
+    pub solvable: bool,
+    /// The cost of the cheapest such plan.
+    pub upper_bound: Option<f64>,
 }
 
 impl Results {
@@ -98,7 +131,7 @@ impl Results {
 
     /// The column with this name.
     pub fn planner(&self, name: &str) -> Option<usize> {
-        self.planners.iter().position(|planner| planner.name == name)
+        self.planners.iter().position(|planner| canonical(&planner.name) == canonical(name))
     }
 
     /// One cell.
@@ -121,19 +154,67 @@ impl Results {
         &self.runs
     }
 
-    /// The most repetitions that one cell stands for. Such a cell holds their median.
-    pub fn repetitions(&self) -> usize {
-        self.repetitions
+    /// A cell's runs, of which there is at least one. If there are several, all were made.
+    #[inline]
+    pub fn repetitions(&self, task: usize, planner: usize) -> &[Run] {
+        let cell = task * self.planners.len() + planner;
+        match self.starts.get(cell..cell + 2) {
+            Some(&[start, end]) => &self.repeated[start as usize..end as usize],
+            _ => slice::from_ref(&self.runs[cell]),
+        }
+    }
+
+    /// A cell's runs, beginning with the one that is drawn. The first few are a fair sample.
+    pub fn drawn(&self, task: usize, planner: usize) -> impl Iterator<Item = &Run> + Clone {
+        let runs = self.repetitions(task, planner);
+        let first = if runs.len() == 1 { 0 } else { self.lot(task) % runs.len() };
+        runs[first..].iter().chain(&runs[..first])
+    }
+
+    /// All of a planner's runs on some tasks, with weights that add up to 1 for each task.
+    pub fn weighted(
+        &self,
+        tasks: impl IntoIterator<Item = usize>,
+        planner: usize,
+    ) -> impl Iterator<Item = (&Run, f64)> {
+        let cells = tasks.into_iter().map(move |task| self.repetitions(task, planner));
+        cells.flat_map(|runs| runs.iter().map(|run| (run, 1.0 / runs.len() as f64)))
+    }
+
+    /// Every repetition of every cell.
+    pub fn all_runs(&self) -> &[Run] {
+        if self.is_repeated() { &self.repeated } else { &self.runs }
+    }
+
+    /// Whether any cell has several runs.
+    pub fn is_repeated(&self) -> bool {
+        !self.repeated.is_empty()
+    }
+
+    /// What the files call the measures.
+    pub fn measure_names(&self) -> &MeasureNames {
+        &self.measure_names
     }
 
     /// The smallest time limit of any run.
     pub fn time_limit(&self) -> Option<f64> {
-        self.runs.iter().filter_map(|run| run.time_limit).reduce(f64::min)
+        self.all_runs().iter().filter_map(|run| run.time_limit).reduce(f64::min)
+    }
+
+    /// A number that depends only on a task's name, and follows no pattern in it.
+    fn lot(&self, task: usize) -> usize {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        let task = &self.tasks[task];
+        let bytes = self.domains[task.domain].name.bytes().chain(task.name.bytes()).chain([0]);
+        let mix =
+            |lot: u64, byte| (lot ^ u64::from(byte)).wrapping_mul(GOLDEN_RATIO).rotate_left(32);
+        bytes.fold(0, mix) as u32 as usize
     }
 
     /// Makes the table what it would have been under a shorter time limit.
     pub fn cut_off(&mut self, seconds: f64) {
-        for run in self.runs.iter_mut().filter(|run| run.outcome.was_run()) {
+        let runs = self.runs.iter_mut().chain(&mut self.repeated);
+        for run in runs.filter(|run| run.outcome.was_run()) {
             if run.time_limit.is_none_or(|limit| limit > seconds) {
                 if run.time.or(run.failed_after).is_some_and(|time| time > seconds) {
                     *run = Run::new(Outcome::OutOfTime);
@@ -154,6 +235,7 @@ impl Run {
             expansions: None,
             time_limit: None,
             failed_after: None,
+            optimal: false,
         }
     }
 
@@ -163,8 +245,15 @@ impl Run {
     }
 
     /// Whether it found a plan.
+    #[inline]
     pub fn is_solved(&self) -> bool {
         self.outcome == Outcome::Solved
+    }
+
+    /// Whether its time cannot be right. Late stops and wall clocks have recorded runs take up to
+    /// twice their limit, and a short limit is overshot by some seconds.
+    pub fn is_far_beyond_its_limit(&self) -> bool {
+        self.time.zip(self.time_limit).is_some_and(|(time, limit)| time > 3.0 * limit + 5.0)
     }
 }
 

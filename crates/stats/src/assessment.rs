@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use bdl_runs::{Domain, Results, Run};
+use bdl_runs::{Domain, Outcome, Results, Run};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::{Clock, Time, quantile, sorted};
+use crate::{Clock, estimate, quantile, share_solved, sorted};
 
 /// Times below this share of the limit (5 s of 30 minutes) are too short to rank tasks by.
 const SHORTEST_SHARE: f64 = 1.0 / 360.0;
@@ -26,10 +26,12 @@ pub struct Assessment {
     pub missing: usize,
     /// The planners that were run in this domain.
     pub planners: usize,
-    /// The fewest tasks that one of them solves.
-    pub min_coverage: usize,
+    /// The fewest tasks that one of them solves, as the mean over its repetitions.
+    #[serde(serialize_with = "estimate::tasks")]
+    pub min_coverage: f64,
     /// The most.
-    pub max_coverage: usize,
+    #[serde(serialize_with = "estimate::tasks")]
+    pub max_coverage: f64,
     /// The pairs of planners whose coverage differs.
     pub comparisons: usize,
     /// All pairs.
@@ -75,28 +77,39 @@ fn assess_domain(results: &Results, domain: &Domain, clock: &Clock, limit: f64) 
     let tasks = (domain.tasks.clone())
         .filter(|&task| !planners.is_empty() && planners.iter().all(|&p| was_run(task, p)))
         .collect_vec();
-    let solved_by =
-        |planner| tasks.iter().filter(|&&t| results.run(t, planner).is_solved()).count();
-    let coverages = planners.iter().map(|&planner| solved_by(planner)).sorted().collect_vec();
+    let solved_by = |planner| {
+        let solved: f64 =
+            tasks.iter().map(|&task| share_solved(results.repetitions(task, planner))).sum();
+        // Equal sums of thirds must stay equal.
+        (solved * 1e9).round() / 1e9
+    };
+    let coverages = sorted(planners.iter().copied().map(solved_by));
     let pairs_among = |count: usize| count * count.saturating_sub(1) / 2;
-    let ties: usize = coverages.chunk_by(usize::eq).map(|tie| pairs_among(tie.len())).sum();
-    let max_coverage = coverages.last().copied().unwrap_or(0);
+    let ties: usize = coverages.chunk_by(f64::eq).map(|tie| pairs_among(tie.len())).sum();
+    let max_coverage = coverages.last().copied().unwrap_or(0.0);
 
-    let rows = || tasks.iter().map(|&task| results.row(task));
-    let best_time =
-        |row: &[Run]| row.iter().filter_map(|run| clock.time(run).measured()).reduce(f64::min);
-    let best_times = sorted(rows().filter_map(best_time));
+    let rows = || {
+        tasks
+            .iter()
+            .map(|&task| planners.iter().map(move |&planner| results.repetitions(task, planner)))
+    };
+    let best_times =
+        sorted(rows().filter_map(|row| {
+            row.filter_map(|runs| clock.median(runs).measured()).reduce(f64::min)
+        }));
     // A task on which all crash, or which has no plan, is not known to be hard.
-    let hit_a_limit = |run: &Run| matches!(clock.time(run), Time::MoreThan(_));
-    let out_of_reach =
-        rows().any(|row| !row.iter().any(Run::is_solved) && row.iter().any(hit_a_limit));
+    let hit_a_limit = |run: &Run| run.outcome.hit_a_limit() || run.outcome == Outcome::Unsolved;
+    let out_of_reach = rows().any(|row| {
+        row.clone().all(|runs| clock.median(runs).measured().is_none() && share_solved(runs) < 1.0)
+            && row.flatten().any(hit_a_limit)
+    });
     let steps = steps(&best_times, out_of_reach, limit);
     let duplicates = duplicates(results, domain);
     let judged = !tasks.is_empty();
-    let half_fail = || coverages[(coverages.len() - 1) / 2] == 0;
+    let half_fail = || coverages[(coverages.len() - 1) / 2] == 0.0;
     let diagnosis = [
-        (Flaw::TooEasy, judged && max_coverage == tasks.len()),
-        (Flaw::TooHard, judged && (half_fail() || 10 * max_coverage < tasks.len())),
+        (Flaw::TooEasy, judged && max_coverage == tasks.len() as f64),
+        (Flaw::TooHard, judged && (half_fail() || 10.0 * max_coverage < tasks.len() as f64)),
         (Flaw::Gap, steps.last().is_some_and(|&largest| largest > GAP)),
         (Flaw::Duplicates, !duplicates.is_empty()),
     ];
@@ -105,7 +118,7 @@ fn assess_domain(results: &Results, domain: &Domain, clock: &Clock, limit: f64) 
         tasks: tasks.len(),
         missing: domain.tasks.len() - tasks.len(),
         planners: planners.len(),
-        min_coverage: coverages.first().copied().unwrap_or(0),
+        min_coverage: coverages.first().copied().unwrap_or(0.0),
         max_coverage,
         comparisons: pairs_among(planners.len()) - ties,
         pairs: pairs_among(planners.len()),

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::{
     Clock, Duel, Estimate, Tests, Verdict,
-    duel::{correct, paired_runs},
+    duel::{correct, paired_tasks},
     scaling::{Bee, Fit, Observation, Obstacle, doubt},
 };
 
@@ -20,11 +20,22 @@ pub struct Comparison {
     pub a: String,
     /// B's name.
     pub b: String,
+    /// How often A was run on a task, and how often B was.
+    pub repetitions: [Repetitions; 2],
     /// On all tasks together.
     #[serde(flatten)]
     pub overall: Finding,
     /// In the order of the table's domains. Verdicts are corrected for their number.
     pub domains: Vec<Finding>,
+}
+
+/// How often a planner was run on each of the tasks that are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Repetitions {
+    /// On the task with the fewest runs.
+    pub fewest: usize,
+    /// On the task with the most.
+    pub most: usize,
 }
 
 /// The comparison on one domain, or on all.
@@ -85,7 +96,13 @@ impl Comparison {
         Tests::correct(domains.iter_mut().map(|finding| &mut finding.tests));
 
         let [a, b] = planners.map(|planner| results.planners()[planner].name.clone());
-        Self { a, b, overall, domains }
+        let repetitions = planners.map(|planner| {
+            let tasks = paired_tasks(results, results.all_tasks(), planners);
+            let counts = tasks.map(|task| results.repetitions(task, planner).len());
+            let (fewest, most) = counts.minmax().into_option().unwrap_or_default();
+            Repetitions { fewest, most }
+        });
+        Self { a, b, repetitions, overall, domains }
     }
 }
 
@@ -96,11 +113,14 @@ fn observations(
     tasks: Range<usize>,
     planners: [usize; 2],
 ) -> Vec<Observation> {
-    let observation = |(task, runs): (usize, [_; 2])| {
+    let observation = |task: usize| {
         let size = results.tasks()[task].size?;
-        Some(Observation { size, times: runs.map(|run| clock.time(run)) })
+        Some(Observation {
+            size,
+            times: clock.matched(results, task, planners).map(|time| clock.positive(time)),
+        })
     };
-    paired_runs(results, tasks, planners).filter_map(observation).collect()
+    paired_tasks(results, tasks, planners).filter_map(observation).collect()
 }
 
 /// By name, so that a domain's result stays the same when others are left out.

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use bdl_runs::{Domain, Results, Run};
+use itertools::Itertools;
 use serde::Serialize;
 
-use crate::{Clock, Estimate, Ratio, Time, Verdict, classical};
+use crate::{Clock, Coverage, Ratio, Time, Verdict, classical};
 
 /// The same run, made again, easily takes a tenth more or less time.
 const TIMING_NOISE: f64 = 0.1;
@@ -26,31 +27,18 @@ pub struct Duel {
     pub cost: Advantage,
 }
 
-/// The tasks that two planners solve.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Coverage {
-    /// By McNemar's exact test.
-    pub verdict: Verdict,
-    /// Solved by both.
-    pub both: usize,
-    /// Solved by A alone.
-    pub only_a: usize,
-    /// Solved by B alone.
-    pub only_b: usize,
-    /// Solved by neither.
-    pub neither: usize,
-    /// A's share of solved tasks less B's, with Bonett and Price's interval.
-    pub difference: Estimate,
-}
-
 /// Who needs less of something.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Advantage {
-    /// By the ratio's test.
+    /// By the ratio's test, or by the sign test if there are tasks `at_zero`.
     pub verdict: Verdict,
     /// None unless at least two tasks say something about it.
     #[serde(flatten)]
     pub ratio: Option<Ratio>,
+    /// The tasks on which only A needs nothing at all, and those on which only B does. They have no ratio.
+    pub at_zero: [usize; 2],
+    #[serde(skip)]
+    p_value: Option<f64>,
 }
 
 impl Duel {
@@ -61,19 +49,18 @@ impl Duel {
         tasks: Range<usize>,
         planners: [usize; 2],
     ) -> Self {
-        let pairs = || paired_runs(results, tasks.clone(), planners).map(|(_, runs)| runs);
-        let count = |solved| pairs().filter(|runs| runs.map(Run::is_solved) == solved).count();
-        let coverage =
-            Coverage::new([[true, true], [true, false], [false, true], [false, false]].map(count));
-        let times = pairs().map(|[a, b]| (clock.time(a), clock.time(b)));
-        let costs = pairs().filter_map(|[a, b]| Some(positive_costs(a.cost?, b.cost?)));
+        let pairs = || {
+            let paired = paired_tasks(results, tasks.clone(), planners);
+            paired.map(|task| planners.map(|planner| results.repetitions(task, planner)))
+        };
+        let times = pairs().map(|runs| runs.map(|runs| runs.iter().map(|run| clock.time(run))));
         let made = pairs().count();
         Self {
             tasks: made,
             missing: tasks.len() - made,
-            coverage,
+            coverage: Coverage::new(pairs()),
             speed: Advantage::new(Ratio::fit(times, TIMING_NOISE)),
-            cost: Advantage::new(Ratio::fit(costs, COST_NOISE)),
+            cost: Advantage::in_cost(&pairs().collect_vec()),
         }
     }
 
@@ -89,10 +76,9 @@ impl Duel {
     pub fn correct<'a>(duels: impl IntoIterator<Item = &'a mut Self>) {
         let (mut coverage, mut speed, mut cost) = (Vec::new(), Vec::new(), Vec::new());
         for duel in duels {
-            let p_value = classical::mcnemar(duel.coverage.only_a, duel.coverage.only_b);
-            coverage.push((p_value, &mut duel.coverage.verdict));
-            speed.extend(duel.speed.ratio.map(|ratio| (ratio.p_value, &mut duel.speed.verdict)));
-            cost.extend(duel.cost.ratio.map(|ratio| (ratio.p_value, &mut duel.cost.verdict)));
+            coverage.push((duel.coverage.p_value, &mut duel.coverage.verdict));
+            speed.extend(duel.speed.p_value.zip(Some(&mut duel.speed.verdict)));
+            cost.extend(duel.cost.p_value.zip(Some(&mut duel.cost.verdict)));
         }
         [coverage, speed, cost].into_iter().for_each(correct);
     }
@@ -106,39 +92,57 @@ pub(crate) fn correct(family: Vec<(f64, &mut Verdict)>) {
     }
 }
 
-/// The rows in which both planners were run, each with those runs.
-pub fn paired_runs(
+/// The rows in which both planners were run.
+pub fn paired_tasks(
     results: &Results,
     tasks: Range<usize>,
     planners: [usize; 2],
-) -> impl Iterator<Item = (usize, [&Run; 2])> {
-    let rows = tasks.map(move |task| (task, planners.map(|planner| results.run(task, planner))));
-    rows.filter(|(_, runs)| runs.iter().all(|run| run.outcome.was_run()))
-}
-
-/// A free plan has no ratio to another. It counts as costing half the other, or half a unit.
-fn positive_costs(a: f64, b: f64) -> (Time, Time) {
-    let free = if a + b > 0.0 { (a + b).min(1.0) / 2.0 } else { 1.0 };
-    let positive = |cost: f64| Time::Exactly(if cost > 0.0 { cost } else { free });
-    (positive(a), positive(b))
-}
-
-impl Coverage {
-    fn new([both, only_a, only_b, neither]: [usize; 4]) -> Self {
-        let tasks = (both + only_a + only_b + neither) as f64;
-        let [a, b] = [only_a, only_b].map(|only| (only as f64 + 1.0) / (tasks + 2.0));
-        let Estimate { low, high, .. } =
-            Estimate::normal(a - b, ((a + b - (a - b).powi(2)) / (tasks + 2.0)).sqrt());
-        let value = (only_a as f64 - only_b as f64) / tasks.max(1.0);
-        let difference = Estimate { value, low: low.max(-1.0), high: high.min(1.0) };
-        let verdict = Verdict::new(classical::mcnemar(only_a, only_b), only_a > only_b);
-        Self { verdict, both, only_a, only_b, neither, difference }
-    }
+) -> impl Iterator<Item = usize> {
+    tasks.filter(move |&task| {
+        planners.iter().all(|&planner| results.run(task, planner).outcome.was_run())
+    })
 }
 
 impl Advantage {
     fn new(ratio: Option<Ratio>) -> Self {
         let verdict = |ratio: Ratio| Verdict::new(ratio.p_value, ratio.b_over_a.value > 1.0);
-        Self { verdict: ratio.map_or(Verdict::CannotTell, verdict), ratio }
+        let p_value = ratio.map(|ratio| ratio.p_value);
+        Self {
+            verdict: ratio.map_or(Verdict::CannotTell, verdict),
+            ratio,
+            at_zero: [0; 2],
+            p_value,
+        }
+    }
+
+    fn in_cost(tasks: &[[&[Run]; 2]]) -> Self {
+        let is_free = |runs: &[Run]| runs.iter().any(|run| run.cost == Some(0.0));
+        let pays = |runs: &[Run]| runs.iter().any(|run| run.cost > Some(0.0));
+        let at_zero = [0, 1]
+            .map(|p| tasks.iter().filter(|runs| is_free(runs[p]) && pays(runs[1 - p])).count());
+        let ratios = tasks.iter().map(|runs| {
+            // Where all plans are free, they are equally cheap.
+            let least = if runs.iter().any(|runs| pays(runs)) { 0.0 } else { 1.0 };
+            let positive =
+                move |run: &Run| run.cost.map(|cost| cost.max(least)).filter(|&cost| cost > 0.0);
+            runs.map(|runs| {
+                runs.iter().map(move |run| positive(run).map_or(Time::Unknown, Time::Exactly))
+            })
+        });
+        let by_ratio = Self::new(Ratio::fit(ratios, COST_NOISE));
+        if at_zero == [0; 2] {
+            return by_ratio;
+        }
+        let [a, b] = [0, 1].map(|p| {
+            let share_cheaper = |runs: &[&[Run]; 2]| {
+                let costs = |p: usize| runs[p].iter().filter_map(|run| run.cost);
+                let cheaper =
+                    costs(p).cartesian_product(costs(1 - p)).filter(|(own, other)| own < other);
+                cheaper.count() as f64 / (runs[0].len() * runs[1].len()) as f64
+            };
+            tasks.iter().map(share_cheaper).sum::<f64>().round() as usize
+        });
+        let p_value = classical::mcnemar(a, b);
+        Self { verdict: Verdict::new(p_value, a > b), at_zero, p_value: Some(p_value), ..by_ratio }
     }
 }

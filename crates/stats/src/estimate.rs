@@ -1,6 +1,6 @@
 //! What all analyses answer with: an estimate with its interval, and a verdict.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use statrs::{
     distribution::{ContinuousCDF, Normal, StudentsT},
     function::erf::erfc,
@@ -89,6 +89,14 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) =
         values.into_iter().fold((0.0, 0.0), |(sum, count), x| (sum + x, count + 1.0));
     (count > 0.0).then(|| sum / count)
+}
+
+/// Writes a number of tasks, which is whole unless it is a mean over repetitions.
+pub(crate) fn tasks<S: Serializer>(tasks: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    match tasks.fract() == 0.0 {
+        true => serializer.serialize_u64(*tasks as u64),
+        false => serializer.serialize_f64(*tasks),
+    }
 }
 
 /// The mean and the unbiased variance of at least two values.

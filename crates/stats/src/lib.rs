@@ -2,10 +2,12 @@
 //!
 //! Nothing here reads a file or knows what a task is. A time-out is a bound and never a time, which
 //! [`Time`] puts into the types, and a missing run counts neither for a planner nor against it.
+//! Repetitions share the weight of their task, since they are no evidence about other tasks.
 
 mod assessment;
 pub mod classical;
 mod comparison;
+mod coverage;
 mod duel;
 mod estimate;
 mod ratio;
@@ -15,8 +17,9 @@ mod textbook;
 mod time;
 
 pub use assessment::{Assessment, Flaw, assess};
-pub use comparison::{Comparison, Finding, Scaling};
-pub use duel::{Advantage, Coverage, Duel, paired_runs};
+pub use comparison::{Comparison, Finding, Repetitions, Scaling};
+pub use coverage::{Coverage, share_solved};
+pub use duel::{Advantage, Duel, paired_tasks};
 pub use estimate::{Estimate, SIGNIFICANCE, Verdict, mean, quantile, sorted};
 pub use ratio::Ratio;
 pub use scores::Score;

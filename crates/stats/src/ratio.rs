@@ -4,6 +4,12 @@
 //! the paired t-test's interval. A task that only one planner solves bounds its ratio on one side
 //! and enters the likelihood as that bound. Test and interval then come from the likelihood ratio,
 //! which stays sensible when bounds are all there is.
+//!
+//! With repetitions, every run of one planner is paired with every run of the other, and the pairs
+//! share their task's weight of 1. Each pair is distributed as if there were no others, so no count
+//! of repetitions favours a planner. A task's measured pairs enter as their mean.
+
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -11,7 +17,7 @@ use statrs::distribution::ContinuousCDF;
 
 use crate::{
     Estimate, Time,
-    estimate::{mean, normal_cdf, student},
+    estimate::{normal_cdf, student},
 };
 
 /// A logarithm beyond this, a ratio of half a billion, counts as infinite.
@@ -26,54 +32,84 @@ pub struct Ratio {
     pub b_over_a: Estimate,
     /// Against a ratio of 1.
     pub p_value: f64,
-    /// Tasks whose ratio was measured.
+    /// Tasks with a measured ratio.
     pub measured: usize,
-    /// Tasks whose ratio is only bounded.
+    /// Tasks with a bound on their ratio. With repetitions, a task can have both.
     pub bounded: usize,
 }
 
 impl Ratio {
-    /// Needs two tasks that either planner solves. `noise` is the least relative spread to believe
-    /// in, so that a few ratios that happen to agree do not make for certainty.
-    pub fn fit(pairs: impl IntoIterator<Item = (Time, Time)>, noise: f64) -> Option<Self> {
-        let (mut values, mut bounds) = (Vec::new(), Vec::new());
-        let steps = |time: f64, limit: f64| ((limit / time).ln() / BOUND_STEP).floor() as i32;
-        for pair in pairs {
-            match pair {
-                (Time::Exactly(a), Time::Exactly(b)) => values.push((b / a).ln()),
-                (Time::Exactly(a), Time::MoreThan(limit)) => bounds.push((1, steps(a, limit))),
-                (Time::MoreThan(limit), Time::Exactly(b)) => bounds.push((-1, steps(b, limit))),
-                _ => {}
+    /// Takes A's and B's runs on each task, and needs two tasks that either planner solves. `noise`
+    /// is the least relative spread to believe in, so that a few ratios that happen to agree do not
+    /// make for certainty.
+    pub fn fit<Runs>(tasks: impl IntoIterator<Item = [Runs; 2]>, noise: f64) -> Option<Self>
+    where
+        Runs: ExactSizeIterator<Item = Time> + Clone,
+    {
+        let (mut values, mut bounds, mut bounded) = (Vec::new(), BTreeMap::new(), 0);
+        for runs in tasks {
+            let [a, b] = runs.clone().map(Shares::of);
+            let weight = a.measured * b.measured;
+            values.extend((weight > 0.0).then(|| (weight, b.log_time - a.log_time)));
+            let mut is_bounded = false;
+            for ((side, other), runs) in [(1, b), (-1, a)].into_iter().zip(runs) {
+                let weight = other.bounded / runs.len() as f64;
+                for time in runs.filter_map(Time::measured).filter(|_| weight > 0.0) {
+                    let steps = ((other.limit / time).ln() / BOUND_STEP).floor() as i32;
+                    *bounds.entry((side, steps)).or_insert(0.0) += weight;
+                    is_bounded = true;
+                }
             }
+            bounded += usize::from(is_bounded);
         }
-        let (measured, bounded) = (values.len(), bounds.len());
-        let freedom = (measured + bounded).checked_sub(1).filter(|&freedom| freedom > 0)?;
-        let centre = mean(values.iter().copied()).unwrap_or(0.0);
-        let squares: f64 = values.iter().map(|value| (value - centre).powi(2)).sum();
+        let weight: f64 = values.iter().map(|value| value.0).sum();
+        let tasks = (weight + bounds.values().sum::<f64>()).round() as usize;
+        let freedom = tasks.checked_sub(1).filter(|&freedom| freedom > 0)?;
+        let centre: f64 = values.iter().map(|(share, value)| share * value / weight).sum();
+        let squares: f64 =
+            values.iter().map(|(share, value)| share * (value - centre).powi(2)).sum();
 
         let (estimate, t) = if bounds.is_empty() {
-            let error = (squares / freedom as f64).sqrt().max(noise) / (measured as f64).sqrt();
+            let error = (squares / freedom as f64).sqrt().max(noise) / weight.sqrt();
             (Estimate::student(centre, error, freedom), centre.abs() / error)
         } else {
-            let bounds =
-                bounds.into_iter().sorted().dedup_with_count().map(|(tasks, (side, steps))| {
-                    Bound {
-                        side: f64::from(side),
-                        beyond: f64::from(steps) * BOUND_STEP,
-                        tasks: tasks as f64,
-                    }
-                });
-            let sample = Sample {
-                measured: measured as f64,
-                centre,
-                squares,
-                bounds: bounds.collect(),
-                noise,
-            };
+            let bounds = bounds.into_iter().map(|((side, steps), tasks)| Bound {
+                side: f64::from(side),
+                beyond: f64::from(steps) * BOUND_STEP,
+                tasks,
+            });
+            let sample =
+                Sample { measured: weight, centre, squares, bounds: bounds.collect(), noise };
             sample.profile(Estimate::student(0.0, 1.0, freedom).high)
         };
         let p_value = 2.0 * student(freedom).cdf(-t);
-        Some(Self { b_over_a: estimate.map(f64::exp), p_value, measured, bounded })
+        Some(Self { b_over_a: estimate.map(f64::exp), p_value, measured: values.len(), bounded })
+    }
+}
+
+/// One planner's runs on one task.
+#[derive(Clone, Copy)]
+struct Shares {
+    /// The share that have a time, and the mean of those times' logarithms.
+    measured: f64,
+    log_time: f64,
+    /// The share that have a bound, and the weakest of those.
+    bounded: f64,
+    limit: f64,
+}
+
+impl Shares {
+    fn of(runs: impl ExactSizeIterator<Item = Time>) -> Self {
+        let (all, mut measured, mut logs, mut bounded, mut limit) =
+            (runs.len() as f64, 0.0, 0.0, 0.0, f64::INFINITY);
+        for run in runs {
+            match run {
+                Time::Exactly(time) => (measured, logs) = (measured + 1.0, logs + time.ln()),
+                Time::MoreThan(bound) => (bounded, limit) = (bounded + 1.0, limit.min(bound)),
+                Time::Unknown => {}
+            }
+        }
+        Self { measured: measured / all, log_time: logs / measured, bounded: bounded / all, limit }
     }
 }
 
@@ -167,11 +203,15 @@ mod tests {
     use super::*;
     use crate::classical::paired_t;
 
+    fn single_runs(pairs: impl IntoIterator<Item = (Time, Time)>, noise: f64) -> Option<Ratio> {
+        Ratio::fit(pairs.into_iter().map(|(a, b)| [a, b].map(std::iter::once)), noise)
+    }
+
     #[test]
     fn without_time_outs_it_is_the_t_test_of_logarithms() {
         let times = [(1.0, 2.0), (2.0, 1.0), (3.0, 20.0), (5.0f64, 9.0f64)];
         let ratio =
-            Ratio::fit(times.map(|(a, b)| (Time::Exactly(a), Time::Exactly(b))), 0.1).unwrap();
+            single_runs(times.map(|(a, b)| (Time::Exactly(a), Time::Exactly(b))), 0.1).unwrap();
         let test = paired_t(&times.map(|(a, b)| (b.ln(), a.ln()))).unwrap();
         assert!((ratio.p_value - test.p.two_sided).abs() < 1e-9);
         assert!((ratio.b_over_a.high - test.difference.high.exp()).abs() < 1e-9);
@@ -180,13 +220,13 @@ mod tests {
     #[test]
     fn bounds_alone_agree_with_the_sign_test_and_leave_the_ratio_open() {
         let fit = |tasks| {
-            Ratio::fit(vec![(Time::Exactly(1.0), Time::MoreThan(100.0)); tasks], 0.1).unwrap()
+            single_runs(vec![(Time::Exactly(1.0), Time::MoreThan(100.0)); tasks], 0.1).unwrap()
         };
         assert!(fit(5).p_value > 0.05 && fit(6).p_value < 0.05);
         let Estimate { value, low, high } = fit(6).b_over_a;
         assert!((90.0..110.0).contains(&low) && value.is_infinite() && high.is_infinite());
 
-        let reversed = Ratio::fit([(Time::MoreThan(100.0), Time::Exactly(1.0)); 6], 0.1).unwrap();
+        let reversed = single_runs([(Time::MoreThan(100.0), Time::Exactly(1.0)); 6], 0.1).unwrap();
         assert_eq!((reversed.b_over_a.value, reversed.p_value), (0.0, fit(6).p_value));
     }
 
@@ -199,7 +239,7 @@ mod tests {
                     seconds if seconds < 10.0 => (Time::Exactly(1.0), Time::Exactly(seconds)),
                     _ => (Time::Exactly(1.0), Time::MoreThan(10.0)),
                 });
-            let ratio = Ratio::fit(pairs, 0.1).unwrap().b_over_a;
+            let ratio = single_runs(pairs, 0.1).unwrap().b_over_a;
             (ratio.low..ratio.high).contains(&10.0)
         });
         assert!((370..396).contains(&covered.count()));

@@ -21,18 +21,22 @@ pub enum Score {
 }
 
 impl Score {
-    /// The scores of all planners' runs on one task. A run has none if it was not made, or if it
-    /// is solved but lacks the measure.
+    /// The scores of all planners' runs on one task.
     pub fn of_row(self, row: &[Run]) -> impl Iterator<Item = Option<f64>> {
         let best_cost = row.iter().filter_map(|run| run.cost).fold(f64::INFINITY, f64::min);
-        row.iter().map(move |run| match self {
+        row.iter().map(move |run| self.of(run, best_cost))
+    }
+
+    /// A run's score. It has none if it was not made, or if it is solved but lacks the measure.
+    pub fn of(self, run: &Run, best_cost: f64) -> Option<f64> {
+        match self {
             _ if !run.is_solved() => run.outcome.was_run().then_some(0.0),
             Self::Coverage => Some(1.0),
             Self::Quality => run.cost.map(|cost| if cost == 0.0 { 1.0 } else { best_cost / cost }),
             Self::Agile => run.time.map(|time| log_score(time, 1.0, AGILE_LIMIT)),
             Self::Speed(limit) => run.time.map(|time| log_score(time, 1.0, limit)),
             Self::Guidance => run.expansions.map(|states| log_score(states, 100.0, 1e6)),
-        })
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::{
     Clock, Duel, Time,
     classical::{self, PairedT, RankSum, Sign, SignedRank, Zeros},
-    paired_runs,
+    paired_tasks,
 };
 
 /// The textbook tests, as `bdl compare` applies them.
@@ -59,10 +59,10 @@ impl Tests {
         planners: [usize; 2],
         duel: &Duel,
     ) -> Self {
+        let paired = paired_tasks(results, tasks, planners);
+        let times = paired.map(|task| clock.matched(results, task, planners)).collect_vec();
         let pairs = |value: &dyn Fn(Time) -> Option<f64>| {
-            let runs = paired_runs(results, tasks.clone(), planners).map(|(_, runs)| runs);
-            runs.filter_map(|[a, b]| value(clock.recorded(a)).zip(value(clock.recorded(b))))
-                .collect_vec()
+            times.iter().filter_map(|&[a, b]| value(a).zip(value(b))).collect_vec()
         };
         let ordered = pairs(&Time::order);
         let measured = pairs(&Time::measured);
@@ -70,7 +70,6 @@ impl Tests {
         let t_test = |pairs: &[(f64, f64)]| {
             Test::new(pairs.len(), classical::paired_t(pairs), |result| Some(result.p.two_sided))
         };
-        let (only_a, only_b) = (duel.coverage.only_a, duel.coverage.only_b);
         Self {
             sign: Test::new(ordered.len(), Some(classical::sign(&ordered)), |result| {
                 result.p.map(|p| p.two_sided)
@@ -85,7 +84,7 @@ impl Tests {
             ),
             paired_t: t_test(&measured),
             paired_t_log: t_test(&logarithms),
-            mcnemar: Test::new(duel.tasks, Some(()), |()| Some(classical::mcnemar(only_a, only_b))),
+            mcnemar: Test::new(duel.tasks, Some(()), |()| Some(duel.coverage.p_value)),
         }
     }
 

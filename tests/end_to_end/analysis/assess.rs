@@ -21,7 +21,9 @@ fn files_are_one_set_only_if_they_hold_other_planners_on_the_same_tasks() {
     sandbox
         .write("more.csv", "task,b\nd:p1,1\nd:p2,-\n")
         .write("other.csv", "task,a,b\nd:p1,5,6\n");
-    let table = |files: &str| sandbox.bdl(&format!("assess {files} --format csv")).success();
+    let table = |files: &str| {
+        sandbox.bdl(&format!("assess {files} --time-limit 1m --format csv")).success()
+    };
     assert_eq!(
         table("runs.csv more.csv"),
         "domain,tasks,planners,min_coverage,max_coverage,comparisons\nd,2,2,1,2,1\n"
@@ -31,7 +33,9 @@ fn files_are_one_set_only_if_they_hold_other_planners_on_the_same_tasks() {
             .ends_with("\nruns.csv,d,2,2,1,2,1\nother.csv,d,1,2,1,1,0\n")
     );
     assert!(table("x=runs.csv y=more.csv").ends_with("\nx,d,2,1,2,2,0\ny,d,2,1,1,1,0\n"));
-    assert_snapshot!(sandbox.bdl("assess old=runs.csv old=more.csv new=other.csv").success());
+    assert_snapshot!(
+        sandbox.bdl("assess old=runs.csv old=more.csv new=other.csv --time-limit 1m").success()
+    );
 }
 
 #[test]
@@ -46,7 +50,7 @@ fn duplicates_are_found_by_content() {
         );
         sandbox.write(format!("lamps/{task}.pddl"), problem);
     }
-    let result = sandbox.bdl("assess runs.csv --benchmarks . --json").json();
+    let result = sandbox.bdl("assess runs.csv --benchmarks . --time-limit 1m --json").json();
     assert_eq!(
         result["sets"][0]["domains"][0]["duplicates"],
         serde_json::json!([["p1.pddl", "p3.pddl"]])

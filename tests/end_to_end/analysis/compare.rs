@@ -15,8 +15,9 @@ fn a_small_experiment_cannot_tell_and_says_how_to_give_sizes() {
 #[test]
 fn magnitudes_count_where_coverage_and_signs_are_the_same() {
     let sandbox = with_runs("task,A,B,C\np1,1,1000,1.01\np2,2,2000,2.01\np3,3,3000,3.01\n");
-    let [far, near] =
-        ["B", "C"].map(|other| sandbox.bdl(&format!("compare runs.csv A {other} --json")).json());
+    let [far, near] = ["B", "C"].map(|other| {
+        sandbox.bdl(&format!("compare runs.csv A {other} --time-limit 1h --json")).json()
+    });
     assert_eq!(far["tests"]["sign"], near["tests"]["sign"]);
     assert_eq!(far["tests"]["mcnemar"]["p_value"], 1.0);
     assert_eq!([&far["speed"]["verdict"], &near["speed"]["verdict"]], ["a", "cannot_tell"]);
@@ -72,7 +73,7 @@ fn sizes_come_from_a_table_or_the_task_files_and_never_from_names() {
         sandbox.write(format!("tasks/lamps/{task}.pddl"), problem);
     }
     let scaling = |flags: &str| {
-        sandbox.bdl(&format!("compare runs.csv a b --json {flags}")).json()["scaling"].take()
+        sandbox.bdl(&format!("compare runs.csv a b --time-limit 1m --json {flags}")).json()["scaling"].take()
     };
     assert_eq!(scaling("")["obstacle"], "no_sizes");
     assert_eq!(scaling("--sizes sizes.csv")["bee"]["k"][1]["value"], 0.2);
@@ -81,7 +82,7 @@ fn sizes_come_from_a_table_or_the_task_files_and_never_from_names() {
 
 #[test]
 fn planners_that_cannot_be_compared_are_refused() {
-    let sandbox = with_runs("problem,algorithm,time\np1,a,1\np2,b,1\n");
+    let sandbox = with_runs("problem,algorithm,coverage\np1,a,1\np2,b,1\n");
     for (planners, cause) in
         [("a b", "not run on any task in common"), ("a a", "itself"), ("a", "two planners")]
     {
@@ -104,7 +105,9 @@ fn labelled_results_are_compared_only_on_the_same_tasks_and_by_the_same_clock() 
     sandbox
         .write("rebuilt.csv", "problem,algorithm,time,task_fingerprint\np1,a,2,y\n")
         .write("search.csv", "problem,algorithm,search_time\np1,a,2\n");
-    let compare = |other: &str| sandbox.bdl(&format!("compare old=runs.csv new={other} --json"));
+    let compare = |other: &str| {
+        sandbox.bdl(&format!("compare old=runs.csv new={other} --time-limit 1m --json"))
+    };
     assert!(compare("rebuilt.csv").refusal().contains("`tasks:p1` has other content here"));
     assert_eq!(compare("rebuilt.csv --pair-by-name").json()["coverage"]["both"], 1);
     assert!(compare("search.csv").refusal().contains("times measure different things"));

@@ -10,7 +10,7 @@ const FORMULA: &str = "=1+1";
 
 fn awkward() -> Sandbox {
     let planners = [(MARKUP, 0.1, -5.0, 0.5), (FORMULA, 0.1, -4.0, 0.6), ("[α]*é", 1.0, 0.0, 0.9)];
-    with_runs(&simulated(&["[x]", "</svg>"], &planners))
+    with_runs(&simulated(&["[x]", "\u{1b}[31my", "</svg>"], &planners))
 }
 
 /// Writes a document of each kind, and gives their names.
@@ -58,7 +58,7 @@ fn next_to_no_results_give_every_format_without_a_bad_number() {
         ("d,p1,a,1,2,3,1\n", "Total,1,1"),
         (
             "d,p1,a,1,2,3,1\nd,p1,b,1,2,3,1\ne,p1,a,1,2,3,1\nf,p1,a,0,,,1\nf,p1,b,,,,1\n",
-            "Total,3,2,1 of 1",
+            "Total,3,2,1,3,1",
         ),
     ] {
         let sandbox = with_runs(&format!("{header}{rows}"));
@@ -103,12 +103,14 @@ fn pictures_leave_out_points_but_data_do_not() {
     let rows = (0..3000).map(|task| format!("p{task},a,{},{task}\n", 1 + task % 9)).join("");
     let sandbox = with_runs(&format!("problem,algorithm,time,size\n{rows}late,a,timeout,3000\n"));
     let figure = |format: &str| {
-        sandbox.bdl(&format!("report runs.csv --only scaling --format {format}")).success()
+        sandbox
+            .bdl(&format!("report runs.csv --time-limit 9.5 --only scaling --format {format}"))
+            .success()
     };
     assert!(figure("latex").matches('(').count() <= 2500);
     let table = figure("csv");
     assert_eq!(table.lines().count(), 1 + 3001);
-    assert_eq!(table.lines().last(), Some("tasks,a,bounds,3000,9"));
+    assert_eq!(table.lines().last(), Some("tasks,a,bounds,3000,9.5"));
 }
 
 #[test]

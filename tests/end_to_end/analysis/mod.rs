@@ -2,8 +2,10 @@
 
 mod assess;
 mod compare;
+mod findings;
 mod formats;
 mod reference;
+mod repetitions;
 mod report;
 
 use std::fmt::Write;

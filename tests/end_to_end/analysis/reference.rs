@@ -123,9 +123,17 @@ fn published_tables_of_runtimes_are_read() {
         Sandbox::new().bdl(&command).success().lines().last().unwrap().to_owned()
     };
     assert_eq!(solved("aslib/IPC2018", "--domain-from '^(.*)_p'", "Delfi1"), "Total,240,170");
-    assert_eq!(solved("ipc-image-data/runtimes.csv", "", "seq-opt-symba-1"), "Total,2703,2002");
     assert_eq!(
-        solved("hapori-satisficing/hardest-sat-cpu_time.csv", "", "ipc2014-jasper+default"),
+        solved("ipc-image-data/runtimes.csv", "--time-limit 30m", "seq-opt-symba-1"),
+        "Total,2703,2002"
+    );
+    // These anytime planners write `-` for every unsolved run, and some solved ones took two hours.
+    assert_eq!(
+        solved(
+            "hapori-satisficing/hardest-sat-cpu_time.csv",
+            "--time-limit 3h",
+            "ipc2014-jasper+default"
+        ),
         "Total,2225,1701"
     );
 }

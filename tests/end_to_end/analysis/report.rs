@@ -92,7 +92,8 @@ fn a_run_far_slower_than_larger_tasks_is_pointed_out() {
     let time = |size| if size == 3 { 900 } else { size };
     let rows: String = (1..=12).map(|size| format!("p{size},a,{},{size}\n", time(size))).collect();
     let sandbox = with_runs(&format!("problem,algorithm,time,size\n{rows}"));
-    let table = sandbox.bdl("report runs.csv --only outliers --format csv").success();
+    let table =
+        sandbox.bdl("report runs.csv --time-limit 30m --only outliers --format csv").success();
     assert_eq!(table.lines().skip(1).collect::<Vec<_>>(), ["a,tasks,p3,3,900,6"]);
 }
 

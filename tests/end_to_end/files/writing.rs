@@ -99,8 +99,8 @@ fn an_input_is_known_under_any_name() {
          command \"echo '(define (problem p{n}) (:domain d) (:init) (:goal (p)))'\"\n",
     );
     for command in [
-        "report runs.csv --out link.csv",
-        "report old=runs.csv --out twin.csv",
+        "report runs.csv --time-limit 10 --out link.csv",
+        "report old=runs.csv --time-limit 10 --out twin.csv",
         "portfolio train runs.csv --out suite/../runs.csv",
         "generate own.bdl n=1 --domain-file own.bdl",
     ] {

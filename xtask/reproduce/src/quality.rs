@@ -205,13 +205,13 @@ impl Row {
     ) -> [Check; 4] {
         let Self { track, set, domain, .. } = self;
         [
-            ("tasks", ours.tasks, self.tasks),
+            ("tasks", ours.tasks as f64, self.tasks),
             ("least coverage", ours.min_coverage, self.min_coverage),
             ("most coverage", ours.max_coverage, self.max_coverage),
-            ("comparisons", ours.comparisons, self.comparisons),
+            ("comparisons", ours.comparisons as f64, self.comparisons),
         ]
         .map(|(what, ours, theirs)| {
-            check(format!("{track} {set} {domain}: {what}"), ours as f64, theirs as f64, Exact)
+            check(format!("{track} {set} {domain}: {what}"), ours, theirs as f64, Exact)
         })
     }
 }

@@ -7,11 +7,11 @@ mod sizes;
 
 use std::path::PathBuf;
 
-use bdl_formats::set::Set;
+use bdl_formats::{results::Attribute, set::Set};
 use bdl_observe::Observer;
 use bdl_report::{AssessedSet, Contents, Document, NoSuchItem};
 use bdl_runs::Results;
-use bdl_stats::{Comparison, paired_runs};
+use bdl_stats::{Comparison, paired_tasks};
 use itertools::Itertools;
 
 pub(crate) use self::read::split_label;
@@ -58,7 +58,10 @@ pub fn assess(
     contents: &Contents,
     observer: &dyn Observer,
 ) -> Result<(Vec<AssessedSet>, Document)> {
+    let mut contradictions = Vec::new();
     let assess = |(name, mut results): (String, Results)| {
+        contradictions.extend(results.contradictions());
+        read::note_memory(&results, observer);
         if let Some(seconds) = read::common_limit(&results, observer) {
             results.cut_off(seconds);
         }
@@ -66,7 +69,7 @@ pub fn assess(
     };
     let sets: Vec<_> = read::read_sets(paths, options, observer)?.into_iter().map(assess).collect();
     let document = bdl_report::assessment(&sets, contents)?;
-    Ok((sets, document))
+    Ok((sets, Document { contradictions, ..document }))
 }
 
 /// The HTML page on a built set. It needs no other file, and the same set gives the same bytes.
@@ -86,13 +89,14 @@ fn prepare(
     observer: &dyn Observer,
 ) -> Result<Results> {
     let mut results = read(options, observer)?;
+    read::note_memory(&results, observer);
     if let cut_off @ Some(_) = read::common_limit(&results, observer) {
         // Only the files know which plans an anytime planner had by then.
         results = read(&ReadOptions { cut_off, ..options.clone() }, &|_| {})?;
     }
     if options.sizes.is_none()
         && options.benchmarks.is_none()
-        && options.files.size_attribute.is_none()
+        && options.files.titles(Attribute::Size).next().is_none()
     {
         sizes::from_sweeps(&mut results);
     }
@@ -103,7 +107,7 @@ fn prepare(
 fn pair_of(all: &Results, names: Option<[&str; 2]>) -> Result<Results> {
     let names @ [a, b] = names.map_or_else(|| only_pair(all), Ok)?;
     let columns = find_pair(all, names)?;
-    if paired_runs(all, all.all_tasks(), columns).next().is_none() {
+    if paired_tasks(all, all.all_tasks(), columns).next().is_none() {
         return Err(Error::input(format_args!(
             "`{a}` and `{b}` were not run on any task in common"
         )));

@@ -127,7 +127,10 @@ impl Output {
         if let Some(folder) = self.folder() {
             let extension = if self.format == Format::Csv { "csv" } else { "svg" };
             let file = |item: &Item| {
-                Some((folder.join(item.name).with_extension(extension), self.render_item(item)?))
+                Some((
+                    folder.join(item.name).with_extension(extension),
+                    self.render_item(document, item)?,
+                ))
             };
             return self.write(document.items.iter().filter_map(file).collect());
         }
@@ -135,11 +138,13 @@ impl Output {
             (Format::Text, _) => document.to_text(),
             (Format::Html, _) => document.to_html(),
             (Format::Latex, _) => document.to_latex(),
-            (Format::Json, _) if self.only.is_empty() => pretty(json)?,
-            (Format::Json, _) => pretty(&document.to_json())?,
-            (Format::Csv | Format::Svg, [item]) => self.render_item(item).ok_or_else(|| {
-                Error::input(format_args!("`{}` is a table, and SVG is for figures", item.name))
-            })?,
+            (Format::Json, _) if self.only.is_empty() => pretty(&document.json_with(json))?,
+            (Format::Json, _) => pretty(&document.json_with(document.to_json()))?,
+            (Format::Csv | Format::Svg, [item]) => {
+                self.render_item(document, item).ok_or_else(|| {
+                    Error::input(format_args!("`{}` is a table, and SVG is for figures", item.name))
+                })?
+            }
             (Format::Csv | Format::Svg, _) => {
                 return Err(Error::input(
                     "each table or figure needs its own file\nhelp: give --out FOLDER",
@@ -169,12 +174,12 @@ impl Output {
         Ok(String::new())
     }
 
-    fn render_item(&self, item: &Item) -> Option<String> {
+    fn render_item(&self, document: &Document, item: &Item) -> Option<String> {
         match (&item.body, self.format) {
             (Body::Table(_), Format::Svg) => None,
-            (Body::Figure(figure), Format::Svg) => Some(figure.to_svg(&item.title)),
-            (Body::Table(table), _) => Some(table.to_csv()),
-            (Body::Figure(figure), _) => Some(figure.to_table().to_csv()),
+            (Body::Figure(figure), Format::Svg) => Some(document.to_svg(figure, &item.title)),
+            (Body::Table(table), _) => Some(document.to_csv(table)),
+            (Body::Figure(figure), _) => Some(document.to_csv(&figure.to_table())),
         }
     }
 }

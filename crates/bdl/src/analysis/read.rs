@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bdl_formats::results::{self, ReadError};
+use bdl_formats::results::{self, Attribute, ReadError};
 use bdl_observe::Observer;
 use bdl_runs::{Builder, Results, TableError};
 use itertools::Itertools;
@@ -28,6 +28,7 @@ pub struct ReadOptions {
 /// Reads results of any kind into one table. A path written `LABEL=PATH` gets `LABEL/` before its
 /// planners' names. The observer is told of anything that was inferred.
 pub fn read(paths: &[PathBuf], options: &ReadOptions, observer: &dyn Observer) -> Result<Results> {
+    refuse_counts_as_times(&options.files)?;
     let paths = paths.iter().map(|path| split_label(path));
     let files = results::Options { plans_until: options.cut_off, ..options.files.clone() };
     refine(results::read_labelled(paths, &files, observer)?, options, observer)
@@ -40,6 +41,7 @@ pub(super) fn read_sets(
     options: &ReadOptions,
     observer: &dyn Observer,
 ) -> Result<Vec<(String, Results)>> {
+    refuse_counts_as_times(&options.files)?;
     let mut sets: Vec<(Option<&str>, &Path, Results)> = Vec::new();
     let paths = paths.iter().map(|path| split_label(path)).collect_vec();
     for &(label, path) in paths.iter().unique_by(|(label, path)| label.ok_or(path)) {
@@ -74,6 +76,34 @@ pub(crate) fn split_label(argument: &Path) -> (Option<&str>, &Path) {
     match argument.to_str().and_then(|text| text.split_once('=')) {
         Some((label, path)) if !argument.exists() => (Some(label), Path::new(path)),
         _ => (None, argument),
+    }
+}
+
+/// A time-out would be taken for a count as low as the limit, and so for a good result.
+fn refuse_counts_as_times(options: &results::Options) -> Result<()> {
+    const COUNTS: [&str; 11] = [
+        "expansions",
+        "expanded",
+        "evaluations",
+        "evaluated",
+        "generated",
+        "nodes",
+        "states",
+        "cost",
+        "length",
+        "steps",
+        "memory",
+    ];
+    let is_count = |title: &&str| {
+        let title = title.to_lowercase();
+        !title.contains("time") && title.split(['_', ' ', '-']).any(|word| COUNTS.contains(&word))
+    };
+    match options.titles(Attribute::Time).find(is_count) {
+        Some(count) => Err(Error::input(format_args!(
+            "`{count}` is not a time, so the time limit would not bound it\n\
+             help: --column expansions={count} shows it in the table `expansions` and the scatter plot"
+        ))),
+        None => Ok(()),
     }
 }
 
@@ -120,7 +150,18 @@ fn refine(mut table: Results, options: &ReadOptions, observer: &dyn Observer) ->
     if let Some(seconds) = options.cut_off {
         table.cut_off(seconds);
     } else if let Some(limit) = options.files.time_limit {
-        let late = table.runs().iter().filter(|run| run.time.is_some_and(|time| time > limit));
+        if let Some(time) = table
+            .all_runs()
+            .iter()
+            .find(|run| run.is_far_beyond_its_limit())
+            .and_then(|run| run.time)
+        {
+            return Err(Error::input(format_args!(
+                "a solved run cannot take {time} s under the limit of {limit} s\n\
+                 help: give the unit, as in --time-unit ms; or --cut-off {limit}s to count slower runs as unsolved"
+            )));
+        }
+        let late = table.all_runs().iter().filter(|run| run.time.is_some_and(|time| time > limit));
         if let late @ 1.. = late.count() {
             observer.note(format_args!(
                 "solved runs that took more than {limit} s: {late}; \
@@ -131,11 +172,18 @@ fn refine(mut table: Results, options: &ReadOptions, observer: &dyn Observer) ->
     Ok(table)
 }
 
+/// Unlike time, memory cannot be made equal afterwards.
+pub(super) fn note_memory(table: &Results, observer: &dyn Observer) {
+    if bdl_report::unequal_memory(table).is_some() {
+        observer.warn("the runs had different memory limits, which favours those that had more");
+    }
+}
+
 /// The shortest of the runs' limits, if some had longer. A planner with more time would win unfairly,
 /// so the caller must hold all to this one.
 pub(super) fn common_limit(table: &Results, observer: &dyn Observer) -> Option<f64> {
     let shortest = table.time_limit()?;
-    let made = || table.runs().iter().filter(|run| run.outcome.was_run());
+    let made = || table.all_runs().iter().filter(|run| run.outcome.was_run());
     if let unstated @ 1.. = made().filter(|run| run.time_limit.is_none()).count() {
         observer.note(format_args!(
             "runs that state no time limit: {unstated}; \

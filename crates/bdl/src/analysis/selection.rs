@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use bdl_observe::Observer;
-use bdl_runs::{Builder, Domain, Results, TaskRow};
+use bdl_runs::{Builder, Domain, Results, TaskRow, canonical};
 use itertools::Itertools;
 use regex::Regex;
 
@@ -123,10 +123,11 @@ pub(super) fn there_are(names: &[&str]) -> String {
 
 /// Planners' names are full of brackets, so a pattern is first of all itself.
 fn matches(pattern: &str, names: &[impl AsRef<str>]) -> bool {
+    let pattern = &*canonical(pattern);
     let glob = glob::Pattern::new(pattern).ok().filter(|_| pattern.contains(['*', '?']));
     let matches =
         |name: &str| name == pattern || glob.as_ref().is_some_and(|glob| glob.matches(name));
-    names.iter().any(|name| matches(name.as_ref()))
+    names.iter().any(|name| matches(&canonical(name.as_ref())))
 }
 
 /// The domain that a folder of downward-benchmarks belongs to. ADL and STRIPS forms stay apart.

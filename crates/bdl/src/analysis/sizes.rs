@@ -9,7 +9,7 @@ use bdl_formats::{
 };
 use bdl_observe::Observer;
 use bdl_pddl::read_task;
-use bdl_runs::Results;
+use bdl_runs::{Results, canonical};
 use bdl_source::Source;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -27,9 +27,9 @@ pub(super) fn from_table(
     let mut found = 0;
     for row in table.all_tasks() {
         let task = &table.tasks()[row];
-        if let Some(&size) =
-            sizes.get(&(table.domains()[task.domain].name.clone(), task.name.clone()))
-        {
+        let name =
+            [&table.domains()[task.domain].name, &task.name].map(|it| canonical(it).into_owned());
+        if let Some(&size) = sizes.get(&name) {
             table.task_mut(row).size = Some(size);
             found += 1;
         }

@@ -56,6 +56,8 @@ fn describe(line: &mut Line, cell: &Cell, contradiction: Option<&str>) {
     line.put("size", task.size.or(run.task.map(|task| task.objects as f64)));
     line.put("parameters", task.parameters.as_ref());
     line.put("task_fingerprint", run.task.map(|task| task.fingerprint));
+    line.put("task_solvable", task.solvable.then_some(true));
+    line.put("task_upper_bound", task.upper_bound);
     line.put("sweep_parameter", task.sweep.as_ref().map(|point| &point.parameter));
     line.put("sweep_value", task.sweep.as_ref().map(|point| &point.value));
     line.put("sweep_seed", task.sweep.as_ref().map(|point| point.seed));

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use bdl::{
     analysis::{Format, Output, ReadOptions, Selection},
-    formats::results::{DecimalMark, Options},
+    formats::results::{Attribute, DecimalMark, Options},
     runs::Outcome,
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -36,14 +36,26 @@ pub(crate) struct ReadFlags {
     #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = SELECTING)]
     cut_off: Option<Duration>,
 
-    /// The limit that the runs had, for files that do not state it (`1800`, `30m`). In a table
-    /// with only times, runs that reach it are unsolved.
+    /// The limit that the runs had, for files that do not state it (`1800`, `30m`). A table
+    /// with only times needs it, and its runs that reach it are unsolved.
     #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = READING)]
     time_limit: Option<Duration>,
-    /// The attribute or column that holds a run's time [default: planner_time, runtime, time, ...].
+    /// Say which column or Lab attribute holds what, as in `solved=ok` or `time=runtime_ms` (repeatable).
+    #[arg(long, value_name = "WHAT=NAME", value_parser = parse_column, help_heading = READING)]
+    column: Vec<(Attribute, String)>,
+    /// Leave a column or Lab attribute unread (repeatable).
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    ignore_column: Vec<String>,
+    /// Say what a word of the files means, as in `done=solved` or `killed=out-of-memory` (repeatable).
+    #[arg(long, value_name = "WORD=OUTCOME", value_parser = parse_outcome, help_heading = READING)]
+    outcome: Vec<(String, Outcome)>,
+    /// The unit of times whose name gives none: ns, us, ms, s, min or h [default: s].
+    #[arg(long, value_name = "UNIT", value_parser = parse_unit, help_heading = READING)]
+    time_unit: Option<f64>,
+    /// The same as --column time=NAME [default: planner_time, runtime, time, ...].
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = READING)]
     time_attribute: Vec<String>,
-    /// The attribute or column that holds a task's size [default: size].
+    /// The same as --column size=NAME [default: size].
     #[arg(long, value_name = "NAME", help_heading = READING)]
     size_attribute: Option<String>,
     /// Take sizes from the set.json or the object counts of the tasks in DIR/<domain>.
@@ -113,10 +125,14 @@ impl ReadFlags {
                 Group::Named(names) => selection.names.extend(names),
             }
         }
+        let times = self.time_attribute.into_iter().map(|name| (Attribute::Time, name));
+        let size = self.size_attribute.map(|name| (Attribute::Size, name));
         let files = Options {
             time_limit: self.time_limit.map(|limit| limit.as_secs_f64()),
-            time_attributes: self.time_attribute,
-            size_attribute: self.size_attribute,
+            columns: self.column.into_iter().chain(times).chain(size).collect(),
+            ignored_columns: self.ignore_column,
+            outcomes: self.outcome,
+            time_unit: self.time_unit,
             blank: self.blank,
             decimal_mark: self.decimal_mark,
             costs: self.costs,
@@ -142,6 +158,21 @@ fn parse_rename(text: &str) -> Result<(String, String), &'static str> {
     let (old, new) =
         text.rsplit_once('=').filter(|(_, new)| !new.is_empty()).ok_or("expected OLD=NEW")?;
     Ok((old.to_owned(), new.to_owned()))
+}
+
+fn parse_column(text: &str) -> Result<(Attribute, String), String> {
+    let (what, name) =
+        text.split_once('=').filter(|(_, name)| !name.is_empty()).ok_or("expected WHAT=NAME")?;
+    Ok((what.parse()?, name.to_owned()))
+}
+
+fn parse_outcome(text: &str) -> Result<(String, Outcome), String> {
+    let (word, outcome) = text.rsplit_once('=').ok_or("expected WORD=OUTCOME")?;
+    Ok((word.to_owned(), outcome.parse::<Outcome>().map_err(|error| error.to_string())?))
+}
+
+fn parse_unit(text: &str) -> Result<f64, &'static str> {
+    Attribute::Time.unit(text).ok_or("expected ns, us, ms, s, min or h")
 }
 
 fn parse_group(text: &str) -> Result<Group, &'static str> {

@@ -4,7 +4,7 @@ mod flags;
 
 use std::path::PathBuf;
 
-use bdl::analysis;
+use bdl::{analysis, observe::Observer};
 
 pub(crate) use self::flags::{OutputFlags, ReadFlags};
 use crate::{Answer, Result, terminal};
@@ -46,14 +46,15 @@ pub(crate) struct Common {
 
 impl Command {
     pub(crate) fn run(self) -> Result<Answer> {
-        let observer = &terminal::Terminal::default();
-        terminal::print(match self {
+        let observer: &dyn Observer = &terminal::Terminal::default();
+        let (printed, document) = match self {
             Self::Report { common, pair } => {
                 let (results, options, output) = common.resolve()?;
                 let pair = pair.first_chunk().map(|[a, b]| [a.as_str(), b.as_str()]);
                 let contents = output.contents("coverage", "cactus");
                 let document = analysis::report(&results, pair, &options, &contents, observer)?;
-                output.deliver(&document, &document.to_json())?
+                let printed = output.deliver(&document, &document.to_json())?;
+                (printed, document)
             }
             Self::Compare { mut common } => {
                 let names = common.take_planners()?;
@@ -62,15 +63,20 @@ impl Command {
                 let contents = output.contents("verdicts", "scatter");
                 let (comparison, document) =
                     analysis::compare(&results, names, &options, &contents, observer)?;
-                output.deliver(&document, &comparison)?
+                (output.deliver(&document, &comparison)?, document)
             }
             Self::Assess { common } => {
                 let (results, options, output) = common.resolve()?;
                 let contents = output.contents("quality", "smoothness");
                 let (sets, document) = analysis::assess(&results, &options, &contents, observer)?;
-                output.deliver(&document, &serde_json::json!({ "sets": sets }))?
+                (output.deliver(&document, &serde_json::json!({ "sets": sets }))?, document)
             }
-        })?;
+        };
+        // Whoever sends the report to a file may not open it soon.
+        if let Some(warning) = document.warning().filter(|_| printed.is_empty()) {
+            observer.warn(warning.replace(char::is_control, " "));
+        }
+        terminal::print(printed)?;
         Ok(Answer::Done)
     }
 }

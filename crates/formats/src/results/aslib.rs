@@ -5,13 +5,12 @@ use std::path::Path;
 use bdl_source::Source;
 
 use super::{
-    ReadError, Reader,
     arff::{self, unquote},
-    attribute::{Attribute, Number},
+    attribute::{Attribute, Field},
+    file::ReadError,
+    reader::Reader,
     record::Record,
 };
-
-pub(super) const RUNS: &str = "algorithm_runs.arff";
 
 pub(super) fn read(path: &Path, reader: &mut Reader<'_>) -> Result<(), ReadError> {
     let description = Source::read(path.with_file_name("description.txt"))?;
@@ -28,22 +27,19 @@ pub(super) fn read(path: &Path, reader: &mut Reader<'_>) -> Result<(), ReadError
     let mut columns = Vec::new();
     Ok(arff::rows(&Source::read(path)?, |names, cells| {
         columns.extend(names[columns.len()..].iter().map(|&name| match name == measure {
-            true => Some(Attribute::Time(0)),
-            false => Attribute::named(&name.to_lowercase(), reader.options),
+            true => Some(Field::of(Attribute::Time)),
+            false => reader.options.field(name),
         }));
         let mut record = Record::default();
-        for (&cell, attribute) in cells.iter().zip(&columns) {
-            match *attribute {
-                _ if cell == arff::UNKNOWN => {}
-                Some(Attribute::Word(word)) => record.set_word(word, cell),
-                Some(attribute) => record.set_number(attribute, arff::number(cell)?),
-                None => {}
+        for (&cell, field) in cells.iter().zip(&columns) {
+            if let Some(field) = *field {
+                record.set_text(field, cell, reader.options, arff::number)?;
             }
         }
         if let Some(limit) = limit {
-            record.set_number(Attribute::Number(Number::TimeLimit), limit);
+            record.set_number(Field::of(Attribute::TimeLimit), limit, reader.options);
         }
-        reader.add(record)
+        reader.add(record, false)
     })?)
 }
 

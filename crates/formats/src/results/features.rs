@@ -6,10 +6,12 @@ use bdl_source::Source;
 use itertools::Itertools;
 
 use super::{
-    Options, ReadError, arff, aslib,
-    attribute::{Attribute, Word},
-    read_text, results_file,
-    sheet::{Row, Sheet, is_any_of},
+    arff,
+    attribute::Attribute,
+    file::{ASLIB_RUNS, ReadError, read_text, results_file},
+    options::Options,
+    sheet::{Row, Sheet},
+    vocabulary::is_any_of,
 };
 
 /// Numbers by task.
@@ -71,8 +73,7 @@ pub fn read_features(path: &Path, options: &Options) -> Result<TaskTable, ReadEr
 /// The tasks in a CSV table, or `None` if the text is no table with a column such as `problem`.
 pub fn read_task_column(source: &Source) -> Result<Option<Vec<TaskName>>, ReadError> {
     let sheet = Sheet::new(source, &Options::default()).ok();
-    let Some(sheet) = sheet.filter(|sheet| sheet.column(Attribute::Word(Word::Problem)).is_some())
-    else {
+    let Some(sheet) = sheet.filter(|sheet| sheet.column(Attribute::Problem).is_some()) else {
         return Ok(None);
     };
     let (naming, mut tasks) = (Naming::of(&sheet, None), Vec::new());
@@ -111,7 +112,7 @@ pub fn read_domains(
 
 /// A file of an ASlib scenario, such as `cv.arff`, if the results are a scenario that has it.
 pub fn scenario_file(results: &Path, name: &str) -> Option<PathBuf> {
-    let runs = results_file(results).ok().filter(|file| file.ends_with(aslib::RUNS))?;
+    let runs = results_file(results).ok().filter(|file| file.ends_with(ASLIB_RUNS))?;
     Some(runs.with_file_name(name)).filter(|file| file.is_file())
 }
 
@@ -176,10 +177,10 @@ struct Naming {
 impl Naming {
     /// The column `apart` holds something else, whatever its title.
     fn of(sheet: &Sheet<'_>, apart: Option<usize>) -> Self {
-        let named = sheet.column(Attribute::Word(Word::Domain));
+        let named = sheet.column(Attribute::Domain);
         let unnamed =
             (0..sheet.columns.len()).find(|&column| ![named, apart].contains(&Some(column)));
-        let problem = sheet.column(Attribute::Word(Word::Problem)).or(unnamed).unwrap_or(0);
+        let problem = sheet.column(Attribute::Problem).or(unnamed).unwrap_or(0);
         Self { domain: named.filter(|_| named != apart), problem }
     }
 

@@ -1,12 +1,12 @@
 //! Lab's `properties`: one JSON object from run name to attributes.
 //!
 //! A million runs are most of a gigabyte, and Python writes `NaN` and `Infinity`, which are not
-//! JSON. So the file is cut into small objects of whole runs, in which those words become `null`.
+//! JSON. So the file is cut into small objects of whole runs, in which those words become `""`.
 
-use std::{borrow::Cow, collections::BTreeMap, fmt, io::BufRead, path::Path};
+use std::{borrow::Cow, collections::BTreeMap, fmt, io::BufRead, iter::repeat, path::Path};
 
-use bdl_runs::Outcome;
 use bdl_source::Source;
+use rustc_hash::FxHashMap;
 use serde::{
     Deserialize,
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor},
@@ -14,13 +14,16 @@ use serde::{
 use serde_json::Value;
 
 use super::{
-    ReadError, Reader,
-    attribute::{Attribute, Number, Word, stands_for},
+    arff,
+    attribute::{Attribute, Field},
+    file::{ReadError, unreadable},
+    options::Options,
+    reader::Reader,
     record::Record,
-    unreadable,
 };
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const IGNORE: &str = "help: --ignore-column NAME leaves an attribute unread";
 /// Small enough to be parsed from the processor's cache.
 const PIECE_BYTES: usize = 1 << 16;
 
@@ -32,13 +35,13 @@ pub(super) fn read(
     if file.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
         file.consume(BYTE_ORDER_MARK.len());
     }
-    let mut cutter = Cutter::default();
-    let mut lines_before = 0;
+    let (mut piece, mut lines_before) = (Vec::new(), 0);
+    let mut attributes = Attributes { options: reader.options, fields: FxHashMap::default() };
     loop {
-        let more = cutter.next_piece(&mut file).map_err(|error| unreadable(path, error))?;
-        let text = Source::decode("", &cutter.piece).text;
+        let more = fill(&mut piece, &mut file).map_err(|error| unreadable(path, error))?;
+        let text = Source::decode("", &piece).text;
         let mut json = serde_json::Deserializer::from_str(&text);
-        let parsed = de::Deserializer::deserialize_map(&mut json, Runs(reader));
+        let parsed = de::Deserializer::deserialize_map(&mut json, Runs(reader, &mut attributes));
         if let Err(error) = parsed.and_then(|()| json.end()) {
             let message = error.to_string();
             let message = message.rsplit_once(" at line ").map_or(&*message, |(start, _)| start);
@@ -49,103 +52,53 @@ pub(super) fn read(
         if !more {
             return Ok(());
         }
-        lines_before += cutter.piece.iter().filter(|&&byte| byte == b'\n').count();
-        cutter.piece.clear();
-        cutter.piece.push(b'{');
+        lines_before += piece.iter().filter(|&&byte| byte == b'\n').count();
+        piece.clear();
+        piece.push(b'{');
     }
 }
 
-/// Follows just enough of JSON to know where a run ends and what is inside a string.
-#[derive(Default)]
-struct Cutter {
-    piece: Vec<u8>,
-    depth: isize,
-    place: Place,
-}
-
-#[derive(Clone, Copy, Default)]
-enum Place {
-    #[default]
-    Between,
-    InString,
-    AfterBackslash,
-    InNonFinite,
-}
-
-impl Cutter {
-    /// Completes `piece`, and says whether another follows.
-    fn next_piece(&mut self, file: &mut impl BufRead) -> std::io::Result<bool> {
-        loop {
-            let bytes = file.fill_buf()?;
-            if bytes.is_empty() {
-                return Ok(false);
-            }
-            let cut = self.scan(bytes);
-            let used = cut.unwrap_or(bytes.len());
-            file.consume(used);
-            if cut.is_some() {
-                return Ok(true);
-            }
-        }
-    }
-
-    /// Copies bytes into the piece. If that completes it, says how many were used.
-    fn scan(&mut self, bytes: &[u8]) -> Option<usize> {
-        let (mut copied, mut at) = (0, 0);
-        loop {
-            let rest = bytes[at..].iter();
-            let skipped = match self.place {
-                Place::Between => rest.take_while(|byte| !is_structural(**byte)).count(),
-                Place::InString => rest.take_while(|byte| !matches!(byte, b'"' | b'\\')).count(),
-                Place::AfterBackslash => 0,
-                Place::InNonFinite => {
-                    let letters = rest.take_while(|byte| byte.is_ascii_alphabetic()).count();
-                    copied = at + letters;
-                    letters
-                }
-            };
+/// Completes a piece, and says whether another follows. It follows just enough of JSON to know
+/// where a run ends and what is inside a string.
+fn fill(piece: &mut Vec<u8>, file: &mut impl BufRead) -> std::io::Result<bool> {
+    let (mut at, mut depth, mut in_string) = (0, 0, false);
+    let is_mark = |byte: &u8| matches!(byte, b'"' | b'\\' | b'{' | b'}' | b'N' | b'I');
+    // Runs end in `},`, and no word does, so none is cut in half.
+    while file.read_until(b'}', piece)? + file.read_until(b',', piece)? > 0 {
+        while let Some(skipped) = piece[at..].iter().position(is_mark) {
             at += skipped;
-            let Some(&byte) = bytes.get(at) else { break };
-            match (self.place, byte) {
-                (Place::InNonFinite, _) => {
-                    self.place = Place::Between;
-                    continue;
-                }
-                (Place::InString, b'"') => self.place = Place::Between,
-                (Place::InString, _) => self.place = Place::AfterBackslash,
-                (Place::AfterBackslash, _) | (_, b'"') => self.place = Place::InString,
-                (_, b'{' | b'[') => self.depth += 1,
-                (_, b'}' | b']') => self.depth -= 1,
-                (_, b'N' | b'I') => {
-                    self.piece.extend_from_slice(&bytes[copied..at]);
-                    self.piece.pop_if(|last| *last == b'-');
-                    self.piece.extend_from_slice(b"null");
-                    self.place = Place::InNonFinite;
-                    continue;
-                }
-                _ if self.depth == 1 && self.piece.len() + at - copied >= PIECE_BYTES => {
-                    self.piece.extend_from_slice(&bytes[copied..at]);
-                    self.piece.push(b'}');
-                    return Some(at + 1);
+            match piece[at] {
+                b'"' => in_string = !in_string,
+                b'\\' => at += usize::from(at + 1 < piece.len()),
+                _ if in_string => {}
+                b'{' => depth += 1,
+                b'}' => depth -= 1,
+                b'N' | b'I' => {
+                    let letters = piece[at..].iter().take_while(|it| it.is_ascii_alphabetic());
+                    let word = at - usize::from(piece[at - 1] == b'-')..at + letters.count();
+                    let blank = b"\"\"".iter().chain(repeat(&b' '));
+                    at = word.end - 1;
+                    piece[word].iter_mut().zip(blank).for_each(|(old, new)| *old = *new);
                 }
                 _ => {}
             }
             at += 1;
         }
-        self.piece.extend_from_slice(&bytes[copied..]);
-        None
+        at = piece.len();
+        if depth == 1 && !in_string && at >= PIECE_BYTES && piece.pop_if(|it| *it == b',').is_some()
+        {
+            piece.push(b'}');
+            return Ok(true);
+        }
     }
-}
-
-fn is_structural(byte: u8) -> bool {
-    matches!(byte, b'"' | b'{' | b'}' | b'[' | b']' | b',' | b'N' | b'I')
+    Ok(false)
 }
 
 /// Serde borrows a `Cow` only as a field.
 #[derive(Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-struct Runs<'a, 'b>(&'a mut Reader<'b>);
+struct Runs<'a, 'b>(&'a mut Reader<'b>, &'a mut Attributes<'b>);
 
 impl<'de> Visitor<'de> for Runs<'_, '_> {
     type Value = ();
@@ -156,16 +109,21 @@ impl<'de> Visitor<'de> for Runs<'_, '_> {
 
     fn visit_map<M: MapAccess<'de>>(self, mut runs: M) -> Result<(), M::Error> {
         while let Some(Key(name)) = runs.next_key()? {
-            let record = runs.next_value_seed(Attributes(self.0))?;
-            self.0.add(record).map_err(|cause| de::Error::custom(format!("`{name}`: {cause}")))?;
+            let record = runs.next_value_seed(&mut *self.1)?;
+            let added = self.0.add(record, false);
+            added.map_err(|cause| de::Error::custom(format!("`{name}`: {cause}")))?;
         }
         Ok(())
     }
 }
 
-struct Attributes<'a, 'b>(&'a Reader<'b>);
+struct Attributes<'a> {
+    options: &'a Options,
+    /// By key, as all runs have much the same keys.
+    fields: FxHashMap<String, Option<Field>>,
+}
 
-impl<'de> DeserializeSeed<'de> for Attributes<'_, '_> {
+impl<'de> DeserializeSeed<'de> for &mut Attributes<'_> {
     type Value = Record;
 
     fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> Result<Record, D::Error> {
@@ -173,57 +131,53 @@ impl<'de> DeserializeSeed<'de> for Attributes<'_, '_> {
     }
 }
 
-impl<'de> Visitor<'de> for Attributes<'_, '_> {
+impl<'de> Visitor<'de> for &mut Attributes<'_> {
     type Value = Record;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("the attributes of a run, as in Lab's `properties`")
     }
 
-    fn visit_map<M: MapAccess<'de>>(self, mut attributes: M) -> Result<Record, M::Error> {
-        let mut record = Record::default();
-        let mut rejected = false;
-        let (mut costs, mut times) = (Value::Null, Value::Null);
-        while let Some(Key(name)) = attributes.next_key()? {
-            let attribute = Attribute::named(&name, self.0.options);
-            let is_taken = |&attribute: &_| record.has(attribute) && stands_for(&name).is_some();
-            match (attribute.filter(|attribute| !is_taken(attribute)), &*name) {
-                (Some(attribute), _) => set(&mut record, attribute, attributes.next_value()?)
-                    .map_err(|value| de::Error::custom(format!("`{name}` cannot be {value}")))?,
-                (None, "factors") => record.factors = settings(attributes.next_value()?),
-                (None, "parameters") => record.parameters = settings(attributes.next_value()?),
-                (None, "cost:all") => costs = attributes.next_value()?,
-                (None, "times:all") => times = attributes.next_value()?,
-                (None, "unexplained_errors") => rejected = val_failed(&attributes.next_value()?),
-                (None, _) => drop(attributes.next_value::<IgnoredAny>()?),
+    fn visit_map<M: MapAccess<'de>>(self, mut keys: M) -> Result<Record, M::Error> {
+        let (mut record, options) = (Record::default(), self.options);
+        let [mut costs, mut times, mut errors] = [const { Value::Null }; 3];
+        while let Some(Key(name)) = keys.next_key()? {
+            let field = self.fields.get(&*name).copied().unwrap_or_else(|| {
+                *self.fields.entry(name.to_string()).or_insert(options.field(&name))
+            });
+            let wrong = |cause| de::Error::custom(format!("under `{name}`, {cause}\n{IGNORE}"));
+            match (field, &*name) {
+                (Some(it), _) => {
+                    set(&mut record, it, keys.next_value()?, options).map_err(wrong)?
+                }
+                (None, "factors") => record.factors = settings(keys.next_value()?),
+                (None, "parameters") => record.parameters = settings(keys.next_value()?),
+                (None, "cost:all") => costs = keys.next_value()?,
+                (None, "times:all") => times = keys.next_value()?,
+                (None, "unexplained_errors") => errors = keys.next_value()?,
+                (None, _) => drop(keys.next_value::<IgnoredAny>()?),
             }
         }
-        if record.word(Word::Domain).is_none() {
+        if record.word(Attribute::Domain).is_none() {
             return Err(de::Error::custom("the run has no `domain`"));
         }
-        if let Some(cost) = self.0.options.plans_until.and_then(|it| best_by(it, &costs, &times)) {
-            record.set_number(Attribute::Number(Number::Cost), cost);
+        if val_failed(&errors) {
+            record.set_number(Field::of(Attribute::Invalid), 1.0, options);
         }
-        if rejected {
-            record.set_word(Word::Outcome, Outcome::InvalidPlan.to_string());
+        let early = options.plans_until.and_then(|seconds| best_by(seconds, &costs, &times));
+        if let Some(cost) = early.filter(|&cost| Some(cost) != record.number(Attribute::Cost)) {
+            record.set_number(Field::of(Attribute::Cost), cost, options);
+            record.set_number(Field::of(Attribute::Optimal), 0.0, options);
         }
         Ok(record)
     }
 }
 
-/// Gives back a value that the attribute cannot have.
-fn set(record: &mut Record, attribute: Attribute, value: Value) -> Result<(), Value> {
-    match (attribute, value) {
-        (_, Value::Null) => {}
-        (Attribute::Word(word), value) => record.set_word(word, text(value)),
-        (_, value) => {
-            let number = match &value {
-                Value::Bool(flag) => Some(f64::from(*flag)),
-                Value::String(digits) => digits.trim().parse().ok(),
-                other => other.as_f64(),
-            };
-            record.set_number(attribute, number.ok_or(value)?);
-        }
+fn set(record: &mut Record, field: Field, value: Value, options: &Options) -> Result<(), String> {
+    match value.as_f64().or(value.as_bool().map(f64::from)) {
+        _ if field.attribute < Attribute::Solved => record.set_word(field, text(value)),
+        Some(number) => record.set_number(field, number, options),
+        None => record.set_text(field, &text(value), options, arff::number)?,
     }
     Ok(())
 }
@@ -242,6 +196,7 @@ fn settings(value: Value) -> BTreeMap<String, String> {
 
 fn text(value: Value) -> String {
     match value {
+        Value::Null => String::new(),
         Value::String(text) if text.trim().len() == text.len() => text,
         Value::String(text) => text.trim().to_owned(),
         other => other.to_string(),
@@ -249,27 +204,17 @@ fn text(value: Value) -> String {
 }
 
 /// Lab counts a run as solved once its log states a cost. If VAL then refuses the plan, the only
-/// trace is the Python exception among the run's errors.
+/// trace is among the run's errors: Python's exception for the command, or what VAL printed.
 fn val_failed(errors: &Value) -> bool {
-    let mut lines = errors.as_array().into_iter().flatten().filter_map(Value::as_str);
-    lines.any(|line| line.contains("validate'") && line.contains("returned non-zero exit status"))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::BufReader;
-
-    use super::*;
-
-    #[test]
-    fn non_finite_words_become_null_wherever_a_buffer_ends() {
-        let json = br#"{"NaN \" I\\": [NaN, -Infinity, -1E3], "b": Infinity}"#;
-        for capacity in 1..json.len() {
-            let mut cutter = Cutter::default();
-            assert!(
-                !cutter.next_piece(&mut BufReader::with_capacity(capacity, &json[..])).unwrap()
-            );
-            assert_eq!(cutter.piece, br#"{"NaN \" I\\": [null, null, -1E3], "b": null}"#);
-        }
-    }
+    const VERDICTS: [&str; 3] = ["Plan failed to execute", "Plan invalid", "Bad plan description"];
+    let is_val = |command: &str| {
+        let program = command.trim_start_matches(['\'', '"', '[']).split(['\'', '"', ' ']).next();
+        let name = program.and_then(|program| Path::new(program).file_stem()).unwrap_or_default();
+        ["val", "validate", "validator"].iter().any(|it| name.eq_ignore_ascii_case(it))
+    };
+    errors.as_array().into_iter().flatten().filter_map(Value::as_str).any(|error| {
+        let failed = error.contains("returned non-zero exit status")
+            && error.split("Command ").skip(1).any(is_val);
+        failed || VERDICTS.iter().any(|verdict| error.contains(verdict))
+    })
 }

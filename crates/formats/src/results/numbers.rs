@@ -1,19 +1,12 @@
 //! Numbers as spreadsheets write them, with either decimal mark and with thousands set apart.
 
 /// The character before a number's fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DecimalMark {
     /// `1,234.5`
     Point,
     /// `1.234,5`
     Comma,
-}
-
-/// Why a cell gives no number.
-#[derive(Debug, PartialEq)]
-pub(super) enum NumberError {
-    NotANumber,
-    Ambiguous,
 }
 
 impl DecimalMark {
@@ -55,13 +48,16 @@ impl DecimalMark {
 }
 
 /// The number in a cell, in a table that uses `mark`, or that does not show which it uses.
-pub(super) fn parse(cell: &str, mark: Option<DecimalMark>) -> Result<f64, NumberError> {
+pub(super) fn parse(cell: &str, mark: Option<DecimalMark>) -> Result<f64, String> {
     if let Some(value) = mark.and_then(|mark| mark.parse(cell)) {
         return Ok(value);
     }
     match (DecimalMark::Point.parse(cell), DecimalMark::Comma.parse(cell)) {
-        (Some(a), Some(b)) if a != b => Err(NumberError::Ambiguous),
-        (a, b) => a.or(b).ok_or(NumberError::NotANumber),
+        (Some(a), Some(b)) if a != b => Err(format!(
+            "`{cell}` may have decimals or thousands\n\
+             help: say which with --decimal-mark point or --decimal-mark comma"
+        )),
+        (a, b) => a.or(b).ok_or_else(|| format!("`{cell}` is not a number")),
     }
 }
 
@@ -71,7 +67,7 @@ fn only_a_lone_group_of_three_digits_is_ambiguous() {
         assert_eq!(parse(cell, None), Ok(1234.5), "{cell}");
     }
     assert_eq!(parse("0,125", None), Ok(0.125));
-    assert_eq!(parse("1,234", None), Err(NumberError::Ambiguous));
+    assert!(parse("1,234", None).unwrap_err().contains("decimals or thousands"));
     assert_eq!(parse("1.234", Some(DecimalMark::Comma)), Ok(1234.0));
-    assert_eq!(parse("1,23,4", None), Err(NumberError::NotANumber));
+    assert!(parse("1,23,4", None).unwrap_err().contains("not a number"));
 }

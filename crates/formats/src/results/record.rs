@@ -2,201 +2,151 @@
 
 use std::collections::BTreeMap;
 
-use bdl_runs::{Outcome, Run, TaskRow};
+use bdl_runs::Outcome;
 
 use super::{
-    Reader,
-    attribute::{Attribute, Number, TIMES, WHOLE_RUN, Word},
-    split_task_name,
+    attribute::{Attribute, Attribute::*, Field},
+    options::Options,
+    vocabulary::{failure, is_blank, is_no_error, outcome, truth, unknown},
 };
+
+const DISAGREEMENT: &str = "the run is marked as solved, but its outcome is a failure\n\
+    help: leave one of the two unread with --ignore-column NAME";
 
 /// What a file says about one run.
 #[derive(Debug, Default)]
 pub(super) struct Record {
-    words: [Option<String>; Word::Processor as usize + 1],
-    numbers: [Option<f64>; Number::TimeLimit as usize + 1],
-    /// The most preferred time so far, with its place in that order.
-    time: Option<(usize, f64)>,
+    /// By attribute, each with the rank of its field.
+    words: [Option<(u16, String)>; Solved as usize],
+    numbers: [Option<(u16, f64)>; Factor as usize - Solved as usize],
+    /// The usual name under which the time was found.
+    pub(super) clock: Option<&'static str>,
+    /// What the cell for the time says in place of one, or what the time implies under the limit.
+    pub(super) implied: Option<Outcome>,
     pub(super) factors: BTreeMap<String, String>,
     pub(super) parameters: BTreeMap<String, String>,
 }
 
+/// The domain and problem in a task's full name: `domain:problem`, a path, or a bare problem.
+pub fn split_task_name(name: &str) -> (&str, &str) {
+    name.rsplit_once('/').or_else(|| name.split_once(':')).unwrap_or(("tasks", name))
+}
+
 impl Record {
-    pub(super) fn set_word(&mut self, word: Word, text: impl Into<String>) {
-        self.words[word as usize] = Some(text.into()).filter(|text| !text.is_empty());
-    }
-
-    /// Sets a number or a time. One that is not finite was not measured.
-    pub(super) fn set_number(&mut self, attribute: Attribute, value: f64) {
+    /// Sets any attribute from its text. The format has its own way to `parse` a number.
+    pub(super) fn set_text(
+        &mut self,
+        mut field: Field,
+        text: &str,
+        options: &Options,
+        parse: impl Fn(&str) -> Result<f64, String>,
+    ) -> Result<(), String> {
+        let attribute = field.attribute;
         match attribute {
-            _ if !value.is_finite() => {}
-            Attribute::Word(word) => self.set_word(word, value.to_string()),
-            Attribute::Number(number) => self.numbers[number as usize] = Some(value),
-            Attribute::Time(rank) if self.time.is_none_or(|(best, _)| rank < best) => {
-                self.time = Some((rank, value));
+            _ if attribute >= Outcome && attribute != Error && is_blank(text) => {}
+            _ if attribute < Solved => self.set_word(field, text),
+            _ if attribute < Time
+                && let Some(yes) = truth(text) =>
+            {
+                self.set_number(field, yes.into(), options)
             }
-            Attribute::Time(_) => {}
+            Solved | Valid if text.starts_with(char::is_alphabetic) => {
+                self.set_word(Field { rank: u16::MAX, ..Field::of(Outcome) }, text);
+            }
+            _ if let Some(failure) = failure(text, &options.outcomes) => {
+                self.implied =
+                    self.implied.or(matches!(attribute, Time | Solved).then_some(failure));
+            }
+            _ => {
+                let digits = text.trim_end_matches(char::is_alphabetic);
+                let unit = attribute.unit(&text[digits.len()..]);
+                field.unit = unit.or(field.unit);
+                self.set_number(field, parse(unit.map_or(text, |_| digits.trim_end()))?, options);
+            }
         }
-    }
-
-    /// Sets what a table that has only times says about the run.
-    pub(super) fn set_run(&mut self, time: Attribute, run: Run) {
-        self.set_word(Word::Outcome, run.outcome.to_string());
-        if let Some(seconds) = run.time {
-            self.set_number(time, seconds);
-        }
-    }
-
-    pub(super) fn has(&self, attribute: Attribute) -> bool {
-        match attribute {
-            Attribute::Word(word) => self.word(word).is_some(),
-            Attribute::Number(number) => self.number(number).is_some(),
-            Attribute::Time(_) => self.time.is_some(),
-        }
-    }
-
-    pub(super) fn word(&self, word: Word) -> Option<&str> {
-        self.words[word as usize].as_deref()
-    }
-
-    fn number(&self, number: Number) -> Option<f64> {
-        self.numbers[number as usize]
-    }
-
-    pub(super) fn outcome(&self) -> Result<Outcome, String> {
-        let is_set = |flag| self.number(flag).is_some_and(|value| value != 0.0);
-        let stated = self.word(Word::Outcome).or(self.word(Word::Error));
-        let cause = match stated.and_then(outcome_named) {
-            Some(outcome) => Some(outcome),
-            None if is_set(Number::OutOfTime) => Some(Outcome::OutOfTime),
-            None if is_set(Number::OutOfMemory) => Some(Outcome::OutOfMemory),
-            // Where a parser sets this flag but no such `error`, it has matched stray log text.
-            None if is_set(Number::Unsolvable) && stated.is_none() => Some(Outcome::Unsolvable),
-            None => None,
-        };
-        Ok(match (self.number(Number::Coverage), cause) {
-            (_, Some(rejected @ (Outcome::InvalidPlan | Outcome::UncheckedPlan))) => rejected,
-            // An anytime planner has a plan although it ran into the limit.
-            (Some(1.0), _) => Outcome::Solved,
-            (Some(0.0), None | Some(Outcome::Solved)) => Outcome::Unsolved,
-            (Some(0.0) | None, Some(cause)) => cause,
-            (Some(other), _) => return Err(format!("coverage must be 0 or 1, not {other}")),
-            (None, None) => match self.word(Word::Outcome) {
-                Some(unknown) => return Err(format!("cannot tell whether `{unknown}` is solved")),
-                None if self.number(Number::Cost).is_some() => Outcome::Solved,
-                None => Outcome::Missing,
-            },
-        })
-    }
-
-    /// What shows that this run was on another task than the earlier ones of that name.
-    fn differs_from(&self, task: &TaskRow) -> Option<String> {
-        if let Some((here, earlier)) = self.word(Word::Fingerprint).zip(task.fingerprint.as_deref())
-        {
-            return (here != earlier).then(|| "has other content here than".to_owned());
-        }
-        let (here, earlier) = self.number(Number::Size).zip(task.size)?;
-        (here != earlier).then(|| format!("has size {here} here and {earlier}"))
-    }
-}
-
-/// The outcome that a word of ours, Lab's, ASlib's or a person's stands for.
-pub(super) fn outcome_named(word: &str) -> Option<Outcome> {
-    let word = word.to_ascii_lowercase().replace(['_', ' '], "-");
-    let has = |part| word.contains(part);
-    Some(match &*word {
-        "none" => return None,
-        "ok" | "success" | "solved" => Outcome::Solved,
-        "timeout" | "time-out" | "timed-out" | "to" | "t/o" | "oot" => Outcome::OutOfTime,
-        "memout" | "mem-out" | "mo" | "m/o" | "oom" => Outcome::OutOfMemory,
-        "fail" | "failed" | "not-solved" | "other" | "sigkill" => Outcome::Unsolved,
-        "not-applicable" => Outcome::Unsupported,
-        "invalid" => Outcome::InvalidPlan,
-        "search-unsolved-incomplete" | "search-unsolvable-within-bound" => Outcome::GaveUp,
-        _ if has("plan-found") => Outcome::Solved,
-        _ if has("out-of-memory") => Outcome::OutOfMemory,
-        _ if has("out-of-time") => Outcome::OutOfTime,
-        _ if has("unsolvable") => Outcome::Unsolvable,
-        _ if has("unsupported") => Outcome::Unsupported,
-        _ if ["error", "crash", "segfault", "exitcode"].into_iter().any(has) => Outcome::Crashed,
-        ours => return ours.parse().ok(),
-    })
-}
-
-impl Reader<'_> {
-    /// Adds a run to the table. The caller knows where an error is.
-    pub(super) fn add(&mut self, mut record: Record) -> Result<(), String> {
-        let run = self.run_of(&record)?;
-        let (factors, parameters) =
-            (std::mem::take(&mut record.factors), std::mem::take(&mut record.parameters));
-
-        let repetition = record.number(Number::Repetition);
-        // Others' files have a `planner` too, which may be the same for several algorithms.
-        let names = [record.word(Word::Planner), record.word(Word::Algorithm)];
-        let name = if repetition.is_some() { names[0].or(names[1]) } else { names[1].or(names[0]) };
-        let name = name.ok_or("the run has no `algorithm`")?;
-        let (column, planner) = match self.label {
-            Some(label) => self.table.planner(&format!("{label}/{name}")),
-            None => self.table.planner(name),
-        };
-        planner.factors.extend(factors);
-
-        let problem = record.word(Word::Problem).ok_or("the run has no `problem`")?;
-        let (domain, problem) =
-            record.word(Word::Domain).map_or_else(|| split_task_name(problem), |d| (d, problem));
-        let (row, task) = self.table.task(domain, problem);
-        if !self.options.pair_by_name
-            && let Some(difference) = record.differs_from(task)
-        {
-            return Err(format!(
-                "`{domain}:{problem}` {difference} in another run\n\
-                 help: if these are versions of one task, give --pair-by-name"
-            ));
-        }
-        task.size = task.size.or(record.number(Number::Size));
-        task.parameters.extend(parameters);
-        if let (Some(name), Some(value)) =
-            (record.word(Word::SweepParameter), record.word(Word::SweepValue))
-        {
-            task.parameters.insert(name.to_owned(), value.to_owned());
-            task.swept = Some(name.to_owned());
-        }
-        if task.fingerprint.is_none() {
-            task.fingerprint = record.word(Word::Fingerprint).map(str::to_owned);
-        }
-
-        self.table.add(row, column, repetition.unwrap_or(0.0) as u32, run);
-        self.processors.extend(record.words[Word::Processor as usize].take());
         Ok(())
     }
 
-    fn run_of(&mut self, record: &Record) -> Result<Run, String> {
-        let stated_limit = record.number(Number::TimeLimit).filter(|&limit| limit > 0.0);
-        let time_limit = stated_limit.or(self.options.time_limit);
-        let mut run = Run { time_limit, ..Run::new(record.outcome()?) };
-        if !run.is_solved() {
-            // Other tables put a penalty where the time would be, which is at least the limit.
-            let spent = record.time.map(|(_, seconds)| seconds);
-            let early = spent
-                .filter(|&spent| time_limit.is_some_and(|limit| (0.0..limit).contains(&spent)));
-            let timed_out = matches!(run.outcome, Outcome::OutOfTime | Outcome::OutOfWallTime);
-            run.failed_after = early.filter(|_| !timed_out);
-            return Ok(run);
+    pub(super) fn set_word(&mut self, field: Field, text: impl Into<String>) {
+        let (slot, text) = (&mut self.words[field.attribute as usize], text.into());
+        if !text.is_empty() && slot.as_ref().is_none_or(|best| field.rank <= best.0) {
+            *slot = Some((field.rank, text));
         }
-        match record.time {
-            // Timers that subtract two readings can end up just below zero.
-            Some((_, seconds)) if seconds < -0.1 => {
-                return Err(format!("a solved run cannot take {seconds} seconds"));
-            }
-            Some((rank, seconds)) => {
-                run.time = Some(seconds.max(0.0));
-                let chosen = !self.options.time_attributes.is_empty();
-                self.clocks.insert(if chosen { WHOLE_RUN } else { TIMES[rank].1 });
-            }
-            None => self.untimed += 1,
+    }
+
+    /// Sets a number, or 1 for yes. One that is not finite was not measured.
+    pub(super) fn set_number(&mut self, field: Field, value: f64, options: &Options) {
+        let is_time = field.attribute == Time;
+        let unit = field.unit.or(options.time_unit.filter(|_| is_time)).unwrap_or(1.0);
+        // Dividing by a thousand is exact where multiplying by a thousandth is not.
+        let value = if unit < 1.0 { value / unit.recip().round() } else { value * unit };
+        let slot = &mut self.numbers[field.attribute as usize - Solved as usize];
+        if value.is_finite() && slot.is_none_or(|best| field.rank <= best.0) {
+            *slot = Some((field.rank, value));
+            self.clock = if is_time { field.name } else { self.clock };
         }
-        run.cost = record.number(Number::Cost).filter(|&cost| cost >= 0.0);
-        run.expansions = record.number(Number::Expansions).filter(|&states| states >= 0.0);
-        Ok(run)
+    }
+
+    pub(super) fn word(&self, attribute: Attribute) -> Option<&str> {
+        self.words[attribute as usize].as_ref().map(|word| &*word.1)
+    }
+
+    pub(super) fn number(&self, attribute: Attribute) -> Option<f64> {
+        self.numbers[attribute as usize - Solved as usize].map(|number| number.1)
+    }
+
+    pub(super) fn flag(&self, attribute: Attribute) -> Option<bool> {
+        self.number(attribute).map(|value| value != 0.0)
+    }
+
+    pub(super) fn has(&self, it: Attribute) -> bool {
+        if it < Solved { self.word(it).is_some() } else { self.number(it).is_some() }
+    }
+
+    /// Those of domain, problem and planner, each with its attribute's number.
+    pub(super) fn names_mut(&mut self) -> impl Iterator<Item = (usize, &mut String)> {
+        let names = self.words[..Outcome as usize].iter_mut().enumerate();
+        names.filter_map(|(kind, name)| Some((kind, &mut name.as_mut()?.1)))
+    }
+
+    pub(super) fn error(&self) -> Option<&str> {
+        self.word(Error).filter(|error| !is_no_error(error))
+    }
+
+    /// How the run ended, if the file says so.
+    pub(super) fn outcome(&self, options: &Options) -> Result<Option<Outcome>, String> {
+        for (flag, name) in [(Solved, "coverage"), (Valid, "valid"), (Optimal, "optimal")] {
+            if let Some(other) = self.number(flag).filter(|it| ![0.0, 1.0].contains(it)) {
+                return Err(format!("{name} must be 0 or 1, not {other}"));
+            }
+        }
+        let (word, coverage, valid) = (self.word(Outcome), self.flag(Solved), self.flag(Valid));
+        let [stated, error] = [word, self.error()].map(|word| outcome(word?, &options.outcomes));
+        if let Some(word) = word.filter(|_| stated.is_none() && coverage != Some(false)) {
+            return Err(unknown(word));
+        }
+        let has_cost = self.number(Cost).is_some_and(|cost| cost >= 0.0);
+        let denies =
+            stated.is_some_and(|it| ![Outcome::Solved, Outcome::InvalidPlan].contains(&it));
+        if coverage == Some(true) && denies && !has_cost {
+            return Err(DISAGREEMENT.into());
+        }
+        let flagged = |flag, outcome| (self.flag(flag) == Some(true)).then_some(outcome);
+        let limit =
+            flagged(OutOfTime, Outcome::OutOfTime).or(flagged(OutOfMemory, Outcome::OutOfMemory));
+        // Where a parser sets this flag but no such `error`, it has matched stray log text.
+        let unsolvable = flagged(Unsolvable, Outcome::Unsolvable).filter(|_| !self.has(Error));
+        let signs = || [stated, error, limit, unsolvable, self.implied].into_iter().flatten();
+        let cause = signs().find(|sign| ![Outcome::Solved, Outcome::Unsolved].contains(sign));
+
+        // An anytime planner has a plan although it ran into a limit, so `coverage` comes first.
+        let has_plan = coverage.or(signs().next().map(|sign| sign == Outcome::Solved)).or(valid);
+        Ok(Some(match (has_plan, cause) {
+            (_, Some(doubted @ (Outcome::InvalidPlan | Outcome::UncheckedPlan))) => doubted,
+            (Some(false), _) => cause.unwrap_or(Outcome::Unsolved),
+            (None, _) if !has_cost => return Ok(None),
+            _ if valid == Some(false) || self.flag(Invalid) == Some(true) => Outcome::InvalidPlan,
+            _ => Outcome::Solved,
+        }))
     }
 }

@@ -1,25 +1,35 @@
 //! CSV as people save it: any common separator, titles above the header, empty rows and totals.
 
+use std::collections::BTreeSet;
+
 use bdl_source::{Diagnostic, Source};
 use csv::StringRecord;
 use itertools::Itertools;
 
 use super::{
-    Options, ReadError,
-    attribute::{Attribute, stands_for},
-    numbers::{self, DecimalMark, NumberError},
+    attribute::{Attribute, Field, meaning},
+    file::ReadError,
+    numbers::{self, DecimalMark},
+    options::Options,
+    vocabulary::{is_any_of, is_blank},
 };
 
 /// Commas come last, as a table with another separator may be full of decimal commas.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
 /// The header and the separator are found within this many rows.
 const SAMPLE_ROWS: usize = 50;
+/// The words of captions such as `Total time` or `Std. dev.`.
 #[rustfmt::skip]
-const SUMMARY_ROWS: [&str; 17] = [
-    "total", "totals", "grand total", "overall", "sum", "coverage", "solved", "count", "min", "max",
-    "mean", "average", "avg", "median", "arithmetic mean", "geometric mean", "geomean",
+const SUMMARY_WORDS: [&str; 31] = [
+    "total", "totals", "subtotal", "overall", "sum", "summary", "coverage", "solved", "unsolved",
+    "count", "min", "minimum", "max", "maximum", "mean", "average", "avg", "median", "geomean",
+    "std", "stdev", "stddev", "dev", "deviation", "variance", "time", "score", "par10", "25%",
+    "50%", "75%",
 ];
-const BLANKS: [&str; 8] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "?"];
+/// Titles of columns that are only for people.
+const REMARKS: [&str; 7] = ["", "note", "notes", "remark", "remarks", "comment", "comments"];
+const SETTINGS: [(Attribute, &str); 3] =
+    [(Attribute::Factor, "factor"), (Attribute::Parameter, "param"), (Attribute::Swept, "sweep")];
 
 pub(super) struct Sheet<'a> {
     pub(super) source: &'a Source,
@@ -31,14 +41,14 @@ pub(super) struct Sheet<'a> {
 
 pub(super) struct Column {
     pub(super) title: String,
-    pub(super) attribute: Option<Attribute>,
-    /// Whether the title is not the attribute's usual name.
-    is_stand_in: bool,
+    pub(super) field: Option<Field>,
+    /// Whether it is known to say nothing that we need.
+    is_ignored: bool,
 }
 
 /// One row below the header.
 pub(super) struct Row<'a> {
-    sheet: &'a Sheet<'a>,
+    pub(super) sheet: &'a Sheet<'a>,
     cells: &'a StringRecord,
 }
 
@@ -62,31 +72,40 @@ impl<'a> Sheet<'a> {
         let header = find_header(&sample, options).cloned();
         let header = header.ok_or_else(|| no_table("it has no row of column names"))?;
         let columns = header.iter().map(|title| Column::new(title.trim(), options)).collect();
-        let mut sheet = Self { source, columns, header, separator, decimal_mark: None };
-        sheet.decimal_mark = match options.decimal_mark {
-            None => sheet.find_decimal_mark()?,
-            given => given,
-        };
+        let mut sheet =
+            Self { source, columns, header, separator, decimal_mark: options.decimal_mark };
+        if sheet.decimal_mark.is_none() {
+            sheet.decimal_mark = sheet.find_decimal_mark()?;
+        }
         Ok(sheet)
     }
 
     /// The column of an attribute, by its usual name if there are several.
     pub(super) fn column(&self, attribute: Attribute) -> Option<usize> {
-        let columns = self.columns.iter().positions(|column| column.attribute == Some(attribute));
-        columns.min_by_key(|&index| self.columns[index].is_stand_in)
+        let field = |it: usize| self.columns[it].field.filter(|it| it.attribute == attribute);
+        self.unignored().filter_map(|it| Some((field(it)?.rank, it))).min().map(|best| best.1)
+    }
+
+    pub(super) fn has(&self, any_of: &[Attribute]) -> bool {
+        any_of.iter().any(|&attribute| self.column(attribute).is_some())
+    }
+
+    pub(super) fn unignored(&self) -> impl Iterator<Item = usize> {
+        self.columns.iter().positions(|column| !column.is_ignored)
     }
 
     /// An error about the table's columns.
     pub(super) fn header_error(&self, message: impl Into<String>, hint: &str) -> ReadError {
-        let span = Row { sheet: self, cells: &self.header }.line();
-        Diagnostic::new(span, message).hint(hint).locate(self.source).into()
+        Row { sheet: self, cells: &self.header }.error(message.into() + "\nhelp: " + hint)
     }
 
-    /// Visits the rows that hold data.
+    /// Visits the rows that hold data, and gives the captions of those that sum them up.
     pub(super) fn rows(
         &self,
         mut visit: impl FnMut(Row<'_>) -> Result<(), ReadError>,
-    ) -> Result<(), ReadError> {
+    ) -> Result<Vec<String>, ReadError> {
+        let (domain, mut captions) = (self.column(Attribute::Domain), Vec::new());
+        let problem = self.column(Attribute::Problem).unwrap_or(usize::from(domain == Some(0)));
         let start = |row: &StringRecord| row.position().map(csv::Position::byte);
         let width =
             self.columns.iter().rposition(|column| !column.title.is_empty()).unwrap_or(0) + 1;
@@ -95,58 +114,55 @@ impl<'a> Sheet<'a> {
         while reader.read_record(&mut cells).map_err(std::io::Error::from)? {
             let Some(first) = filled(&cells).next() else { continue };
             let is_remark = first.starts_with('#') && filled(&cells).count() < width;
-            // As in `Total:` or `Sum (30)`. A domain may have such a name too, but a name follows it.
-            let caption = first.split('(').next().unwrap_or(first).trim_end_matches([' ', ':']);
-            let is_summary = is_any_of(caption, &SUMMARY_ROWS)
-                && !filled(&cells).nth(1).is_some_and(|next| next.contains(char::is_alphabetic));
             let is_rule =
                 filled(&cells).all(|cell| cell.bytes().all(|byte| b"-=:`".contains(&byte)));
             let is_header = start(&cells) <= start(&self.header) || cells == self.header;
-            if is_remark || is_summary || is_rule || is_header {
+            if is_remark || is_rule || is_header {
                 continue;
             }
             let row = Row { sheet: self, cells: &cells };
+            // A domain may be called `sum` too, but then the task beside it has a name.
+            let (task, domain) = (row.text(problem), domain.map_or("", |it| row.text(it)));
+            let task = if task.is_empty() { first } else { task };
+            let domain = if task.contains(char::is_alphabetic) { "" } else { domain };
+            if let Some(caption) = [task, domain].into_iter().find(|cell| is_caption(cell)) {
+                captions.push(caption.to_owned());
+                continue;
+            }
             if cells.len() < width || cells.iter().skip(width).any(|cell| !cell.trim().is_empty()) {
                 let message = format!("the header has {width} cells, this row {}", cells.len());
                 return Err(row.error(message));
             }
             visit(row)?;
         }
-        Ok(())
+        Ok(captions)
     }
 
     /// The mark that the table's numbers show, or else that its separator implies.
     fn find_decimal_mark(&self) -> Result<Option<DecimalMark>, ReadError> {
-        let (mut points, mut commas, mut any_comma) = (false, false, false);
+        let (mut shown, mut any_comma) = (BTreeSet::new(), false);
         self.rows(|row| {
             for cell in filled(row.cells).filter(|cell| cell.as_bytes()[0].is_ascii_digit()) {
                 any_comma |= cell.contains(',');
-                match DecimalMark::shown_by(cell) {
-                    Some(DecimalMark::Point) => points = true,
-                    Some(DecimalMark::Comma) => commas = true,
-                    None => {}
-                }
+                shown.extend(DecimalMark::shown_by(cell));
             }
             Ok(())
         })?;
-        Ok(match (points, commas) {
-            (true, false) => Some(DecimalMark::Point),
-            (false, true) => Some(DecimalMark::Comma),
-            (false, false) if !any_comma => Some(DecimalMark::Point),
-            (false, false) if self.separator == b';' => Some(DecimalMark::Comma),
-            _ => None,
+        Ok(match shown.into_iter().at_most_one() {
+            Ok(None) if !any_comma => Some(DecimalMark::Point),
+            Ok(None) if self.separator == b';' => Some(DecimalMark::Comma),
+            mark => mark.ok().flatten(),
         })
     }
 }
 
 impl Column {
     fn new(title: &str, options: &Options) -> Self {
-        let lower = title.to_lowercase();
-        let units = ["(s)", "[s]", "(sec)", "(seconds)", "_s", "_seconds", " name", "_name"];
-        let bare = units.iter().find_map(|unit| lower.strip_suffix(unit)).unwrap_or(&lower);
-        let name = bare.trim().replace([' ', '-'], "_");
-        let attribute = Attribute::named(title, options).or(Attribute::named(&name, options));
-        Self { title: title.to_owned(), attribute, is_stand_in: stands_for(&name).is_some() }
+        let setting = title.split_once(':').and_then(|(kind, _)| meaning(kind, &SETTINGS));
+        let field = options.field(title).filter(|it| setting.is_none() || it.name.is_none());
+        let field = field.or(setting.map(Field::of));
+        let is_ignored = options.ignores(title) || (field.is_none() && is_any_of(title, &REMARKS));
+        Self { title: title.to_owned(), field, is_ignored }
     }
 }
 
@@ -159,42 +175,29 @@ impl Row<'_> {
 
     /// Whether the cell says nothing: it is empty, `NA` or the like.
     pub(super) fn is_blank(&self, column: usize) -> bool {
-        is_any_of(self.text(column), &BLANKS)
+        is_blank(self.text(column))
     }
 
-    /// The number in a cell, which may be followed by `s` for seconds.
     pub(super) fn number(&self, column: usize) -> Result<f64, ReadError> {
-        let cell = self.text(column);
-        let digits = cell.strip_suffix('s').unwrap_or(cell).trim_end();
-        numbers::parse(digits, self.sheet.decimal_mark).map_err(|error| {
-            let title = &self.sheet.columns[column].title;
-            self.cell_error(column, |span| match error {
-                NumberError::NotANumber => {
-                    Diagnostic::new(span, format!("expected a number under `{title}`"))
-                }
-                NumberError::Ambiguous => {
-                    Diagnostic::new(span, format!("`{cell}` may have decimals or thousands"))
-                        .hint("say which with --decimal-mark point or --decimal-mark comma")
-                }
-            })
-        })
+        self.read(column, |parse| parse(self.text(column)))
     }
 
-    pub(super) fn error(&self, message: impl Into<String>) -> ReadError {
-        Diagnostic::new(self.line(), message).locate(self.sheet.source).into()
-    }
-
-    fn cell_error(
+    /// Lends the table's way to parse numbers, and puts an error under the column.
+    pub(super) fn read<T>(
         &self,
         column: usize,
-        diagnostic: impl FnOnce(bdl_source::Span) -> Diagnostic,
-    ) -> ReadError {
-        let (text, line) = (&self.sheet.source.text, self.line());
-        let earlier: usize = self.cells.iter().take(column).map(|cell| cell.len() + 1).sum();
-        let from = text.ceil_char_boundary((line.start + earlier).min(line.end));
-        let cell = self.text(column);
-        let found = text[from..line.end].find(cell).map(|at| from + at..from + at + cell.len());
-        diagnostic(found.unwrap_or(line)).locate(self.sheet.source).into()
+        read: impl FnOnce(&dyn Fn(&str) -> Result<f64, String>) -> Result<T, String>,
+    ) -> Result<T, ReadError> {
+        let value = read(&|digits| numbers::parse(digits, self.sheet.decimal_mark));
+        value
+            .map_err(|it| self.error(format!("under `{}`, {it}", self.sheet.columns[column].title)))
+    }
+
+    /// An error in this row. Its message may end in a line of help.
+    pub(super) fn error(&self, message: impl AsRef<str>) -> ReadError {
+        let mut parts = message.as_ref().split("\nhelp: ");
+        let diagnostic = Diagnostic::new(self.line(), parts.next().unwrap_or_default());
+        parts.fold(diagnostic, Diagnostic::hint).locate(self.sheet.source).into()
     }
 
     fn line(&self) -> bdl_source::Span {
@@ -206,13 +209,21 @@ impl Row<'_> {
     }
 }
 
-pub(super) fn is_any_of(cell: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| cell.eq_ignore_ascii_case(word))
+/// Whether a cell is a caption, as `Total:` and `IPC score (30)` are, and no task's name.
+fn is_caption(cell: &str) -> bool {
+    let text = cell.split('(').next().unwrap_or(cell).trim_end_matches([' ', ':']);
+    let sums_up = |word| is_any_of(word, &SUMMARY_WORDS);
+    let mut words = text.split([' ', '_', '-', '.']).filter(|word| !word.is_empty());
+    match text.contains(' ') {
+        _ if text.contains([':', '/']) || words.clone().next().is_none() => false,
+        true => words.any(sums_up),
+        false => words.all(sums_up),
+    }
 }
 
 /// The first row that names several attributes, or else the first that spans the whole table.
 fn find_header<'a>(sample: &'a [StringRecord], options: &Options) -> Option<&'a StringRecord> {
-    let known = |row| filled(row).filter_map(|title| Column::new(title, options).attribute).count();
+    let known = |row| filled(row).filter_map(|title| Column::new(title, options).field).count();
     let widths = sample.iter().map(|row| filled(row).count()).sorted().collect_vec();
     let usual_width = *widths.get(widths.len() / 2)?;
     // The corner above the task names may be empty.

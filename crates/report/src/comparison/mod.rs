@@ -40,7 +40,7 @@ pub fn comparison(
     let view = &View::new(results);
     let fits =
         comparison.domains.iter().map(|finding| finding.scaling.model.as_ref()).collect_vec();
-    Document::assemble(
+    let document = Document::assemble(
         format!("{} against {}", comparison.a, comparison.b),
         sentences::lead(view, comparison),
         &[
@@ -53,7 +53,10 @@ pub fn comparison(
             ("scaling", Full, &|| plots::scaling(view, &planners, &fits)),
         ],
         contents,
-    )
+    )?;
+    let mut contradictions = results.contradictions();
+    contradictions.retain(|it| [&comparison.a, &comparison.b].contains(&&it.planner));
+    Ok(Document { contradictions, ..document })
 }
 
 fn p_value(p_value: Option<f64>) -> Cell {
@@ -79,9 +82,9 @@ fn tests(finding: &Finding) -> Option<Item> {
             Cell::label(blind_to),
         ]);
     }
-    let note = "Two-sided, over all tasks. In the first three a run that hit a limit is slower than any \
-                other; the t-tests see only the tasks that both solve. A test without a p-value has no \
-                differences to go by.";
+    let note = "Two-sided, over all tasks. In the first three a run that is out of time is slower than any \
+                other, and other failures are left out; the t-tests see only the tasks that both solve. A \
+                test without a p-value has no differences to go by.";
     Some(Item::new("Textbook tests", note, table))
 }
 

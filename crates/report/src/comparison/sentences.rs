@@ -1,14 +1,15 @@
 //! The verdicts in plain words.
 
+use bdl_runs::Outcome;
 use bdl_stats::{
-    Advantage, Comparison, Estimate, Finding, Verdict,
+    Advantage, Comparison, Estimate, Finding, Repetitions, Verdict,
     scaling::{Growth, Obstacle},
 };
 use itertools::Itertools;
 
 use crate::{
-    view::View,
-    words::{self, count, number},
+    view::{View, unequal_memory},
+    words::{self, amount, count, number},
 };
 
 /// A respect in which planners are compared: what its winner does, and how to find its verdict.
@@ -24,20 +25,25 @@ pub(super) fn lead(view: &View<'_>, comparison: &Comparison) -> Vec<String> {
     let by_domain = |aspect| by_domain(comparison, aspect);
     let mut lead = vec![
         headline(comparison),
-        format!("Coverage: {}{}", coverage(comparison), by_domain(COVERAGE)),
-        format!("Speed: {}{}", speed(comparison), by_domain(SPEED)),
+        format!("Coverage: {}{}{}", coverage(comparison), causes(comparison), by_domain(COVERAGE)),
+        format!("Speed: {}{}{}", speed(comparison), treatment(comparison), by_domain(SPEED)),
         format!("Scaling: {}{}", scaling(comparison), by_domain(SCALING)),
     ];
     lead.extend(cost(comparison).map(|cost| format!("Plan cost: {cost}{}", by_domain(COST))));
+    lead.extend(repetitions(comparison));
+    lead.extend(unequal_memory(view.results));
+    lead.extend(
+        view.results.measure_names().time.iter().map(|name| format!("Times are `{name}`.")),
+    );
     if duel.missing > 0 {
         lead.push(format!(
             "Left out: {} on which one of them was not run.",
             count(duel.missing, "task")
         ));
     }
-    if view.limit.is_none() && duel.coverage.both < duel.tasks && view.has_times() {
+    if view.limit.is_none() && duel.coverage.both < duel.tasks as f64 && view.has_times() {
         lead.push(format!(
-            "The results state no time limit, so unsolved runs count as longer than the slowest solved \
+            "The results state no time limit, so time-outs count as longer than the slowest solved \
              one ({} s). Give the limit with --time-limit.",
             number(view.horizon())
         ));
@@ -100,16 +106,64 @@ fn coverage(comparison: &Comparison) -> String {
     format!(
         "{}{a} solves {} of {} and {b} {} ({}), a difference of {}.",
         caveat(coverage.verdict),
-        coverage.both + coverage.only_a,
+        amount(coverage.both + coverage.only_a),
         count(overall.duel.tasks, "task"),
-        coverage.both + coverage.only_b,
+        amount(coverage.both + coverage.only_b),
         words::balance(coverage.only_a, coverage.only_b),
         with_interval(coverage.difference.map(|share| 100.0 * share), " percentage points"),
     )
 }
 
+/// How each planner fails where the other does not.
+fn causes(Comparison { a, b, overall, .. }: &Comparison) -> String {
+    let coverage = &overall.duel.coverage;
+    let sides = [(a, b, &coverage.losses_b), (b, a, &coverage.losses_a)];
+    let sentences =
+        sides.into_iter().filter(|side| !side.2.is_empty()).map(|(winner, loser, losses)| {
+            let losses = losses.iter().sorted_by(|x, y| y.1.total_cmp(x.1));
+            let deeds = losses
+                .map(|(&cause, &tasks)| format!("{} on {}", words::failure(cause), amount(tasks)));
+            format!(
+                " Of the tasks that only {winner} solves, {loser} {}.",
+                words::list(&deeds.collect_vec())
+            )
+        });
+    sentences.collect()
+}
+
+/// What the verdict on speed makes of failures that are not known to be time-outs.
+fn treatment(comparison: &Comparison) -> String {
+    let coverage = &comparison.overall.duel.coverage;
+    let occurs =
+        |cause| [&coverage.losses_a, &coverage.losses_b].iter().any(|it| it.contains_key(&cause));
+    let notes = [
+        (
+            Outcome::OutOfMemory,
+            " Running out of memory costs coverage, and does not count as slow.",
+        ),
+        (
+            Outcome::Unsolved,
+            " A failure without a stated cause counts as a time-out, unless it is known to have come early.",
+        ),
+    ];
+    notes.into_iter().filter(|note| occurs(note.0)).map(|note| note.1).collect()
+}
+
+fn repetitions(Comparison { a, b, repetitions, .. }: &Comparison) -> Option<String> {
+    repetitions.iter().find(|it| it.most > 1)?;
+    let [of_a, of_b] = repetitions.map(|Repetitions { fewest, most }| match fewest == most {
+        true => count(most, "run"),
+        false => format!("{fewest} to {most} runs"),
+    });
+    Some(format!(
+        "Repetitions: {a} has {of_a} on a task and {b} {of_b}. Coverage is the mean over them. For speed and \
+         cost, each run is compared with each of the other planner's, and a task still counts once. Scaling \
+         and the textbook tests of time take the median of equally many runs of both."
+    ))
+}
+
 fn speed(comparison: &Comparison) -> String {
-    let Advantage { verdict, ratio: Some(ratio) } = comparison.overall.duel.speed else {
+    let Advantage { verdict, ratio: Some(ratio), .. } = comparison.overall.duel.speed else {
         return "cannot tell. Fewer than two tasks have a time.".to_owned();
     };
     let (faster, slower, factor) = favoured(comparison, ratio.b_over_a);
@@ -120,7 +174,7 @@ fn speed(comparison: &Comparison) -> String {
     };
     let bounded = match ratio.bounded {
         0 => String::new(),
-        tasks => format!(" and {tasks} where a limit bounds the ratio"),
+        tasks => format!(" and {tasks} where a time-out bounds the ratio"),
     };
     format!(
         "{}{slower} typically takes {value} times as long as {faster} (95% interval {}), going by {} \
@@ -133,19 +187,29 @@ fn speed(comparison: &Comparison) -> String {
 
 /// None if costs are unknown or all equal, as they are for optimal planners.
 fn cost(comparison: &Comparison) -> Option<String> {
-    let Advantage { verdict, ratio } = comparison.overall.duel.cost;
-    let ratio = ratio.filter(|ratio| ratio.b_over_a.value != 1.0)?;
-    let (cheaper, dearer, factor) = favoured(comparison, ratio.b_over_a);
-    Some(format!(
-        "{}{dearer} typically pays {} more than {cheaper}, on {} that both solve.",
-        caveat(verdict),
-        with_interval(factor.map(|factor| 100.0 * (factor - 1.0)), "%"),
-        count(ratio.measured, "task"),
-    ))
+    let Advantage { verdict, ratio, at_zero, .. } = comparison.overall.duel.cost;
+    let free = at_zero.into_iter().zip([&comparison.a, &comparison.b]).filter(|side| side.0 > 0);
+    let free = free.map(|(tasks, name)| {
+        format!(
+            "On {} only {name} finds a plan of cost 0, to which there is no ratio.",
+            count(tasks, "task")
+        )
+    });
+    let others = if at_zero == [0; 2] { "task" } else { "other task" };
+    let paid = ratio.filter(|ratio| ratio.b_over_a.value != 1.0).map(|ratio| {
+        let (cheaper, dearer, factor) = favoured(comparison, ratio.b_over_a);
+        format!(
+            "{dearer} typically pays {} more than {cheaper}, on {} that both solve.",
+            with_interval(factor.map(|factor| 100.0 * (factor - 1.0)), "%"),
+            count(ratio.measured, others),
+        )
+    });
+    let sentences = free.chain(paid).join(" ");
+    (!sentences.is_empty()).then(|| format!("{}{sentences}", caveat(verdict)))
 }
 
 fn scaling(comparison: &Comparison) -> String {
-    let Comparison { a, b, overall, domains } = comparison;
+    let Comparison { a, b, overall, domains, .. } = comparison;
     let scaling = &overall.scaling;
     let (Some(probability), Some(lead)) =
         (scaling.probability_a_scales_better, scaling.relative_lead)

@@ -2,7 +2,8 @@
 
 use std::iter::once;
 
-use bdl_stats::{Comparison, Duel, Scaling, Verdict, scaling::Obstacle};
+use bdl_runs::Outcome;
+use bdl_stats::{Comparison, Coverage, Duel, Estimate, Scaling, Verdict, scaling::Obstacle};
 
 use crate::{Cell, Item, Table, Tone, view::View, words};
 
@@ -32,6 +33,17 @@ pub(crate) fn of_pair(view: &View<'_>, pair: [usize; 2]) -> Option<Item> {
     Some(Item::new(format!("Verdicts on {a} and {b}"), note, body))
 }
 
+/// How the planner that solves fewer tasks most often fails on those, if the results say.
+pub(crate) fn main_cause(coverage: &Coverage) -> Option<Outcome> {
+    let losses = match coverage.verdict {
+        Verdict::A => &coverage.losses_b,
+        Verdict::B => &coverage.losses_a,
+        Verdict::CannotTell => return None,
+    };
+    let (&cause, _) = losses.iter().max_by(|a, b| a.1.total_cmp(b.1))?;
+    (cause != Outcome::Unsolved).then_some(cause)
+}
+
 /// What a table calls the two planners, and the sentence that explains it if need be.
 pub(super) fn short_names([a, b]: [&str; 2]) -> ([&str; 2], String) {
     const LONGEST: usize = "cannot tell".len();
@@ -44,6 +56,8 @@ pub(super) fn short_names([a, b]: [&str; 2]) -> ([&str; 2], String) {
 /// The last row is for all domains, and is left out if there is only one.
 fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
     let ([a, b], key) = short_names(names);
+    let rounded_interval =
+        |it: Estimate, titles| Cell::interval(words::interval(it.map(f64::round)), it, titles);
     let winner = |verdict| match verdict {
         Verdict::A => Cell::label(a).tone(Tone::Strong),
         Verdict::B => Cell::label(b).tone(Tone::Strong),
@@ -61,29 +75,33 @@ fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
         "Scales better",
         "Lead (%)",
         "95% interval",
+        "Lost by",
     ]);
     table.has_total = rows.len() > 2;
     if !table.has_total {
         rows.pop();
     }
     for &(name, duel, scaling) in &rows {
-        let net = duel.coverage.difference.map(|share| (share * duel.tasks as f64).round());
+        let net = duel.coverage.difference.map(|share| share * duel.tasks as f64);
         let about = [
             Cell::label(name),
             Cell::count(duel.tasks),
             winner(duel.coverage.verdict),
-            Cell::figure(words::balance(duel.coverage.only_a, duel.coverage.only_b)),
-            Cell::figure(words::interval(net)),
+            Cell::balance(duel.coverage.only_a, duel.coverage.only_b, ["Won", "Lost"]),
+            rounded_interval(net, ["Gain low", "Gain high"]),
         ];
-        let speed = once(winner(duel.speed.verdict)).chain(Cell::ratio(duel.speed.ratio));
+        let speed = once(winner(duel.speed.verdict))
+            .chain(Cell::ratio(duel.speed.ratio, ["Factor low", "Factor high"]));
         let lead = scaling.and_then(|scaling| scaling.relative_lead);
-        let lead = lead.map(|lead| lead.map(|share| (100.0 * share).round()));
+        let lead = lead.map(|lead| lead.map(|share| 100.0 * share));
         let growth = [
             scaling.map(|scaling| winner(scaling.verdict)).unwrap_or_default(),
-            Cell::number(lead.map(|lead| lead.value)),
-            Cell::figure(lead.map(words::interval).unwrap_or_default()),
+            lead.map(|lead| Cell::shown_as(lead.value, words::number(lead.value.round())))
+                .unwrap_or_default(),
+            lead.map(|lead| rounded_interval(lead, ["Lead low", "Lead high"])).unwrap_or_default(),
         ];
-        table.push(about.into_iter().chain(speed).chain(growth));
+        let cause = main_cause(&duel.coverage).map(|cause| Cell::label(cause.to_string()));
+        table.push(about.into_iter().chain(speed).chain(growth).chain([cause.unwrap_or_default()]));
     }
     let mut note = format!(
         "{key}Won/lost: tasks solved only by {a} and only by {b}, with an interval for the net gain. \
@@ -92,6 +110,9 @@ fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
     if rows.iter().any(|(.., scaling)| scaling.is_some()) {
         note +=
             &format!(" Lead: the growth rate of {b} less that of {a}, in percent of their mean.");
+    }
+    if rows.iter().any(|(_, duel, _)| main_cause(&duel.coverage).is_some()) {
+        note += " Lost by: how the planner that solves fewer most often fails on the tasks that it loses.";
     }
     if table.has_total {
         note += " Verdicts allow for the number of domains (Holm); intervals do not.";

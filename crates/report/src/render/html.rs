@@ -1,8 +1,8 @@
 //! One HTML page, with its style and pictures inside it.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
-use super::svg::Picture;
+use super::{escape::Xml, svg::Picture};
 use crate::{Body, Document, Table, Tone};
 
 /// A longer table starts out folded, which also spares the browser its layout.
@@ -13,13 +13,10 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 pub(super) struct Page<'a>(pub(super) &'a Document);
 
-/// Text that is safe in an element or a quoted attribute, in HTML and in SVG.
-pub(super) struct Escaped<'a>(pub(super) &'a str);
-
 impl Display for Page<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let Document { title, lead, items, .. } = self.0;
-        let (title, style) = (Escaped(title), include_str!("page.css"));
+        let (title, style) = (Xml(title), include_str!("page.css"));
         // Without an icon, browsers ask for one.
         writeln!(
             out,
@@ -29,18 +26,23 @@ impl Display for Page<'_> {
              <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{style}</style>\n<nav>"
         )?;
         for item in items {
-            writeln!(out, "<a href=\"#{}\">{}</a>", item.name, Escaped(&item.title))?;
+            writeln!(out, "<a href=\"#{}\">{}</a>", item.name, Xml(&item.title))?;
         }
         writeln!(out, "</nav>\n<main>\n<header>\n<h1>{title}</h1>")?;
+        if let Some(warning) = self.0.warning() {
+            writeln!(out, "<div role=\"alert\">{}</div>", Xml(&warning))?;
+        }
         for paragraph in lead {
-            writeln!(out, "<p>{}</p>", Escaped(paragraph))?;
+            writeln!(out, "<p>{}</p>", Xml(paragraph))?;
         }
         writeln!(out, "</header>")?;
         for item in items {
-            let (title, note) = (Escaped(&item.title), Escaped(&item.note));
+            let (title, note) = (Xml(&item.title), Xml(&item.note));
             writeln!(out, "<section id=\"{}\">\n<h2>{title}</h2>\n<p>{note}</p>", item.name)?;
             match &item.body {
-                Body::Figure(figure) => Picture { figure, title: &item.title }.fmt(out)?,
+                Body::Figure(figure) => {
+                    Picture { figure, title: &item.title, warning: None }.fmt(out)?
+                }
                 Body::Table(body) if body.rows.len() > MOST_OPEN_ROWS => {
                     writeln!(out, "<details><summary>{} rows</summary>", body.rows.len())?;
                     table(out, body)?;
@@ -65,14 +67,14 @@ fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
             true => " class=\"label\"",
             false => "",
         };
-        write!(out, "<th{class}><span>{}</span>", Escaped(title))?;
+        write!(out, "<th{class}><span>{}</span>", Xml(title))?;
     }
     write!(out, "\n<tbody>")?;
     for (index, row) in table.rows.iter().enumerate() {
         out.write_str(if table.is_total(index) { "\n<tfoot><tr>" } else { "\n<tr>" })?;
         for (cell, &is_label) in row.iter().zip(&labels) {
             out.write_str(if is_label { "<td class=\"label\">" } else { "<td>" })?;
-            let text = Escaped(&cell.text);
+            let text = Xml(&cell.text);
             match cell.tone {
                 Tone::Plain => text.fmt(out)?,
                 Tone::Strong => write!(out, "<b>{text}</b>")?,
@@ -81,18 +83,4 @@ fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
         }
     }
     writeln!(out, "\n</table></div>")
-}
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
-            '&' => out.write_str("&amp;"),
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '"' => out.write_str("&quot;"),
-            // XML has no way to write these.
-            _ if character.is_control() => out.write_char(' '),
-            _ => out.write_char(character),
-        })
-    }
 }

@@ -1,10 +1,10 @@
 //! A LaTeX article, with tables in the style of booktabs.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::pgfplots;
+use super::{escape::Tex, pgfplots};
 use crate::{Body, Cell, Document, Table, Tone};
 
 /// A longer table is broken into several, each of which fits a page under its header.
@@ -24,17 +24,17 @@ const PREAMBLE: &str = r"\documentclass[a4paper]{article}
 
 pub(super) struct Article<'a>(pub(super) &'a Document);
 
-/// Text that pdflatex prints as it is, with its default fonts.
-pub(super) struct Escaped<'a>(pub(super) &'a str);
-
 impl Display for Article<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{PREAMBLE}\n\n\\section*{{{}}}", Escaped(&self.0.title))?;
+        writeln!(out, "{PREAMBLE}\n\n\\section*{{{}}}", Tex(&self.0.title))?;
+        if let Some(warning) = self.0.warning() {
+            writeln!(out, "\n\\textbf{{{}}}", Tex(&warning))?;
+        }
         for paragraph in &self.0.lead {
-            writeln!(out, "\n{}", Escaped(paragraph))?;
+            writeln!(out, "\n{}", Tex(paragraph))?;
         }
         for item in &self.0.items {
-            let (title, note) = (Escaped(&item.title), Escaped(&item.note));
+            let (title, note) = (Tex(&item.title), Tex(&item.note));
             writeln!(out, "\n% {}\n\\subsection*{{{title}}}\n{note}\\par\\nopagebreak", item.name)?;
             match &item.body {
                 Body::Table(body) => table(out, body)?,
@@ -57,7 +57,7 @@ fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
         let columns = (0..first_planner).chain(planners).collect_vec();
         let alignment =
             columns.iter().map(|&column| if labels[column] { 'l' } else { 'r' }).join("");
-        let title = |&column: &usize| match Escaped(&table.columns[column]) {
+        let title = |&column: &usize| match Tex(&table.columns[column]) {
             title if column >= upright_from => format!("\\rotatebox{{90}}{{{title}}}"),
             title => title.to_string(),
         };
@@ -83,7 +83,7 @@ fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
 }
 
 fn cell(cell: &Cell) -> String {
-    let text = Escaped(&cell.text).to_string();
+    let text = Tex(&cell.text).to_string();
     let text = if cell.is_label || cell.text.contains(char::is_alphabetic) {
         text
     } else {
@@ -93,29 +93,5 @@ fn cell(cell: &Cell) -> String {
         Tone::Plain => text,
         Tone::Strong => format!("\\textbf{{{text}}}"),
         Tone::Faint => format!("\\textcolor{{gray}}{{{text}}}"),
-    }
-}
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let mut previous = None;
-        self.0.chars().try_for_each(|character| match (previous.replace(character), character) {
-            (_, '&' | '%' | '#' | '_') => write!(out, "\\{character}"),
-            (_, '$') => out.write_str(r"{\char36}"),
-            (_, '{' | '}') => write!(out, "$\\{character}$"),
-            (_, '<' | '>' | '|') => write!(out, "${character}$"),
-            (_, '\\') => out.write_str(r"$\backslash$"),
-            (_, '~' | '^') => write!(out, "\\{character}{{}}"),
-            (_, '×') => out.write_str(r"$\times$"),
-            // At the start of a row these would be arguments to the line break or rule before it.
-            (None, '[' | '*' | '(') => write!(out, "{{{character}}}"),
-            // These would join the character before them.
-            (Some('-'), '-') | (Some('!' | '?'), '`') => write!(out, "\\/{character}"),
-            (_, 'Ð' | 'Þ' | 'ð' | 'þ' | '÷' | '\u{7f}'..'À' | '\u{100}'..) => {
-                write!(out, "{{[U+{:04X}]}}", u32::from(character))
-            }
-            _ if character.is_control() => out.write_char(' '),
-            _ => out.write_char(character),
-        })
     }
 }

@@ -1,13 +1,18 @@
 //! The formats. Each takes any document, and keeps users' names from being read as its own syntax.
 
+mod escape;
 mod html;
 mod latex;
 mod pgfplots;
 mod svg;
 mod terminal;
 
-use std::{collections::BTreeMap, iter::once};
+use std::{
+    collections::BTreeMap,
+    iter::{once, repeat},
+};
 
+use bdl_runs::Contradiction;
 use serde::Serialize;
 
 use crate::{Body, Cell, Document, Figure, Table};
@@ -26,6 +31,34 @@ impl Document {
     /// A whole document for pdflatex, from which each table and plot can be copied.
     pub fn to_latex(&self) -> String {
         latex::Article(self).to_string()
+    }
+
+    /// A table as CSV. A last column holds the warning, since a line above the header would
+    /// keep programs from reading the file.
+    pub fn to_csv(&self, table: &Table) -> String {
+        let Some(warning) = self.warning() else { return table.to_csv() };
+        let mut table = table.for_scripts();
+        table.columns.push("Warning".to_owned());
+        let cells = once(Cell::label(warning)).chain(repeat(Cell::default()));
+        table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        table.to_csv()
+    }
+
+    /// A figure as SVG, under the warning.
+    pub fn to_svg(&self, figure: &Figure, title: &str) -> String {
+        svg::Picture { figure, title, warning: self.warning().as_deref() }.to_string()
+    }
+
+    /// A JSON object that opens with the contradictions, if there are any, and then has all `fields`.
+    pub fn json_with(&self, fields: impl Serialize) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Json<'a, T> {
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            contradictions: &'a [Contradiction],
+            #[serde(flatten)]
+            fields: T,
+        }
+        Json { contradictions: &self.contradictions, fields }
     }
 
     /// JSON with the items by name, and numbers unrounded.
@@ -66,9 +99,9 @@ impl Table {
         let cell =
             |cell: &Cell| cell.value.map_or_else(|| inert(&cell.text), |value| value.to_string());
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let header = self.columns.iter().map(|title| inert(title)).collect::<Vec<_>>();
-        for row in
-            [header].into_iter().chain(self.rows.iter().map(|row| row.iter().map(cell).collect()))
+        let Self { columns, rows, .. } = self.for_scripts();
+        let header = columns.iter().map(|title| inert(title)).collect::<Vec<_>>();
+        for row in [header].into_iter().chain(rows.iter().map(|row| row.iter().map(cell).collect()))
         {
             writer.write_record(row).expect("rows are as long as the header");
         }
@@ -98,7 +131,7 @@ impl Figure {
 
     /// A picture that stands alone, on a white ground.
     pub fn to_svg(&self, title: &str) -> String {
-        svg::Picture { figure: self, title }.to_string()
+        svg::Picture { figure: self, title, warning: None }.to_string()
     }
 }
 

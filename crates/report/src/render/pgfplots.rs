@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use itertools::Itertools;
 
-use super::latex::Escaped;
+use super::escape::Tex;
 use crate::{
     Axis, Figure, Guide, Mark, Plot, Series,
     figure::{COLOURS, MOST_POINTS},
@@ -33,7 +33,7 @@ pub(super) fn figure(out: &mut Formatter<'_>, figure: &Figure) -> fmt::Result {
             Mark::Band => "(0,-.1) rectangle (.6,.1)",
             _ => "plot[mark indices={2}] coordinates {(0,0) (.3,0) (.6,0)}",
         };
-        let (style, label) = (style(series), Escaped(&series.label));
+        let (style, label) = (style(series), Tex(&series.label));
         writeln!(
             out,
             "\\mbox{{\\tikz[baseline=-.5ex]\\draw[{style}] {sample};~\\small {label}}}\\quad"
@@ -62,7 +62,7 @@ fn plot(
          height={height:.3}\\linewidth, title={{{}}},\n  font=\\{}, grid=major, grid style={{black!10}}, \
          scaled ticks=false, title style={{yshift=-1ex}},\n  \
          legend pos=outer north east, legend cell align=left, legend style={{draw=none}},",
-        Escaped(&plot.title),
+        Tex(&plot.title),
         if width < 0.3 { "scriptsize" } else { "footnotesize" },
     )?;
     axis(out, 'x', &plot.x)?;
@@ -71,7 +71,7 @@ fn plot(
     for series in legend {
         let sample = if series.mark == Mark::Band { "area legend, " } else { "" };
         writeln!(out, "\\addlegendimage{{{sample}{}}}", style(series))?;
-        writeln!(out, "\\addlegendentry{{{}}}", Escaped(&series.label))?;
+        writeln!(out, "\\addlegendentry{{{}}}", Tex(&series.label))?;
     }
     if let Some(ends) = plot.guide_line() {
         add_plot(out, "gray, dashed", &ends)?;
@@ -88,12 +88,12 @@ fn axis(out: &mut Formatter<'_>, name: char, axis: &Axis) -> fmt::Result {
         out,
         "  {name}label={{{}}}, {name}mode={}, {name}min={}, {name}max={},\n  \
          {name}tick={{{}}}, {name}ticklabels={{{}}},",
-        Escaped(&axis.label),
+        Tex(&axis.label),
         if axis.logarithmic { "log" } else { "linear" },
         rounded(axis.range.0),
         rounded(axis.range.1),
         axis.ticks.iter().map(|tick| rounded(tick.0)).format(","),
-        axis.ticks.iter().map(|tick| format!("{{{}}}", Escaped(&tick.1))).format(","),
+        axis.ticks.iter().map(|tick| format!("{{{}}}", Tex(&tick.1))).format(","),
     )
 }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::html::Escaped;
+use super::{escape::Xml, terminal::wrapped};
 use crate::{
     Figure, Guide, Mark, Plot, Series,
     figure::{COLOURS, MOST_POINTS},
@@ -33,6 +33,8 @@ type Pixel = (f64, f64);
 pub(super) struct Picture<'a> {
     pub(super) figure: &'a Figure,
     pub(super) title: &'a str,
+    /// It stands above all else.
+    pub(super) warning: Option<&'a str>,
 }
 
 impl Display for Picture<'_> {
@@ -65,23 +67,29 @@ impl Display for Picture<'_> {
         }
         let above = if columns > 1 && !keys.is_empty() { at.1 + KEY_HEIGHT + 4.0 } else { 0.0 };
 
-        let (width, height) = (corner.0.ceil(), corner.1 + above);
+        let letters = ((corner.0 - LEFT) / LETTER_WIDTH) as usize;
+        let warning = self.warning.map(|warning| wrapped(warning, letters)).unwrap_or_default();
+        let banner = KEY_HEIGHT * warning.len() as f64;
+        let (width, height) = (corner.0.ceil(), corner.1 + above + banner);
         writeln!(
             out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"Helvetica, Arial, sans-serif\" \
              font-size=\"13\" fill=\"#1c2128\">\n<title>{}</title>\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>",
-            Escaped(self.title)
+            Xml(self.title)
         )?;
+        for (line, number) in warning.iter().zip(1..) {
+            text(out, line, (LEFT, KEY_HEIGHT * f64::from(number) - 4.0), "fill=\"#b34700\"")?;
+        }
         for (index, each) in plots.iter().enumerate() {
             let x = LEFT + cell.0 * (index % columns) as f64;
-            let y = above + TOP + cell.1 * (index / columns) as f64;
+            let y = banner + above + TOP + cell.1 * (index / columns) as f64;
             writeln!(out, "<g transform=\"translate({x} {y})\" text-anchor=\"middle\">")?;
             plot(out, each, frame)?;
             writeln!(out, "</g>")?;
         }
-        keys.into_iter().try_for_each(|(series, at)| key(out, series, at))?;
+        keys.into_iter().try_for_each(|(series, (x, y))| key(out, series, (x, y + banner)))?;
         writeln!(out, "</svg>")
     }
 }
@@ -190,5 +198,5 @@ fn line(points: &[Pixel]) -> String {
 }
 
 fn text(out: &mut Formatter<'_>, words: &str, (x, y): Pixel, style: &str) -> fmt::Result {
-    writeln!(out, "<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{}</text>", Escaped(words))
+    writeln!(out, "<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{}</text>", Xml(words))
 }

@@ -16,14 +16,16 @@ pub(super) struct Text<'a>(pub(super) &'a Document);
 
 impl Display for Text<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        for (index, lead) in self.0.lead.iter().enumerate() {
+        let warning = self.0.warning();
+        let lead = warning.iter().chain(&self.0.lead).collect_vec();
+        for (index, lead) in lead.iter().enumerate() {
             if index > 0 {
                 writeln!(out)?;
             }
             paragraph(out, lead)?;
         }
         for (index, item) in self.0.items.iter().enumerate() {
-            if index > 0 || !self.0.lead.is_empty() {
+            if index > 0 || !lead.is_empty() {
                 writeln!(out)?;
             }
             writeln!(out, "{}", printable(&item.title))?;
@@ -53,12 +55,17 @@ fn printable(text: &str) -> String {
 }
 
 fn paragraph(out: &mut Formatter<'_>, text: &str) -> fmt::Result {
+    wrapped(text, LINE_WIDTH).into_iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+/// A text in lines of at most `width` characters, unless a word is longer.
+pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
     let text = printable(text);
     let lines = text.split_whitespace().map(str::to_owned).coalesce(|line, word| {
-        let fits = line.chars().count() + word.chars().count() < LINE_WIDTH;
+        let fits = line.chars().count() + word.chars().count() < width;
         if fits { Ok(format!("{line} {word}")) } else { Err((line, word)) }
     });
-    lines.into_iter().try_for_each(|line| writeln!(out, "{line}"))
+    lines.collect()
 }
 
 fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {

@@ -3,7 +3,7 @@
 use bdl_stats::{Duel, Verdict};
 use itertools::Itertools;
 
-use crate::{Cell, Item, Table, Tone, view::View, words};
+use crate::{Cell, Item, Table, Tone, comparison::verdicts::main_cause, view::View};
 
 /// Two planners that differ in one factor.
 struct Change<'a> {
@@ -37,20 +37,26 @@ pub(super) fn effects(view: &View<'_>) -> Option<Item> {
         let domains = Duel::by_domain(view.results, &view.clock, change.planners);
         let only = |verdict, other| {
             let verdicts = domains.iter().map(|duel| [duel.coverage.verdict, duel.speed.verdict]);
-            verdicts.filter(|both| both.contains(&verdict) && !both.contains(&other)).count()
+            verdicts.filter(|both| both.contains(&verdict) && !both.contains(&other)).count() as f64
         };
-        let [speed_up, interval] = Cell::ratio(overall.speed.ratio);
+        let [speed_up, interval] =
+            Cell::ratio(overall.speed.ratio, ["Speed-up low", "Speed-up high"]);
         table.push([
             Cell::label(change.factor),
             Cell::label(format!("{} to {}", change.from, change.to)),
             Cell::label(&change.context),
-            Cell::figure(words::balance(overall.coverage.only_a, overall.coverage.only_b)),
+            Cell::balance(
+                overall.coverage.only_a,
+                overall.coverage.only_b,
+                ["Tasks gained", "Tasks lost"],
+            ),
             speed_up,
             interval,
-            Cell::figure(words::balance(
+            Cell::balance(
                 only(Verdict::A, Verdict::B),
                 only(Verdict::B, Verdict::A),
-            )),
+                ["Domains better", "Domains worse"],
+            ),
             effect(&overall),
         ]);
     }
@@ -79,8 +85,9 @@ fn changes<'a>(view: &View<'a>) -> Vec<Change<'a>> {
 }
 
 fn effect(duel: &Duel) -> Cell {
+    let fewer = main_cause(&duel.coverage).map(|cause| format!("solves fewer ({cause})"));
     let effects = [
-        (duel.coverage.verdict, "solves more", "solves fewer"),
+        (duel.coverage.verdict, "solves more", fewer.as_deref().unwrap_or("solves fewer")),
         (duel.speed.verdict, "faster", "slower"),
         (duel.cost.verdict, "cheaper plans", "dearer plans"),
     ];

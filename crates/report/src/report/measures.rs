@@ -38,6 +38,10 @@ enum Method {
 struct Row {
     /// The tasks that a complete figure rests on.
     tasks: usize,
+    /// The planners that have no figure, because they never state the measure.
+    silent: Vec<usize>,
+    /// Whether a task that all solve was left out, because a run lacks the measure.
+    is_narrowed: bool,
     /// Each figure with the number of tasks that it does rest on.
     figures: Vec<Option<(f64, usize)>>,
 }
@@ -72,11 +76,21 @@ impl Measure {
         }
     }
 
-    fn note(self, view: &View<'_>) -> String {
-        const EQUAL: &str = "The last row weighs all domains equally.";
-        const COMMON: &str =
-            "the tasks that every planner solves, which favours those that start fast";
+    /// What the files call the measure, if that says more than its usual name.
+    fn source<'a>(self, view: &View<'a>) -> Option<&'a str> {
+        let names = view.results.measure_names();
         match self {
+            Self::Time | Self::Agile | Self::Speed => names.time.as_deref(),
+            Self::Expansions | Self::Guidance => names.expansions.as_deref(),
+            Self::Cost | Self::Quality => names.cost.as_deref(),
+            Self::Coverage | Self::Normalised => None,
+        }
+    }
+
+    fn note(self, view: &View<'_>, total: &Row) -> String {
+        const EQUAL: &str = "The last row weighs all domains equally.";
+        let tasks = total.scope(view);
+        let note = match self {
             Self::Coverage => "Tasks solved.".to_owned(),
             Self::Normalised => format!("Tasks solved, in percent of the domain. {EQUAL}"),
             Self::Quality => {
@@ -94,12 +108,15 @@ impl Measure {
                 "Each solved task earns 100 up to 100 expansions, falling with their logarithm to 0 \
                  at a million. {EQUAL}"
             ),
-            Self::Time => format!("Geometric mean of the seconds, over {COMMON}."),
-            Self::Expansions => {
-                "Geometric mean, over the tasks that every planner solves.".to_owned()
-            }
-            Self::Cost => "Sum, over the tasks that every planner solves.".to_owned(),
-        }
+            Self::Time => format!(
+                "Geometric mean of the seconds, over {tasks}, which favours planners that start fast."
+            ),
+            Self::Expansions => format!("Geometric mean, over {tasks}."),
+            Self::Cost => format!("Sum, over {tasks}."),
+        };
+        let source = self.source(view).map(|name| format!(" The measure is `{name}`."));
+        note + view.if_repeated(" Each task counts with the mean of its repetitions.")
+            + &source.unwrap_or_default()
     }
 
     /// A row for each domain and one for all, unless no planner has this measure.
@@ -107,13 +124,15 @@ impl Measure {
         let (method, results) = (self.method(view), view.results);
         // A planner that never states the measure has no figure, and does not hold up the others.
         let states = |run: &Run| match method {
-            Method::Sum(score) | Method::Percent(score) => {
-                score.of_row(&[*run]).all(|s| s.is_some())
-            }
+            Method::Sum(score) | Method::Percent(score) => score.of(run, 1.0).is_some(),
             Method::GeometricMean(value, _) | Method::Total(value) => value(run).is_some(),
         };
-        let solved =
-            |planner| results.column(results.all_tasks(), planner).filter(|run| run.is_solved());
+        let solved = |planner| {
+            results
+                .weighted(results.all_tasks(), planner)
+                .map(|run| run.0)
+                .filter(|run| run.is_solved())
+        };
         let has_it = view
             .planners()
             .map(|p| solved(p).next().is_none() || solved(p).any(states))
@@ -136,20 +155,23 @@ impl Measure {
         Some(rows)
     }
 
-    fn cells(self, view: &View<'_>, row: &Row) -> Vec<Cell> {
+    /// Scripts get the number of tasks beside each figure if it is `counted`.
+    fn cells(self, view: &View<'_>, row: &Row, counted: bool) -> Vec<Cell> {
         let method = self.method(view);
         let is_score = matches!(method, Method::Sum(_) | Method::Percent(_));
         let cell = |(value, tasks): (f64, usize)| {
             let text = match self {
-                Self::Coverage => value.to_string(),
+                Self::Coverage => words::amount(value),
                 _ if is_score => format!("{value:.1}"),
                 _ => words::number(value),
             };
-            match method {
-                _ if tasks == row.tasks => Cell::shown_as(value, text),
-                Method::Percent(_) => Cell::figure(format!("{text}% of {tasks}")),
-                _ => Cell::figure(format!("{text} of {tasks}")),
-            }
+            let text = match method {
+                _ if tasks == row.tasks => text,
+                Method::Percent(_) => format!("{text}% of {tasks}"),
+                _ => format!("{text} of {tasks}"),
+            };
+            let cell = Cell { is_partial: tasks != row.tasks, ..Cell::shown_as(value, text) };
+            if counted { cell.with("{} tasks", Cell::count(tasks)) } else { cell }
         };
         let mut cells =
             row.figures.iter().map(|figure| figure.map(cell).unwrap_or_default()).collect_vec();
@@ -158,27 +180,57 @@ impl Measure {
     }
 }
 
+impl Row {
+    fn is_partial(&self) -> bool {
+        self.figures.iter().flatten().any(|figure| figure.1 != self.tasks)
+    }
+
+    /// The tasks that a mean or a sum over common tasks rests on.
+    fn scope(&self, view: &View<'_>) -> String {
+        let tasks = words::count(self.tasks, "task");
+        let silent = self.silent.iter().map(|&planner| view.name(planner)).collect_vec();
+        match (&silent[..], self.is_narrowed) {
+            ([], false) => {
+                format!("the {tasks} that all solve{}", view.if_repeated(" at least once"))
+            }
+            ([], true) => format!("the {tasks} on which all have a value"),
+            _ => format!("the {tasks} on which all but {} have a value", words::list(&silent)),
+        }
+    }
+}
+
 impl Method {
     fn row(&self, view: &View<'_>, tasks: Range<usize>, has_it: &[bool]) -> Row {
-        let mut sums = vec![(0.0, 0); has_it.len()];
-        let mut add = |values: &mut dyn Iterator<Item = Option<f64>>| {
-            for (sum, value) in sums.iter_mut().zip(values) {
-                *sum = value.map_or(*sum, |value| (sum.0 + value, sum.1 + 1));
+        let (mut sums, mut values) = (vec![(0.0, 0); has_it.len()], Vec::new());
+        let (mut counted, mut is_narrowed) = (0, false);
+        for task in tasks {
+            let row = || view.planners().map(|planner| view.results.repetitions(task, planner));
+            let costs = row().flatten().filter_map(|run| run.cost);
+            let is_quality = matches!(self, Self::Sum(Score::Quality));
+            let best_cost = if is_quality { costs.fold(f64::INFINITY, f64::min) } else { 0.0 };
+            let value = |run: &Run| match *self {
+                Self::Sum(score) | Self::Percent(score) => score.of(run, best_cost),
+                Self::GeometricMean(value, zero) => Some(value(run)?.max(zero).ln()),
+                Self::Total(value) => value(run),
+            };
+            values.clear();
+            let needs_all = matches!(self, Self::GeometricMean(..) | Self::Total(_));
+            for (runs, &has) in row().zip(has_it) {
+                let value = match runs {
+                    [run] => value(run),
+                    _ => mean(runs.iter().filter_map(value)),
+                };
+                if value.is_none() && needs_all && has {
+                    break;
+                }
+                values.push(value);
             }
-        };
-        let mut counted = 0;
-        for row in tasks.map(|task| view.results.row(task)) {
-            match *self {
-                Self::Sum(score) | Self::Percent(score) => add(&mut score.of_row(row)),
-                Self::GeometricMean(value, _) | Self::Total(value)
-                    if row.iter().zip(has_it).any(|(run, &has)| has && value(run).is_none()) =>
-                {
-                    continue;
-                }
-                Self::GeometricMean(value, zero) => {
-                    add(&mut row.iter().map(|run| Some(value(run)?.max(zero).ln())));
-                }
-                Self::Total(value) => add(&mut row.iter().map(value)),
+            if values.len() < has_it.len() {
+                is_narrowed |= row().all(|runs| runs.iter().any(Run::is_solved));
+                continue;
+            }
+            for (sum, value) in sums.iter_mut().zip(&values) {
+                *sum = value.map_or(*sum, |value| (sum.0 + value, sum.1 + 1));
             }
             counted += 1;
         }
@@ -190,19 +242,28 @@ impl Method {
             };
             (has && tasks > 0).then_some((value, tasks))
         };
-        Row { tasks: counted, figures: sums.iter().zip(has_it).map(figure).collect() }
+        let silent = has_it.iter().positions(|has| !has).collect();
+        Row {
+            tasks: counted,
+            silent,
+            is_narrowed,
+            figures: sums.iter().zip(has_it).map(figure).collect(),
+        }
     }
 }
 
 pub(super) fn by_domain(view: &View<'_>, measure: Measure) -> Option<Item> {
     let rows = measure.rows(view)?;
+    let counted = rows.iter().any(Row::is_partial);
     let mut table = Table { has_total: true, ..view.by_planner(&["Domain", "Tasks"]) };
     for (name, row) in view.domains().map(|(name, _)| name).chain(["Total"]).zip(&rows) {
         table.push(
-            [Cell::label(name), Cell::count(row.tasks)].into_iter().chain(measure.cells(view, row)),
+            [Cell::label(name), Cell::count(row.tasks)]
+                .into_iter()
+                .chain(measure.cells(view, row, counted)),
         );
     }
-    Some(Item::new(measure.titles().1, measure.note(view), table))
+    Some(Item::new(measure.titles().1, measure.note(view, rows.last()?), table))
 }
 
 pub(super) fn summary(view: &View<'_>) -> Option<Item> {
@@ -211,7 +272,10 @@ pub(super) fn summary(view: &View<'_>) -> Option<Item> {
         .into_iter()
         .filter_map(|measure| Some((measure, measure.rows(view)?.pop()?)))
         .collect_vec();
-    let columns = totals.iter().map(|(measure, row)| measure.cells(view, row)).collect_vec();
+    let columns = totals
+        .iter()
+        .map(|(measure, row)| measure.cells(view, row, row.is_partial()))
+        .collect_vec();
     let mut table =
         Table::new(once("Planner").chain(totals.iter().map(|(measure, _)| measure.titles().0)));
     for &planner in &view.ranking {
@@ -225,14 +289,19 @@ pub(super) fn summary(view: &View<'_>) -> Option<Item> {
                     domains equally; the IPC's quality and agile scores are sums over tasks."
             .to_owned();
     let over_common = totals.iter().filter_map(|(measure, row)| match measure {
-        Time => Some((row.tasks, "time (geometric mean)")),
-        Expansions => Some((row.tasks, "expansions (geometric mean)")),
-        Cost => Some((row.tasks, "cost (sum)")),
+        Time => Some((row.scope(view), "time (geometric mean)")),
+        Expansions => Some((row.scope(view), "expansions (geometric mean)")),
+        Cost => Some((row.scope(view), "cost (sum)")),
         _ => None,
     });
-    for (tasks, measures) in &over_common.chunk_by(|(tasks, _)| *tasks) {
+    for (tasks, measures) in &over_common.chunk_by(|(tasks, _)| tasks.clone()) {
         let measures = words::list(&measures.map(|(_, name)| name).collect_vec());
-        note += &format!(" Over the {} that all solve: {measures}.", words::count(tasks, "task"));
+        note += &format!(" Over {tasks}: {measures}.");
+    }
+    for (measure, _) in totals.iter().filter(|it| matches!(it.0, Time | Expansions | Cost)) {
+        note.extend(
+            measure.source(view).map(|name| format!(" {} is `{name}`.", measure.titles().1)),
+        );
     }
     Some(Item::new("Summary", note, table.without_empty_columns()))
 }

@@ -8,6 +8,7 @@ mod tails;
 mod wins;
 
 use bdl_runs::Results;
+use itertools::Itertools;
 
 use self::measures::Measure;
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
     Document, NoSuchItem,
     comparison::verdicts,
     plots,
-    view::View,
+    view::{View, unequal_memory},
     words::{self, count},
 };
 
@@ -29,10 +30,12 @@ pub fn report(
     let view = &View::new(results);
     let pair = pair.or(view.ranking.first_chunk().copied());
     let by_domain = |measure| move || measures::by_domain(view, measure);
-    Document::assemble(
+    let contradictions = results.contradictions();
+    let mut document = Document::assemble(
         "Report",
         lead(view),
         &[
+            ("contradictions", Full, &|| outcomes::contradictions(&contradictions)),
             ("summary", Brief, &|| measures::summary(view)),
             ("cactus", Full, &|| plots::cactus(view, &view.ranking)),
             ("coverage", Brief, &by_domain(Measure::Coverage)),
@@ -60,7 +63,9 @@ pub fn report(
             ("runs", Raw, &|| outcomes::raw(view)),
         ],
         contents,
-    )
+    )?;
+    document.others.retain(|&name| name != "contradictions" || !contradictions.is_empty());
+    Ok(Document { contradictions, ..document })
 }
 
 fn lead(view: &View<'_>) -> Vec<String> {
@@ -84,11 +89,15 @@ fn lead(view: &View<'_>) -> Vec<String> {
             count(results.runs().len(), "run")
         ));
     }
-    if results.repetitions() > 1 {
+    if results.is_repeated() {
+        let cells = results.all_tasks().cartesian_product(view.planners());
+        let most = cells.map(|(task, planner)| results.repetitions(task, planner).len()).max();
         lead.push(format!(
-            "Each run is the median of up to {} repetitions.",
-            results.repetitions()
+            "Runs were repeated up to {} times. The repetitions of a run share its weight, so coverage \
+             and scores are means over them.",
+            most.unwrap_or(1)
         ));
     }
+    lead.extend(unequal_memory(results));
     lead
 }

@@ -1,10 +1,9 @@
 //! In a sweep, the share solved and the time against the parameter that was varied.
 
-use bdl_runs::Run;
-use bdl_stats::{Time, mean, quantile, sorted};
+use bdl_stats::{Time, mean, share_solved};
 use itertools::Itertools;
 
-use super::tails::quantile_cell;
+use super::tails::Spread;
 use crate::{
     Axis, Cell, Item, Mark, Plot, Series,
     figure::STYLES,
@@ -35,7 +34,7 @@ pub(super) fn solved(view: &View<'_>) -> Option<Item> {
 
 pub(super) fn times(view: &View<'_>) -> Option<Item> {
     let note = "Median seconds at each value, where a run that hit a limit is the slowest.";
-    let cell = |step: &Step<'_>, planner| quantile_cell(view, &step.times(view, planner), 0.5);
+    let cell = |step: &Step<'_>, planner| Cell::time(step.median(view, planner));
     table(view, "Sweep: time", note, f64::min, &cell)
 }
 
@@ -116,7 +115,7 @@ impl Sweep<'_> {
             times.extend([Series { mark: Mark::DottedLine, ..measured }, bounds]);
         }
         let seconds = times.iter().flat_map(|series| &series.points).map(|point| point.1);
-        let y = Axis::logarithmic("Median time (s)", seconds);
+        let y = Axis::logarithmic(format!("{}, median", view.time_label()), seconds);
         [
             Plot::new(self.domain, x.clone(), Axis::linear("Solved (%)", [0.0, 100.0]), shares),
             Plot::new(self.domain, x, y, times),
@@ -129,28 +128,13 @@ impl Step<'_> {
         self.value.parse().ok().filter(|number: &f64| number.is_finite())
     }
 
-    fn runs<'a>(&self, view: &View<'a>, planner: usize) -> impl Iterator<Item = &'a Run> {
-        let results = view.results;
-        self.tasks
-            .iter()
-            .map(move |&task| results.run(task, planner))
-            .filter(|run| run.outcome.was_run())
-    }
-
     fn percent_solved(&self, view: &View<'_>, planner: usize) -> Option<f64> {
-        mean(self.runs(view, planner).map(|run| if run.is_solved() { 100.0 } else { 0.0 }))
-    }
-
-    fn times(&self, view: &View<'_>, planner: usize) -> Vec<f64> {
-        sorted(self.runs(view, planner).filter_map(|run| view.clock.time(run).order()))
+        let cells = self.tasks.iter().map(|&task| view.results.repetitions(task, planner));
+        mean(cells.filter(|runs| runs[0].outcome.was_run()).map(|runs| 100.0 * share_solved(runs)))
     }
 
     fn median(&self, view: &View<'_>, planner: usize) -> Time {
-        let times = self.times(view, planner);
-        match times.first().map(|_| quantile(&times, 0.5)) {
-            None => Time::Unknown,
-            Some(f64::INFINITY) => Time::MoreThan(view.horizon()),
-            Some(seconds) => Time::Exactly(seconds),
-        }
+        let runs = view.results.weighted(self.tasks.iter().copied(), planner);
+        view.clock.positive(Spread::of(view, runs).quantile(0.5))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::iter::once;
 
+use bdl_runs::{Outcome, Run};
 use bdl_stats::{Time, quantile, sorted};
 use itertools::Itertools;
 
@@ -16,11 +17,13 @@ pub(super) fn cut_off(view: &View<'_>) -> Option<Item> {
     view.has_times().then_some(())?;
     let limits = [1000.0, 100.0, 10.0, 3.0, 1.0].map(|divisor| view.horizon() / divisor);
     let columns = limits.map(|limit| {
-        let runs = |planner| view.results.column(view.results.all_tasks(), planner);
+        let runs = |planner| view.results.weighted(view.results.all_tasks(), planner);
         let solved =
-            |planner| runs(planner).filter(|run| run.time.is_some_and(|time| time <= limit));
-        let mut cells =
-            view.planners().map(|planner| Cell::count(solved(planner).count())).collect_vec();
+            |planner| runs(planner).filter(|(run, _)| run.time.is_some_and(|time| time <= limit));
+        let mut cells = view
+            .planners()
+            .map(|planner| Cell::amount(solved(planner).fold(0.0, |sum, run| sum + run.1)))
+            .collect_vec();
         mark_best(&mut cells, f64::max);
         cells
     });
@@ -35,7 +38,7 @@ pub(super) fn cut_off(view: &View<'_>) -> Option<Item> {
         "Tasks solved under shorter time limits. Where the order of the planners changes \
                     from column to column, it is a result of the limit."
             .to_owned();
-    let times = view.results.runs().iter().filter_map(|run| run.time);
+    let times = view.results.all_runs().iter().filter_map(|run| run.time);
     let late = times.filter(|&time| time > view.horizon()).count();
     if late > 0 {
         let runs = words::count(late, "solved run");
@@ -58,12 +61,13 @@ pub(super) fn quantiles(view: &View<'_>) -> Option<Item> {
         "slowest",
     ]);
     for &planner in &view.ranking {
-        let runs = view.results.column(view.results.all_tasks(), planner);
-        let times = sorted(runs.filter_map(|run| view.clock.recorded(run).order()));
-        let solved = &times[..times.partition_point(|time| time.is_finite())];
-        let quantiles = [0.1, 0.25, 0.5, 0.75, 0.9].map(|share| quantile_cell(view, &times, share));
-        let mean = Cell::number(bdl_stats::mean(solved.iter().copied()));
-        let rest = [quantile_cell(view, solved, 0.5), mean, quantile_cell(view, solved, 1.0)];
+        let runs = || view.results.weighted(view.results.all_tasks(), planner);
+        let [all, solved] = [false, true].map(|only_solved| {
+            Spread::of(view, runs().filter(|run| run.0.is_solved() || !only_solved))
+        });
+        let quantiles = [0.1, 0.25, 0.5, 0.75, 0.9].map(|share| Cell::time(all.quantile(share)));
+        let [median, slowest] = [0.5, 1.0].map(|share| Cell::time(solved.quantile(share)));
+        let rest = [median, Cell::number(solved.mean()), slowest];
         table.push(once(view.heading(planner)).chain(quantiles).chain(rest));
     }
     let note = "The seconds within which a share of a planner's runs found a plan. Runs that hit a limit \
@@ -71,13 +75,41 @@ pub(super) fn quantiles(view: &View<'_>) -> Option<Item> {
     Some(Item::new("Spread of times", note, table))
 }
 
-/// A quantile of sorted times among which time-outs are infinite.
-pub(super) fn quantile_cell(view: &View<'_>, times: &[f64], share: f64) -> Cell {
-    match times.first().map(|_| quantile(times, share)) {
-        Some(f64::INFINITY) => {
-            Cell::figure(words::time(Time::MoreThan(view.horizon()))).tone(crate::Tone::Faint)
+/// How long it takes to get a plan. A run that hits a limit gets none in the time that it has.
+pub(super) struct Spread {
+    /// Seconds in rising order, each with its weight. They are infinite where a limit was hit.
+    times: Vec<(f64, f64)>,
+    weight: f64,
+    horizon: f64,
+}
+
+impl Spread {
+    pub(super) fn of<'a>(view: &View<'_>, runs: impl Iterator<Item = (&'a Run, f64)>) -> Self {
+        let hit_a_limit = |run: &Run| run.outcome.hit_a_limit() || run.outcome == Outcome::Unsolved;
+        let times = runs.filter_map(|(run, weight)| {
+            Some((run.time.or(hit_a_limit(run).then_some(f64::INFINITY))?, weight))
+        });
+        let times = times.sorted_unstable_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
+        Self { weight: times.iter().map(|time| time.1).sum(), times, horizon: view.horizon() }
+    }
+
+    /// The shortest time that at least a `share` of the runs do not exceed.
+    pub(super) fn quantile(&self, share: f64) -> Time {
+        const ROUNDING: f64 = 1e-6;
+        let mut left = share * self.weight - ROUNDING;
+        let reached = self.times.iter().find(|(_, weight)| {
+            left -= weight;
+            left <= 0.0
+        });
+        match reached.or(self.times.last()) {
+            Some(&(f64::INFINITY, _)) => Time::MoreThan(self.horizon),
+            Some(&(seconds, _)) => Time::Exactly(seconds),
+            None => Time::Unknown,
         }
-        seconds => Cell::number(seconds),
+    }
+
+    fn mean(&self) -> Option<f64> {
+        self.times.iter().map(|(time, weight)| time * weight / self.weight).reduce(|a, b| a + b)
     }
 }
 
@@ -90,7 +122,7 @@ pub(super) fn outliers(view: &View<'_>) -> Option<Item> {
             sized.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, task)| task).collect_vec();
         for (planner, window) in view.planners().cartesian_product(by_size.windows(NEIGHBOURS + 1))
         {
-            let time = |task| view.clock.time(results.run(task, planner));
+            let time = |task| view.clock.median(results.repetitions(task, planner));
             let (Time::Exactly(seconds) | Time::MoreThan(seconds)) = time(window[0]) else {
                 continue;
             };
@@ -113,7 +145,7 @@ pub(super) fn outliers(view: &View<'_>) -> Option<Item> {
             Cell::label(domain),
             Cell::label(&about.name),
             Cell::number(about.size),
-            Cell::figure(words::time(view.clock.time(results.run(task, planner)))),
+            Cell::time(view.clock.median(results.repetitions(task, planner))),
             Cell::number(usual),
         ]);
     }

@@ -1,11 +1,13 @@
 //! Tasks that one planner solves and another does not.
 
-use std::{iter::once, ops::Range};
+use std::{collections::BTreeMap, iter::once, ops::Range};
 
-use bdl_runs::Run;
-use itertools::Itertools;
+use bdl_stats::share_solved;
 
-use crate::{Cell, Item, Table, Tone, view::View, words};
+use crate::{Cell, Item, Table, Tone, view::View};
+
+const WORD: usize = u64::BITS as usize;
+const MEAN: &str = " Each is the mean over all pairs of repetitions.";
 
 pub(super) fn matrix(view: &View<'_>) -> Option<Item> {
     view.ranking.get(1)?;
@@ -19,8 +21,8 @@ pub(super) fn matrix(view: &View<'_>) -> Option<Item> {
         };
         table.push(once(view.heading(row)).chain(view.ranking.iter().map(cell)));
     }
-    let note =
-        "+n: tasks that the row's planner solves and the column's does not. -m: the reverse.";
+    let note = "+n: tasks that the row's planner solves and the column's does not. -m: the reverse."
+        .to_owned() + view.if_repeated(MEAN);
     Some(Item::new("Tasks won and lost", note, table))
 }
 
@@ -34,8 +36,9 @@ pub(super) fn by_domain(view: &View<'_>, planner: usize) -> Option<Item> {
         table.push(once(Cell::label(name)).chain(cells));
     }
     let note = format!(
-        "Tasks gained (+n) and lost (-m) by switching from the column's planner to {}.",
-        view.name(planner)
+        "Tasks gained (+n) and lost (-m) by switching from the column's planner to {}.{}",
+        view.name(planner),
+        view.if_repeated(MEAN)
     );
     Some(Item::new("Tasks won and lost, by domain", note, table))
 }
@@ -44,34 +47,48 @@ pub(super) fn by_domain(view: &View<'_>, planner: usize) -> Option<Item> {
 struct Record {
     solved: Vec<u64>,
     failed: Vec<u64>,
+    /// The other tasks, on which repetitions differ, by their bit and with the share that is solved.
+    mixed: BTreeMap<usize, f64>,
 }
 
 impl Record {
     fn of_all(view: &View<'_>, tasks: Range<usize>) -> Vec<Self> {
-        let bits = |planner, is_set: fn(&Run) -> bool| {
-            let words = view.results.column(tasks.clone(), planner).chunks(u64::BITS as usize);
-            words
-                .into_iter()
-                .map(|runs| runs.fold(0, |word, run| word << 1 | u64::from(is_set(run))))
-                .collect()
+        let record = |planner| {
+            let none = vec![0; tasks.len().div_ceil(WORD)];
+            let mut record = Self { solved: none.clone(), failed: none, mixed: BTreeMap::new() };
+            for (bit, task) in tasks.clone().enumerate() {
+                let runs = view.results.repetitions(task, planner);
+                match share_solved(runs) {
+                    _ if !runs[0].outcome.was_run() => {}
+                    1.0 => record.solved[bit / WORD] |= 1 << (bit % WORD),
+                    0.0 => record.failed[bit / WORD] |= 1 << (bit % WORD),
+                    share => drop(record.mixed.insert(bit, share)),
+                }
+            }
+            record
         };
-        let failed = |run: &Run| run.outcome.was_run() && !run.is_solved();
-        view.planners()
-            .map(|p| Self { solved: bits(p, Run::is_solved), failed: bits(p, failed) })
-            .collect()
+        view.planners().map(record).collect()
     }
 
-    fn wins_over(&self, other: &Self) -> usize {
-        self.solved.iter().zip(&other.failed).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    fn wins_over(&self, other: &Self) -> f64 {
+        let has = |bits: &[u64], bit: usize| (bits[bit / WORD] >> (bit % WORD) & 1) as f64;
+        let fails =
+            |bit| other.mixed.get(&bit).map_or(has(&other.failed, bit), |share| 1.0 - share);
+        let clear: u32 =
+            self.solved.iter().zip(&other.failed).map(|(a, b)| (a & b).count_ones()).sum();
+        let by_luck = self.mixed.iter().map(|(&bit, share)| share * fails(bit));
+        let by_others_luck =
+            other.mixed.iter().map(|(&bit, share)| has(&self.solved, bit) * (1.0 - share));
+        by_luck.chain(by_others_luck).fold(f64::from(clear), |sum, wins| sum + wins)
     }
 
     fn against(&self, other: &Self) -> Cell {
         let (won, lost) = (self.wins_over(other), other.wins_over(self));
         let tone = match (won, lost) {
-            (0, 0) => Tone::Faint,
+            (0.0, 0.0) => Tone::Faint,
             _ if won > lost => Tone::Strong,
             _ => Tone::Plain,
         };
-        Cell::figure(words::balance(won, lost)).tone(tone)
+        Cell::balance(won, lost, ["Won against {}", "Lost against {}"]).tone(tone)
     }
 }

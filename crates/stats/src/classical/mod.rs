@@ -1,31 +1,16 @@
 //! The textbook tests. Differences are `a - b`, and `less` means that `a` tends to be smaller.
 
+mod p_values;
 mod ranks;
 
 use itertools::Itertools;
 use serde::Serialize;
 use statrs::{distribution::ContinuousCDF, function::factorial::ln_binomial};
 
+pub use self::p_values::PValues;
 pub(crate) use self::ranks::mid_ranks;
 pub use self::ranks::{RankSum, RankTest, SignedRank, Zeros, rank_sum, signed_rank};
 use crate::estimate::{Estimate, moments, student};
-
-/// A test's p-value for each alternative.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct PValues {
-    /// Twice the smaller of the other two, and at most 1.
-    pub two_sided: f64,
-    /// Against the alternative that `a` is smaller.
-    pub less: f64,
-    /// Against the alternative that `a` is larger.
-    pub greater: f64,
-}
-
-impl PValues {
-    fn new(less: f64, greater: f64) -> Self {
-        Self { two_sided: (2.0 * less.min(greater)).min(1.0), less, greater }
-    }
-}
 
 /// The result of [`sign`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::PValues;
+use super::p_values::PValues;
 use crate::estimate::normal_cdf;
 
 /// Up to this many pairs, all permutations are counted. Beyond, the normal curve is as good.

@@ -9,7 +9,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Observation, line::Line};
+use super::{line::Line, observation::Observation};
 use crate::{
     Estimate,
     estimate::{moments, normal_cdf},

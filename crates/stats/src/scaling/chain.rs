@@ -14,8 +14,10 @@ use itertools::{Itertools, izip};
 use rand::RngExt;
 use rand_distr::{ChiSquared, Exp1, StandardNormal};
 
-use super::{Random, line::Line};
+use super::line::Line;
 use crate::estimate::{moments, normal_cdf};
+
+pub(super) type Random = rand_chacha::ChaCha8Rng;
 
 /// Added to each planner's sum of squared residuals, so that data without noise have a posterior.
 const PRIOR_SQUARES: f64 = 0.05;

@@ -10,6 +10,7 @@ mod bee;
 mod chain;
 mod convergence;
 mod line;
+mod observation;
 #[cfg(test)]
 mod tests;
 
@@ -17,14 +18,12 @@ use itertools::Itertools;
 use rand::SeedableRng;
 use serde::Serialize;
 
-pub use self::{bee::Bee, convergence::Convergence};
+pub use self::{bee::Bee, convergence::Convergence, observation::Observation};
 use self::{
-    chain::{Chain, Known, Point},
+    chain::{Chain, Known, Point, Random},
     line::Line,
 };
 use crate::{Estimate, Time, Verdict, estimate::moments, mean};
-
-type Random = rand_chacha::ChaCha8Rng;
 
 /// Times below such a multiple of a planner's fastest are mostly start-up and its jitter. The first
 /// that leaves enough runs counts, so that a planner whose time hardly grows can be fitted too.
@@ -38,15 +37,6 @@ const CHAINS: usize = 4;
 const WARM_UP_STEPS: usize = 100;
 /// Chains double in length from the first figure until they are precise enough, or reach the last.
 const STEPS: (usize, usize) = (200, 6400);
-
-/// A task's size, and the times of planners A and B on it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Observation {
-    /// Any measure that does not come from the runs.
-    pub size: f64,
-    /// They must be positive.
-    pub times: [Time; 2],
-}
 
 /// How time depends on size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -74,7 +74,7 @@ pub(super) fn run(laboratory: &Laboratory, findings: &mut Findings) -> Result<()
             agreements += f64::from(published != ' ' && published == ours);
             let base = if before.is_empty() { "HSP".into() } else { format!("HSP with {before}") };
             let words = [name, &added.to_string(), &base, word(published), word(ours)];
-            let gained = duel.coverage.only_a as f64 - duel.coverage.only_b as f64;
+            let gained = duel.coverage.only_a - duel.coverage.only_b;
             let numbers = [Some(gained), speed_up(&duel)].map(Cell::number);
             table.push(words.map(Cell::label).into_iter().chain(numbers));
         }
@@ -124,7 +124,7 @@ fn speed_up(duel: &Duel) -> Option<f64> {
 
 fn sign(duel: &Duel) -> char {
     let by_speed = speed_up(duel).map_or(Ordering::Equal, |ratio| ratio.total_cmp(&1.0));
-    match duel.coverage.only_a.cmp(&duel.coverage.only_b).then(by_speed) {
+    match duel.coverage.only_a.total_cmp(&duel.coverage.only_b).then(by_speed) {
         Ordering::Greater => '+',
         Ordering::Less => '-',
         Ordering::Equal => ' ',

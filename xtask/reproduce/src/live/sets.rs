@@ -186,11 +186,13 @@ fn folder(laboratory: &Laboratory, plan: &Plan, name: &str) -> PathBuf {
 
 /// The share of sets in which each outsider solves some tasks and not all.
 fn open_ended_share(track: Track, judged: &[Judged]) -> Result<Check> {
-    let percent = |least, most, tasks| 100.0 * f64::from(least > 0 && most < tasks);
+    let percent =
+        |least: f64, most: f64, tasks: usize| 100.0 * f64::from(least > 0.0 && most < tasks as f64);
     let name = if track == Track::Optimal { "opt" } else { "sat" };
     let rows = quality::published_slides()?;
     let rows = rows.iter().filter(|row| row.track == name && row.set == "new14");
-    let published = mean(rows.map(|it| percent(it.min_coverage, it.max_coverage, it.tasks)));
+    let published =
+        mean(rows.map(|it| percent(it.min_coverage as f64, it.max_coverage as f64, it.tasks)));
     let ours = judged.iter().map(|it| &it.by_outsiders);
     let ours = mean(ours.map(|it| percent(it.min_coverage, it.max_coverage, it.tasks)));
     let (ours, published) = ours.zip(published).context("there is no set")?;

@@ -37,7 +37,14 @@ impl Findings {
             items.retain(|item| names.iter().any(|name| name == item.name));
             lead.clear();
         }
-        Ok(Document { title: "Portfolios".into(), lead, items, ..Document::default() })
+        let contradictions = self.contradictions.clone();
+        Ok(Document {
+            title: "Portfolios".into(),
+            contradictions,
+            lead,
+            items,
+            ..Document::default()
+        })
     }
 
     fn lead(&self) -> Vec<String> {
@@ -76,6 +83,8 @@ impl Findings {
             };
             let gain = gain.filter(|_| name != "single-best").map(|gain| {
                 Cell::shown_as(gain.value, format!("{:+.1} ({})", gain.value, interval(gain)))
+                    .with("{} low", Cell::number(gain.low))
+                    .with("{} high", Cell::number(gain.high))
             });
             let row = [
                 Cell::label(name),
@@ -83,7 +92,7 @@ impl Findings {
                 amount(*solved),
                 if found.target == Target::Coverage { Cell::default() } else { amount(*score) },
                 percentage(percent),
-                Cell::figure(interval(*percent)),
+                Cell::interval(interval(*percent), *percent, ["% low", "% high"]),
                 gain.unwrap_or_default(),
                 Cell::number(*par10),
             ];

@@ -55,6 +55,9 @@ pub struct Findings {
     /// The methods and the yardsticks.
     #[serde(flatten)]
     pub evaluation: Evaluation,
+    /// Wrong claims in the results, which open the document.
+    #[serde(skip)]
+    pub contradictions: Vec<bdl_runs::Contradiction>,
     /// What each planner adds on the tested tasks.
     pub planners: Vec<Contribution>,
     /// Row by row.
@@ -91,6 +94,7 @@ pub fn evaluate(study: &Study, protocol: &Protocol, observer: &dyn Observer) -> 
     Ok(Findings {
         protocol: description,
         evaluation: trial.evaluate(&recipes)?,
+        contradictions: data.results().contradictions(),
         planners: contributions(data, &trial.tested(), goal.target),
         grid: cells.iter().map(|cell| trial.performance(cell)).try_collect()?,
         smallest_set: protocol.smallest_set.then(|| smallest_set(data, &study.train)),
