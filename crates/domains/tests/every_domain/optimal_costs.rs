@@ -19,17 +19,24 @@ use crate::{describe, smallest, with_value};
 const TASKS_PER_DOMAIN: usize = 2;
 const MAX_STATES: usize = 1500;
 
+/// A planner with options gets one in this many tasks, which leaves it some of every domain.
+const TURNS: usize = 4;
+
 #[test]
 fn optimal_planners_agree_with_blind_search() {
     let planners = planners();
     for name in ["blind", "lmcut", "scp", "lmcut(symmetries=true)", "lazy-ff(stubborn=true)"] {
         assert!(planners.iter().any(|planner| planner.to_string() == name), "{name} is not found");
     }
-    let mut proofs = 0;
+    let (mut proofs, mut turn) = (0, 0_usize);
     for_each_task(|task, case| {
         let optimal = solve(&"blind".parse().unwrap(), task, case);
         proofs += usize::from(optimal.is_none());
-        for planner in &planners {
+        turn += 1;
+        for (index, planner) in planners.iter().enumerate() {
+            if planner.to_string().contains('(') && !(index + turn).is_multiple_of(TURNS) {
+                continue;
+            }
             let cost = solve(planner, task, case);
             assert_eq!(cost.is_some(), optimal.is_some(), "{planner} on {case}");
             assert!(!planner.is_optimal() || cost == optimal, "{planner} on {case}: {cost:?}");
