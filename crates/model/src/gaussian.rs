@@ -52,7 +52,7 @@ impl Gaussian {
             column *= factor.precision.sqrt();
         }
         let mut precision = &weighted * weighted.transpose();
-        let ridge = 1.0 + precision.trace() * 1e-13;
+        let ridge = 1.0 + precision.trace() * size as f64 * f64::EPSILON;
         precision.set_diagonal(&precision.diagonal().add_scalar(ridge));
         let cholesky = precision.cholesky().expect("a ridge makes a Gram matrix positive definite");
         let mut root = DMatrix::from_diagonal(&unit);

@@ -8,12 +8,16 @@
 //! where there are only bounds, and it yields for each measurement what the others predict of it,
 //! so the noise is learned from errors that the trend had no chance to absorb.
 
+mod covariance;
 mod gaussian;
+mod measurement;
 mod noise;
 mod normal;
 mod regression;
 
+pub use covariance::Covariance;
 pub use gaussian::{Gaussian, dot};
+pub use measurement::Measurement;
 pub use noise::Shape;
-pub use normal::Normal;
-pub use regression::{Fit, Measurement, NoisePrior, Point, Weight, fit};
+pub use normal::{Normal, TINY};
+pub use regression::{Fit, NoisePrior, Point, Weight, fit};

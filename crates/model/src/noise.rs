@@ -1,30 +1,29 @@
 //! The shape of the noise, and what one measurement says under it.
 
+use statrs::{
+    distribution::ContinuousCDF,
+    statistics::{Max, Min},
+};
+
 use crate::{
     Measurement, Normal,
     normal::{ln_density, lower_tail},
 };
 
-/// Search is sometimes lucky, more often unlucky, and now and then lost. A mixture of normal
-/// distributions can say so, and still has all its integrals in closed form.
-const COMPONENTS: [Normal; 4] =
-    [Normal::new(0.0, 1.0), Normal::new(-1.0, 2.0), Normal::new(1.5, 2.0), Normal::new(4.0, 5.0)];
-
-/// The shares that are expected of the components before any data.
-const USUAL_SHARES: Shares = [0.6, 0.1, 0.25, 0.05];
-
-/// The usual shares weigh as much as so many measurements.
-const USUAL_SHARES_WEIGHT: f64 = 20.0;
-
-pub(crate) type Shares = [f64; COMPONENTS.len()];
-
-/// The distribution of the noise at scale 1.
+/// The distribution of the noise at scale 1: standard normal, but for some outliers.
+///
+/// Search is now and then very lucky, or lost. A mixture of two normal distributions can say so,
+/// and still has all its integrals in closed form.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
-    shares: Shares,
+    /// The share of the values that are outliers.
+    pub outliers: f64,
+    /// Their standard deviation.
+    pub width: f64,
 }
 
 /// The log-likelihood of one measurement, as a function of what is believed of its trend.
+#[derive(Default)]
 pub(crate) struct Evidence {
     /// The derivative by the trend's mean.
     pub slope: f64,
@@ -32,74 +31,73 @@ pub(crate) struct Evidence {
     pub curvature: f64,
     /// The derivative by the logarithm of the noise's scale.
     pub scale_slope: f64,
-    /// The chance that each component made the measurement.
-    pub shares: Shares,
+    pub chance_outlier: f64,
 }
 
 impl Shape {
-    pub(crate) const NORMAL: Self = Self { shares: [1.0, 0.0, 0.0, 0.0] };
-    pub(crate) const USUAL: Self = Self { shares: USUAL_SHARES };
+    /// Without outliers.
+    pub const NORMAL: Self = Self { outliers: 0.0, width: 1.0 };
 
     /// The value that the noise stays under with this chance.
     pub fn quantile(&self, chance: f64) -> f64 {
-        let (mut low, mut high) = (-32.0, 32.0);
-        while high - low > 1e-4 {
-            let middle = 0.5 * (low + high);
-            let below: f64 =
-                self.components().map(|(_, share, part)| share * part.chance_below(middle)).sum();
-            *(if below < chance { &mut low } else { &mut high }) = middle;
-        }
-        0.5 * (low + high)
+        self.inverse_cdf(chance)
     }
 
-    /// The normal distribution with the same median and the same distance between the outer deciles.
-    pub fn approximation(&self) -> Normal {
-        let deciles = |shape: &Self| shape.quantile(0.9) - shape.quantile(0.1);
-        Normal::new(self.quantile(0.5), deciles(self) / deciles(&Self::NORMAL))
-    }
-
-    /// The shape after so many measurements were put down to each component.
-    pub(crate) fn learned(counts: Shares) -> Self {
-        let total = counts.iter().sum::<f64>() + USUAL_SHARES_WEIGHT;
-        let share = |k: usize| (counts[k] + USUAL_SHARES_WEIGHT * USUAL_SHARES[k]) / total;
-        Self { shares: std::array::from_fn(share) }
+    /// The chance that `trend` plus noise of this `scale` is under `bound`.
+    pub fn chance_below(&self, bound: f64, trend: Normal, scale: f64) -> f64 {
+        let chance = |(share, width): (f64, f64)| {
+            share
+                * Normal::new(trend.mean, trend.deviation.hypot(scale * width)).chance_below(bound)
+        };
+        self.components().map(chance).iter().sum()
     }
 
     /// What `measurement` says, if the trend is believed to be `trend` and the noise has `scale`.
     pub(crate) fn evidence(&self, measurement: Measurement, trend: Normal, scale: f64) -> Evidence {
-        let mut ln_chances = [f64::NEG_INFINITY; COMPONENTS.len()];
-        let mut derivatives = [(0.0, 0.0); COMPONENTS.len()];
-        for (k, _, part) in self.components() {
-            let mean = trend.mean + scale * part.mean;
-            let variance = trend.deviation.powi(2) + (scale * part.deviation).powi(2);
-            (ln_chances[k], derivatives[k]) = ln_likelihood(measurement, mean, variance);
-        }
-        let likeliest = ln_chances.into_iter().fold(f64::NEG_INFINITY, f64::max);
-        let mut shares: Shares =
-            std::array::from_fn(|k| self.shares[k] * (ln_chances[k] - likeliest).exp());
-        let total: f64 = shares.iter().sum();
-        shares = shares.map(|share| share / total);
-
-        let (mut slope, mut squared_slope, mut curvature, mut scale_slope) = (0.0, 0.0, 0.0, 0.0);
-        for (k, _, part) in self.components() {
-            let (first, second) = derivatives[k];
-            slope += shares[k] * first;
-            squared_slope += shares[k] * first * first;
-            curvature += shares[k] * second;
-            scale_slope += shares[k]
-                * (first * scale * part.mean
-                    + (first * first - second) * (scale * part.deviation).powi(2));
+        let [usual, outlier] = self.components().map(|(share, width)| {
+            let noise = (scale * width).powi(2);
+            let variance = trend.deviation.powi(2) + noise;
+            let (ln_chance, derivatives) = ln_likelihood(measurement, trend.mean, variance);
+            (share.ln() + ln_chance, derivatives, noise)
+        });
+        let chance_outlier = 1.0 / (1.0 + (usual.0 - outlier.0).exp());
+        let (mut evidence, mut squared_slope) =
+            (Evidence { chance_outlier, ..Evidence::default() }, 0.0);
+        for (chance, (_, (first, second), noise)) in
+            [(1.0 - chance_outlier, usual), (chance_outlier, outlier)]
+        {
+            evidence.slope += chance * first;
+            squared_slope += chance * first * first;
+            evidence.curvature += chance * second;
+            evidence.scale_slope += chance * (first * first - second) * noise;
         }
         // Where the components disagree the likelihood is convex, which no Gaussian can follow.
-        let disagreement = squared_slope - slope * slope;
-        let curvature = (curvature - disagreement).max(0.2 * curvature);
-        Evidence { slope, curvature, scale_slope, shares }
+        let disagreement = squared_slope - evidence.slope.powi(2);
+        evidence.curvature -= disagreement.min(0.5 * evidence.curvature);
+        evidence
     }
 
-    fn components(&self) -> impl Iterator<Item = (usize, f64, Normal)> {
-        (0..COMPONENTS.len())
-            .filter(|&k| self.shares[k] > 0.0)
-            .map(|k| (k, self.shares[k], COMPONENTS[k]))
+    /// The share and the deviation of each.
+    fn components(&self) -> [(f64, f64); 2] {
+        [(1.0 - self.outliers, 1.0), (self.outliers, self.width)]
+    }
+}
+
+impl ContinuousCDF<f64, f64> for Shape {
+    fn cdf(&self, value: f64) -> f64 {
+        self.chance_below(value, Normal::new(0.0, 0.0), 1.0)
+    }
+}
+
+impl Min<f64> for Shape {
+    fn min(&self) -> f64 {
+        f64::NEG_INFINITY
+    }
+}
+
+impl Max<f64> for Shape {
+    fn max(&self) -> f64 {
+        f64::INFINITY
     }
 }
 

@@ -4,6 +4,9 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use statrs::function::erf::erfc;
 
+/// Keeps what must be positive clear of zero.
+pub const TINY: f64 = 1e-9;
+
 /// A normal distribution.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Normal {
@@ -57,14 +60,12 @@ pub(crate) struct Tail {
 }
 
 pub(crate) fn lower_tail(end: f64) -> Tail {
-    if end > 7.0 {
-        Tail { ln_chance: 0.0, hazard: 0.0 }
-    } else if end > -20.0 {
+    if end > -20.0 {
         let chance = cumulative(end);
         Tail { ln_chance: chance.ln(), hazard: density(end) / chance }
     } else {
         // The chance would soon underflow, and this series is exact to seven digits.
-        let hazard = -end - 1.0 / end + 2.0 / end.powi(3);
+        let hazard = -end - 1.0 / end + 2.0 / (end * end * end);
         Tail { ln_chance: ln_density(end) - hazard.ln(), hazard }
     }
 }

@@ -5,9 +5,7 @@ use std::ops::RangeInclusive;
 use nalgebra::DMatrix;
 
 use crate::{
-    Gaussian, Normal, Shape, dot,
-    gaussian::Factor,
-    noise::{Evidence, Shares},
+    Gaussian, Measurement, Normal, Shape, dot, gaussian::Factor, noise::Evidence, normal::TINY,
 };
 
 /// The beliefs move little after so many rounds. A fixed count keeps the cost foreseeable.
@@ -16,54 +14,31 @@ const ROUNDS: usize = 16;
 /// All factors are updated at once, so each goes only part of the way, or they would overshoot.
 const STEP: f64 = 0.7;
 
-/// The deviation that a family's prior states weighs as much as so many well-measured weights.
-const FAMILY_PRIOR_WEIGHT: f64 = 10.0;
+/// Each measurement holds the noise's scale where it is with this precision, so that a step stays
+/// short where bounds say next to nothing.
+const DAMPING: f64 = 0.05;
 
-/// Fits trend and noise to the points, which may be none.
-///
-/// `prior` gives the prior of each trend weight. It is called with the latest weights, at first
-/// with none, so that the expected curvature can follow the slope that the data show.
-pub fn fit(points: &[Point], prior: impl Fn(&[f64]) -> Vec<Weight>, noise: &NoisePrior) -> Fit {
-    let mut weights = prior(&[]);
-    let features = DMatrix::from_fn(weights.len(), points.len(), |row, at| points[at].trend[row]);
+/// What is stated of a family's deviation, and of the share of outliers, weighs as much as so many
+/// measurements of it.
+const PRIOR_WEIGHT: f64 = 10.0;
+
+/// Fits trend and noise to the points, which may be none. `prior` has an entry for each trend weight.
+pub fn fit(points: &[Point], prior: &[Weight], noise: &NoisePrior) -> Fit {
+    let features = DMatrix::from_fn(prior.len(), points.len(), |row, at| points[at].trend[row]);
     let mut sites: Vec<Vec<Factor>> = points.iter().map(Point::first_guess).collect();
     let mut families = Families::default();
     let mut fit = Fit {
-        trend: Gaussian::posterior(&families.apply(&weights), &features, &products(&sites)),
+        trend: Gaussian::posterior(&families.apply(prior), &features, &products(&sites)),
         noise: Gaussian::posterior(&noise.weights, &DMatrix::zeros(noise.weights.len(), 0), &[]),
-        shape: if noise.skewed { Shape::USUAL } else { Shape::NORMAL },
+        shape: noise.shape,
         prior: noise.clone(),
     };
     for _ in 0..ROUNDS {
         fit.revise(points, &features, &mut sites);
-        families.learn(&weights, &fit.trend);
-        weights = prior(fit.trend.mean());
-        fit.trend = Gaussian::posterior(&families.apply(&weights), &features, &products(&sites));
+        families.learn(prior, &fit.trend);
+        fit.trend = Gaussian::posterior(&families.apply(prior), &features, &products(&sites));
     }
     fit
-}
-
-/// What was seen of a value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Measurement {
-    /// The value itself.
-    Exactly(f64),
-    /// Only that it is greater than this.
-    Above(f64),
-    /// Only that it is less than this.
-    Below(f64),
-}
-
-impl Measurement {
-    /// The same measurement of a value that is lower by `offset`.
-    #[must_use]
-    pub fn less(self, offset: f64) -> Self {
-        match self {
-            Self::Exactly(value) => Self::Exactly(value - offset),
-            Self::Above(bound) => Self::Above(bound - offset),
-            Self::Below(bound) => Self::Below(bound - offset),
-        }
-    }
 }
 
 /// A place where measurements were made.
@@ -97,34 +72,23 @@ impl Weight {
 /// What is believed of the noise before any data.
 #[derive(Clone, Debug)]
 pub struct NoisePrior {
-    /// One for each noise feature, then one for the trend's level if there is a range for it.
+    /// One for each noise feature.
     pub weights: Vec<Normal>,
-    /// The noise may change with the trend while that is in this range. The feature is zero at the
-    /// range's middle.
-    pub level: Option<RangeInclusive<f64>>,
     /// The noise's scale stays in this positive range.
     pub scale: RangeInclusive<f64>,
-    /// Whether to learn a skewed, heavy-tailed shape. Otherwise the noise is normal.
-    pub skewed: bool,
+    /// The distribution at scale 1. The data revise its share of outliers.
+    pub shape: Shape,
 }
 
 impl NoisePrior {
-    /// Normal noise of a known scale, whose logarithm is each point's only noise feature.
-    pub fn known() -> Self {
-        let weights = vec![Normal::new(1.0, 1e-9)];
-        Self { weights, level: None, scale: f64::MIN_POSITIVE..=f64::MAX, skewed: false }
+    /// Noise of a known scale, whose logarithm is each point's only noise feature.
+    pub fn known(shape: Shape) -> Self {
+        Self { weights: vec![Normal::new(1.0, TINY)], scale: f64::MIN_POSITIVE..=f64::MAX, shape }
     }
 
-    /// A point's noise features, with the one for the level of its trend.
-    pub fn features(&self, own: &[f64], trend: f64) -> Vec<f64> {
-        own.iter().copied().chain(self.level_feature(trend)).collect()
-    }
-
-    /// The feature for the level of the trend, if there is one.
-    #[inline]
-    pub fn level_feature(&self, trend: f64) -> Option<f64> {
-        let (&low, &high) = self.level.as_ref().map(|range| (range.start(), range.end()))?;
-        Some(trend.clamp(low, high) - 0.5 * (low + high))
+    /// Normal noise of one scale, which is about `scale`. Each point's only noise feature is 1.
+    pub fn constant(scale: f64) -> Self {
+        Self { weights: vec![Normal::new(scale.ln(), 1.0)], ..Self::known(Shape::NORMAL) }
     }
 
     /// The scale for a value of the noise's linear function.
@@ -139,7 +103,7 @@ impl NoisePrior {
 pub struct Fit {
     /// The weights of the trend features.
     pub trend: Gaussian,
-    /// The weights of [`NoisePrior::features`].
+    /// The weights of the noise features.
     pub noise: Gaussian,
     /// The noise's distribution at scale 1.
     pub shape: Shape,
@@ -148,9 +112,9 @@ pub struct Fit {
 }
 
 impl Fit {
-    /// The noise's scale at a point with these noise features and this value of the trend.
-    pub fn scale(&self, features: &[f64], trend: f64) -> f64 {
-        self.prior.scale_at(dot(self.noise.mean(), &self.prior.features(features, trend)))
+    /// The noise's scale at a point with these noise features.
+    pub fn scale(&self, features: &[f64]) -> f64 {
+        self.prior.scale_at(dot(self.noise.mean(), features))
     }
 
     /// Sets each measurement against what the others predict of it. That renews its Gaussian
@@ -159,11 +123,10 @@ impl Fit {
         let (means, variances) = (self.trend.means(features), self.trend.variances(features));
         let mut noise_features = DMatrix::zeros(self.prior.weights.len(), points.len());
         let mut noise_factors = vec![Factor::default(); points.len()];
-        let mut counts = Shares::default();
+        let (mut outliers, mut count) = (PRIOR_WEIGHT * self.prior.shape.outliers, PRIOR_WEIGHT);
         for (at, point) in points.iter().enumerate() {
-            let own = self.prior.features(&point.noise, means[at]);
-            noise_features.column_mut(at).copy_from_slice(&own);
-            let ln_scale = dot(self.noise.mean(), &own);
+            noise_features.column_mut(at).copy_from_slice(&point.noise);
+            let ln_scale = dot(self.noise.mean(), &point.noise);
             let scale = self.prior.scale_at(ln_scale);
             for (&measurement, site) in point.measurements.iter().zip(&mut sites[at]) {
                 let others = without(*site, means[at], variances[at]);
@@ -171,23 +134,21 @@ impl Fit {
                 *site = site.times(*site, -STEP).times(stand_in(&evidence, others), STEP);
                 let reading = scale_reading(&evidence, scale, ln_scale);
                 noise_factors[at] = noise_factors[at].times(reading, 1.0);
-                counts.iter_mut().zip(evidence.shares).for_each(|(count, share)| *count += share);
+                (outliers, count) = (outliers + evidence.chance_outlier, count + 1.0);
             }
         }
         self.noise = Gaussian::posterior(&self.prior.weights, &noise_features, &noise_factors);
-        if self.prior.skewed {
-            self.shape = Shape::learned(counts);
-        }
+        self.shape.outliers = outliers / count;
     }
 }
 
 impl Point {
-    /// Sites to start from: a bound is read as a vague value a little beyond it.
+    /// Sites to start from: a bound is read as a value a little beyond it.
     fn first_guess(&self) -> Vec<Factor> {
         let guess = |measurement: &Measurement| match *measurement {
-            Measurement::Exactly(value) => Factor::reading(value, 2.0),
-            Measurement::Above(bound) => Factor::reading(bound + 1.0, 0.1),
-            Measurement::Below(bound) => Factor::reading(bound - 1.0, 0.1),
+            Measurement::Exactly(value) => Factor::reading(value, 1.0),
+            Measurement::Above(bound) => Factor::reading(bound + 1.0, 1.0),
+            Measurement::Below(bound) => Factor::reading(bound - 1.0, 1.0),
         };
         self.measurements.iter().map(guess).collect()
     }
@@ -201,14 +162,14 @@ fn products(sites: &[Vec<Factor>]) -> Vec<Factor> {
 
 /// The belief about the trend at a point, with one site divided out.
 fn without(site: Factor, mean: f64, variance: f64) -> Normal {
-    let kept = (1.0 - site.precision * variance).max(1e-9);
+    let kept = (1.0 - site.precision * variance).max(TINY);
     Normal::new((mean - site.shift * variance) / kept, (variance / kept).sqrt())
 }
 
 /// The Gaussian factor that moves the belief `others` just as the evidence does.
 fn stand_in(evidence: &Evidence, others: Normal) -> Factor {
     let variance = others.deviation.powi(2);
-    let precision = evidence.curvature / (1.0 - evidence.curvature * variance).max(1e-9);
+    let precision = evidence.curvature / (1.0 - evidence.curvature * variance).max(TINY);
     let shift = precision * others.mean + evidence.slope * (1.0 + precision * variance);
     Factor { precision, shift }
 }
@@ -218,9 +179,9 @@ fn scale_reading(evidence: &Evidence, scale: f64, ln_scale: f64) -> Factor {
     // Half expected and half observed information: the first is near zero where the trend is
     // unsure, and the second keeps an outlier from throwing the step.
     let noise_share = evidence.curvature * scale * scale;
-    let precision = noise_share.powi(2) + 0.5 * evidence.scale_slope.powi(2) + 0.05;
+    let precision = noise_share.powi(2) + 0.5 * evidence.scale_slope.powi(2) + DAMPING;
     // Beyond the scale's range, the likelihood no longer improves.
-    let clamped = (scale.ln() - ln_scale) * evidence.scale_slope < -1e-9;
+    let clamped = (scale.ln() - ln_scale) * evidence.scale_slope < -TINY;
     let slope = if clamped { 0.0 } else { evidence.scale_slope };
     Factor { precision, shift: precision * ln_scale + slope }
 }
@@ -244,7 +205,7 @@ impl Families {
     /// MacKay's update: the weights' squared size, over the number of them that the data determine.
     fn learn(&mut self, weights: &[Weight], trend: &Gaussian) {
         let count = weights.iter().filter_map(|weight| weight.family).max().map_or(0, |n| n + 1);
-        let mut sums = vec![(FAMILY_PRIOR_WEIGHT, FAMILY_PRIOR_WEIGHT); count];
+        let mut sums = vec![(PRIOR_WEIGHT, PRIOR_WEIGHT); count];
         for (index, weight) in weights.iter().enumerate() {
             let Some(family) = weight.family else { continue };
             let variance = weight.prior.deviation.powi(2);

@@ -2,20 +2,14 @@
 
 use std::hash::BuildHasher;
 
-use bdl_scaling::{Estimate, PerRole};
+use bdl_forecast::TaskForecast;
 use bdl_spec::{Configuration, Parameters};
 use rustc_hash::FxBuildHasher;
 
-/// The selector's program grows with the candidates, and gains nothing from more than these.
-pub(crate) const MOST_CANDIDATES: usize = 200;
+/// Two sequences repeat each other if each lacks at most one in so many of the other's relevant tasks.
+const LACKING_ONE_IN: usize = 5;
 
-/// Up to so many candidates, even a sequence that resembles a better one is offered.
-pub(crate) const FEWEST_CANDIDATES: usize = 50;
-
-/// A task tells something about its sequence from this share of the floor up to the cut-off.
-pub(crate) const RELEVANT_FROM: f64 = 0.4;
-
-/// A sequence that the selector may take a range from.
+/// A sequence that the selector may take tasks from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     /// The bases, slopes and choices that make it.
@@ -24,21 +18,11 @@ pub struct Candidate {
     /// observed. Either is hopeful, since the sequence was chosen for it.
     pub penalty: f64,
     /// Its tasks. Their estimated times and efforts never fall.
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<TaskForecast>,
 }
 
-/// One task of a sequence, with forecasts.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Task {
-    /// What the generator receives.
-    pub parameters: Parameters,
-    /// What each role is expected to need.
-    pub estimates: PerRole<Estimate>,
-    /// The chance that the task cannot be generated, has no plan or crashes the state of the art.
-    pub chance_failed: f64,
-}
-
-/// The tasks of a sequence, and those of them that tell something about it, as hashes.
+/// The tasks of a sequence, and those of them that tell something about it, as hashes. A task
+/// is relevant from half the floor up to the cut-off.
 #[derive(Clone, Debug)]
 pub(crate) struct Footprint {
     all: Vec<u64>,
@@ -54,7 +38,6 @@ impl Footprint {
         Self { relevant: if relevant.is_empty() { all.clone() } else { relevant }, all }
     }
 
-    /// Whether each sequence has at least four fifths of the other's relevant tasks.
     pub(crate) fn is_redundant_with(&self, other: &Self) -> bool {
         self.covers(other) && other.covers(self)
     }
@@ -65,7 +48,7 @@ impl Footprint {
 
     fn covers(&self, other: &Self) -> bool {
         let mut lacking = other.relevant.iter().filter(|task| !self.all.contains(task));
-        lacking.nth(other.relevant.len() / 5).is_none()
+        lacking.nth(other.relevant.len() / LACKING_ONE_IN).is_none()
     }
 }
 

@@ -6,7 +6,7 @@ use bdl_scaling::{PerRole, Role};
 use bdl_spec::Parameters;
 use rand::RngExt;
 
-use crate::{Probe, Random};
+use crate::{Probe, space::Random};
 
 /// Probes use generator seeds below this. A set takes higher ones, so tuning never saw its tasks.
 pub const TUNING_SEEDS: u64 = 1_000_000;

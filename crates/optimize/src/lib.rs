@@ -5,25 +5,25 @@
 //! give the same answers on any number of threads. So local workers, a cluster, recorded runs and a
 //! simulator all drive the same code, and a build resumes by making its calls again.
 //!
-//! The default method models single tasks, with the [`Forecaster`], and searches for sequences on
-//! that model, where a trial is free. `docs/concepts/designer.md` describes it.
+//! The default method models single tasks, with `bdl-forecast`, and searches for sequences on that
+//! model, where a trial is free.
 
 mod candidate;
-mod forecast;
 mod guided;
-mod information;
 mod ledger;
 mod optimizer;
 mod probe;
 mod published;
+mod settings;
 mod space;
+mod strategy;
+mod tuning;
 
-pub use candidate::{Candidate, Task};
-pub use forecast::Forecaster;
+pub use bdl_forecast::Ending;
+pub use candidate::Candidate;
 pub use ledger::TUNING_SEEDS;
-pub use optimizer::{Goal, Method, Optimizer, Settings};
-pub use probe::{Ending, Observation, Probe};
+pub use optimizer::Optimizer;
+pub use probe::{Observation, Probe};
+pub use settings::{Goal, Method, Settings};
 pub use space::NoSequence;
-
-/// The one source of chance. Its stream is the same on every platform.
-type Random = rand_chacha::ChaCha8Rng;
+pub use tuning::Tuning;

@@ -1,13 +1,17 @@
 //! The ask-and-tell interface that both methods stand behind.
 
-use bdl_scaling::{Role, TimeScale};
-use bdl_spec::{Configuration, Parameters, Spec, Track};
+use bdl_forecast::{Ending, Priors};
+use bdl_scaling::Role;
+use bdl_spec::{Configuration, Parameters, Spec};
 use rand::SeedableRng;
-use serde::{Deserialize, Serialize};
 
 use crate::{
-    Candidate, Ending, NoSequence, Observation, Probe, Random, guided::Guided, ledger::Ledger,
-    published::Published, space::Space,
+    Candidate, Goal, Method, NoSequence, Observation, Probe, Settings, Tuning,
+    guided::Guided,
+    ledger::Ledger,
+    published::Published,
+    space::{Random, Space},
+    strategy::Strategy,
 };
 
 /// Finds sequences on which the planners' times grow smoothly, within a budget of planner time.
@@ -19,64 +23,24 @@ pub struct Optimizer {
     strategy: Box<dyn Strategy>,
 }
 
-/// What an [`Optimizer`] is to do.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    /// The track, which a spec's restrictions may depend on.
-    pub track: Track,
-    /// The time limit, and all thresholds that follow from it.
-    pub scale: TimeScale,
-    /// The memory limit in bytes.
-    pub memory_limit: u64,
-    /// The number of tasks in a sequence, at least 1.
-    pub length: usize,
-    /// Fixes every random choice.
-    pub seed: u64,
-    /// The planner seconds that tuning may spend.
-    pub budget: f64,
-    /// How to tune.
-    pub method: Method,
-}
-
-/// A way to tune.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Method {
-    /// Learn a model of single tasks from the most telling runs, and search on the model.
-    #[default]
-    Model,
-    /// Autoscale's: run whole sequences that a black-box optimiser proposes.
-    Published,
-}
-
-/// What probes are to find out about sequences that were chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// Whether they are as smooth as they seem. Probes are short, as in tuning.
-    Smoothness,
-    /// Where they stop being solvable. Probes have the full time limit, and tuning is over for good.
-    Frontier,
-}
-
-/// What a [`Method`] has to do. The methods of [`Optimizer`] say what each call means.
-pub(crate) trait Strategy: Send {
-    /// The next probe, which the caller would like to be followed by `more` others.
-    fn ask(&mut self, ledger: &mut Ledger, more: usize) -> Option<Probe>;
-    fn tell(&mut self, probe: &Probe, ending: Ending);
-    fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending);
-    fn consider(&mut self, configuration: Configuration);
-    fn aim_at(&mut self, chosen: &[Vec<Parameters>], goal: Goal);
-    fn candidates(&mut self) -> Vec<Candidate>;
-}
-
 impl Optimizer {
     /// An optimiser that knows no run yet.
     pub fn new(spec: &Spec, settings: Settings) -> Result<Self, NoSequence> {
+        Self::with(spec, settings, Priors::default(), Tuning::default())
+    }
+
+    /// As [`Optimizer::new`], with other constants.
+    pub fn with(
+        spec: &Spec,
+        settings: Settings,
+        priors: Priors,
+        tuning: Tuning,
+    ) -> Result<Self, NoSequence> {
         let mut random = Random::seed_from_u64(settings.seed);
         let space = Space::new(spec, settings.track, settings.length, &mut random)?;
         let ledger = Ledger::new(settings.budget, Random::from_rng(&mut random));
         let strategy: Box<dyn Strategy> = match settings.method {
-            Method::Model => Box::new(Guided::new(space, settings, random)),
+            Method::Model => Box::new(Guided::new(space, settings, priors, tuning, random)),
             Method::Published => Box::new(Published::new(space, settings.scale, random)),
         };
         Ok(Self { ledger, strategy })
@@ -122,7 +86,7 @@ impl Optimizer {
     }
 
     /// The sequences to select from. First come those that do not repeat one another, best first.
-    /// Others follow where the selector might otherwise lack a choice value, a quota or a slope.
+    /// Others follow where the selector might otherwise lack a length or a quota.
     /// Probes at the frontier change only the estimates.
     pub fn candidates(&mut self) -> Vec<Candidate> {
         self.strategy.candidates()

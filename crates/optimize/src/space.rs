@@ -3,16 +3,17 @@
 use std::{fmt, ops::RangeInclusive};
 
 use bdl_spec::{Configuration, Parameters, Range, Setting, Slopes, Spec, Track};
-use rand::RngExt;
+use rand::{RngExt, seq::IndexedRandom};
 use rand_distr::StandardNormal;
 
-use crate::Random;
+/// The one source of chance. Its stream is the same on every platform.
+pub(crate) type Random = rand_chacha::ChaCha8Rng;
 
 /// So many sequences show which values the parameters take, and start the search.
 const EXAMPLES: usize = 48;
 
-/// The search for examples ends after so many draws, however few the spec has allowed.
-const MOST_DRAWS: usize = 5000;
+/// A search for sequences ends after so many draws, however few the spec has allowed.
+pub(crate) const MOST_DRAWS: usize = 5000;
 
 /// The error that a spec's rules leave no sequence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,31 +99,24 @@ impl Space {
         configuration
     }
 
-    /// A configuration near `parent`, which may take some settings from `mate`.
-    pub(crate) fn vary(
-        &self,
-        parent: &Configuration,
-        mate: &Configuration,
-        random: &mut Random,
-    ) -> Configuration {
+    /// A configuration near `parent`.
+    pub(crate) fn vary(&self, parent: &Configuration, random: &mut Random) -> Configuration {
         let mut child = parent.clone();
         loop {
-            let at = random.random_range(0..child.0.len());
             // Small and large changes are both needed all along, so the size is drawn anew.
-            let change = random.sample::<f64, _>(StandardNormal) * random.random_range(0.1..1.0);
+            let change = random.sample::<f64, _>(StandardNormal) * random.random::<f64>();
+            let at = random.random_range(0..child.0.len());
             let mut lines = self.lines(&mut child);
             let line = random.random_range(0..lines.len());
-            match random.random_range(0..20) {
-                0..5 => lines[line].move_base(change),
-                5..10 => lines[line].scale_slope(change, random),
-                10..12 => lines[line].switch_slope(random),
-                12..14 => lines.iter_mut().for_each(|line| line.stretch(0.5 * change, random)),
-                14 => lines.iter_mut().for_each(|line| line.advance(4.0 * change)),
-                15 => lines.iter_mut().for_each(|line| *line.base = *line.bases.start()),
-                16 => child.0[at] = mate.0[at],
-                _ => child.0[at] = self.draw(random).0[at],
+            match MUTATIONS.choose(random).expect("there are some") {
+                Mutation::Base => lines[line].move_base(change),
+                Mutation::Slope => lines[line].scale_slope(change, random),
+                Mutation::AllSlopes => lines.iter_mut().for_each(|it| it.stretch(change, random)),
+                Mutation::Switch => lines[line].switch_slope(random),
+                Mutation::Redraw => child.0[at] = self.draw(random).0[at],
+                Mutation::Restart => return self.draw(random),
             }
-            if random.random_bool(0.55) {
+            if random.random() {
                 return child;
             }
         }
@@ -135,6 +129,25 @@ impl Space {
     }
 }
 
+/// A way to change a configuration.
+enum Mutation {
+    Base,
+    Slope,
+    AllSlopes,
+    /// Turns a slope off, or draws a new one.
+    Switch,
+    /// Draws one attribute anew.
+    Redraw,
+    /// Draws all of them anew.
+    Restart,
+}
+
+/// The small changes are twice as likely as the others.
+const MUTATIONS: &[Mutation] = {
+    use Mutation::{AllSlopes, Base, Redraw, Restart, Slope, Switch};
+    &[Base, Base, Slope, Slope, AllSlopes, Switch, Redraw, Restart]
+};
+
 fn base(setting: &Setting) -> Option<i64> {
     match *setting {
         Setting::Linear { base, .. } | Setting::Grid { base, .. } => Some(base),
@@ -142,13 +155,10 @@ fn base(setting: &Setting) -> Option<i64> {
     }
 }
 
-/// A slope from the range, evenly on a logarithmic scale from about 0.1.
+/// A slope from the range. Gentle ones are likelier, as a step matters more among them.
 fn draw_rise(slopes: &Slopes, random: &mut Random) -> i64 {
-    let (&low, &high) = (slopes.hundredths.start(), slopes.hundredths.end());
-    let offset = 10.0;
-    let ratio = (high as f64 + offset) / (low as f64 + offset);
-    let slope = (low as f64 + offset) * ratio.powf(random.random()) - offset;
-    (slope.round() as i64).clamp(low, high)
+    let highest = random.random_range(slopes.hundredths.clone());
+    random.random_range(*slopes.hundredths.start()..=highest)
 }
 
 /// The base and slope of a linear or grid attribute, with their ranges.
@@ -177,12 +187,7 @@ impl<'a> Line<'a> {
 
     fn move_base(&mut self, change: f64) {
         let width = *self.bases.end() as f64 - *self.bases.start() as f64;
-        self.add_to_base(0.5 * change.signum() + 0.3 * change * width);
-    }
-
-    /// Starts so many steps further along the same line.
-    fn advance(&mut self, steps: f64) {
-        self.add_to_base(steps * *self.slope as f64 / 100.0);
+        self.add_to_base(0.5 * (change.signum() + change * width));
     }
 
     fn scale_slope(&mut self, change: f64, random: &mut Random) {

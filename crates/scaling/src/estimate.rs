@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use statrs::function::erf::erfc;
 
 /// A normal variable lies within so many deviations of its mean four times out of five.
-const INTERVAL_DEVIATIONS: f64 = 1.2816;
+pub const INTERVAL_DEVIATIONS: f64 = 1.2816;
 
 /// What a planner is expected to need for a task on a new seed. It is never a measurement.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,8 @@
 //! How far one planner's times on a sequence are from growing smoothly.
 
+/// The penalty and the published counts are made for sequences and sets of so many tasks.
+pub const USUAL_TASKS: usize = 30;
+
 /// Only so many times are judged: the shortest ones that reach the floor.
 pub const TIMES_JUDGED: usize = 5;
 

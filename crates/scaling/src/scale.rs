@@ -11,6 +11,9 @@ const TRIVIAL: f64 = 30.0;
 const FLOOR: f64 = 5.0;
 const GATES: [f64; 3] = [10.0, 60.0, 180.0];
 
+/// A set should end between this many time limits and the square of it, as published.
+pub const OUT_OF_REACH: f64 = 10.0;
+
 /// A time below this many start-ups says more about the start-up than about the task.
 const START_UPS_IGNORED: f64 = 3.0;
 
@@ -66,7 +69,7 @@ impl TimeScale {
     }
 
     /// The times within which the baseline must solve a sequence's first three tasks.
-    pub fn gates(&self) -> [f64; 3] {
+    pub fn gates(&self) -> [f64; GATES.len()] {
         GATES.map(|gate| self.scaled(gate) + self.start_up.baseline)
     }
 

@@ -6,6 +6,8 @@ use rand_distr::StandardNormal;
 
 use super::*;
 
+const HEAVY_TAILS: Shape = Shape { outliers: 0.25, width: 5.0 };
+
 /// Points on `1 + 2x` for `x` in -1..1, with the noise that `noise` makes of `x` and a standard
 /// normal draw, and seen only within `window`.
 fn line(window: RangeInclusive<f64>, noise: impl Fn(f64, f64) -> f64) -> Vec<Point> {
@@ -22,10 +24,10 @@ fn line(window: RangeInclusive<f64>, noise: impl Fn(f64, f64) -> f64) -> Vec<Poi
     (0..2000).map(point).collect()
 }
 
-fn fit_line(points: &[Point], skewed: bool) -> Fit {
+fn fit_line(points: &[Point], shape: Shape) -> Fit {
     let weights = vec![Normal::new(-1.0, 2.0), Normal::new(0.0, 1.0)];
-    let noise = NoisePrior { weights, level: None, scale: 0.01..=10.0, skewed };
-    fit(points, |_| vec![Weight::new(0.0, 10.0); 2], &noise)
+    let noise = NoisePrior { weights, scale: 0.01..=10.0, shape };
+    fit(points, &[Weight::new(0.0, 10.0); 2], &noise)
 }
 
 #[track_caller]
@@ -35,15 +37,15 @@ fn assert_near(found: f64, expected: f64, tolerance: f64) {
 
 #[test]
 fn bounds_on_both_sides_leave_the_line_unbiased() {
-    let fit = fit_line(&line(0.5..=1.5, |_, draw| 0.5 * draw), false);
+    let fit = fit_line(&line(0.5..=1.5, |_, draw| 0.5 * draw), Shape::NORMAL);
     assert_near(fit.trend.mean()[0], 1.0, 0.05);
     assert_near(fit.trend.mean()[1], 2.0, 0.15);
-    assert_near(fit.scale(&[1.0, 0.0], 1.0), 0.5, 0.05);
+    assert_near(fit.scale(&[1.0, 0.0]), 0.5, 0.05);
 }
 
 #[test]
 fn noise_that_varies_is_followed() {
-    let fit = fit_line(&line(-9.0..=3.0, |x, draw| (x - 1.5).exp() * draw), false);
+    let fit = fit_line(&line(-9.0..=3.0, |x, draw| (x - 1.5).exp() * draw), Shape::NORMAL);
     assert_near(fit.noise.mean()[0], -1.5, 0.1);
     assert_near(fit.noise.mean()[1], 1.0, 0.1);
 }
@@ -51,19 +53,16 @@ fn noise_that_varies_is_followed() {
 #[test]
 fn rare_disasters_change_the_shape_and_not_the_median() {
     let disasters = |_, draw: f64| if draw > 1.4 { 1.5 * draw } else { 0.2 * draw };
-    let fit = fit_line(&line(-9.0..=9.0, disasters), true);
-    let quantile = |chance| {
-        fit.trend.mean()[0] + fit.scale(&[1.0, 0.0], 1.0) * fit.shape.quantile(chance) - 1.0
-    };
-    assert_near(quantile(0.5), 0.0, 0.05);
-    assert!(quantile(0.97) > -2.0 * quantile(0.03));
+    let fit = fit_line(&line(-9.0..=9.0, disasters), HEAVY_TAILS);
+    assert_near(fit.trend.mean()[0], 1.0, 0.05);
+    assert!((0.08..0.2).contains(&fit.shape.outliers), "{:?}", fit.shape);
 }
 
 #[test]
 fn known_noise_gives_the_textbook_posterior() {
     let measurements = vec![Measurement::Exactly(1.0), Measurement::Exactly(5.0)];
     let point = Point { trend: vec![1.0], noise: vec![0.0], measurements };
-    let fit = fit(&[point], |_| vec![Weight::new(0.0, 1.0)], &NoisePrior::known());
+    let fit = fit(&[point], &[Weight::new(0.0, 1.0)], &NoisePrior::known(Shape::NORMAL));
     let belief = fit.trend.predict(&[1.0]);
     assert_near(belief.mean, 2.0, 1e-6);
     assert_near(belief.deviation.powi(2), 1.0 / 3.0, 1e-6);
@@ -73,7 +72,7 @@ fn known_noise_gives_the_textbook_posterior() {
 fn a_lone_bound_gives_the_moments_of_the_truncated_prior() {
     let measurements = vec![Measurement::Above(0.0)];
     let point = Point { trend: vec![1.0], noise: vec![-20.0], measurements };
-    let fit = fit(&[point], |_| vec![Weight::new(0.0, 1.0)], &NoisePrior::known());
+    let fit = fit(&[point], &[Weight::new(0.0, 1.0)], &NoisePrior::known(Shape::NORMAL));
     let belief = fit.trend.predict(&[1.0]);
     assert_near(belief.mean, 0.7979, 1e-3);
     assert_near(belief.deviation, 0.6028, 1e-3);
@@ -81,5 +80,5 @@ fn a_lone_bound_gives_the_moments_of_the_truncated_prior() {
 
 #[test]
 fn no_data_leave_the_prior() {
-    assert_eq!(fit_line(&[], true).trend.predict(&[1.0, 0.0]), Normal::new(0.0, 10.0));
+    assert_eq!(fit_line(&[], HEAVY_TAILS).trend.predict(&[1.0, 0.0]), Normal::new(0.0, 10.0));
 }

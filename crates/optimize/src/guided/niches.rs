@@ -1,113 +1,73 @@
-//! The last search keeps good sequences of every kind that the selector might need.
+//! The last search keeps good sequences of every kind that a set might need (MAP-Elites).
 
 use std::collections::BTreeMap;
 
 use bdl_scaling::Role;
-use bdl_spec::{Setting, Spec};
-use rand::{RngExt, seq::IteratorRandom};
+use rand::seq::IteratorRandom;
 
 use super::{
-    judge::Scored,
-    search::{Pool, Population},
+    scorer::{Model, Scored},
+    search::{Elite, Population},
 };
-use crate::{
-    Random,
-    candidate::{FEWEST_CANDIDATES, MOST_CANDIDATES, split_redundant},
-    space::Sequence,
-};
+use crate::space::{Random, Sequence};
 
-/// The sequences kept for their cost alone, and for each niche.
-const BEST: usize = 50;
-const PER_NICHE: usize = 4;
-
-/// A kind of sequence. A set needs ranges whose lengths add up, from trivial to out of reach.
+/// A kind of sequence. A set needs some whose lengths add up, and some for each quota.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Niche {
-    /// So many tasks are within the role's reach, in pairs. `None` if all are.
-    Length(Role, Option<usize>),
-    /// So many tasks are trivial, up to a dozen and in pairs.
-    Trivial(usize, Pace),
-    /// An attribute has this choice.
-    Choice(usize, usize, Pace),
-    /// The middle task within reach counts for this quota.
-    Quota(usize, Pace),
+struct Niche {
+    /// The state of the art, or the baseline if no task is out of the former's reach.
+    role: Role,
+    /// The pairs of tasks that are within its reach. `None` if all are.
+    length: Option<usize>,
+    /// A quota that the middle one of those counts toward.
+    quota: Option<usize>,
 }
 
-/// The tens of tasks that are within the reach of the state of the art. `None` if all are.
-type Pace = Option<usize>;
-
 pub(crate) struct Niches<'a> {
-    spec: &'a Spec,
-    best: Pool,
-    niches: BTreeMap<Niche, Pool>,
-    /// Every sequence offered, up to a number, for a space so small that most are redundant.
-    spare: Vec<Scored>,
+    model: &'a Model,
+    best: Elite,
+    niches: BTreeMap<Niche, Elite>,
 }
 
 impl<'a> Niches<'a> {
-    pub(crate) fn new(spec: &'a Spec) -> Self {
-        Self { spec, best: Pool::new(BEST), niches: BTreeMap::new(), spare: Vec::new() }
+    pub(crate) fn new(model: &'a Model) -> Self {
+        Self { model, best: Elite::distinct(model.tuning.population), niches: BTreeMap::new() }
     }
 
-    /// The best sequences and the leaders of the niches.
-    pub(crate) fn into_sequences(self) -> Vec<Sequence> {
-        let of_rank = |rank| self.niches.values().filter_map(move |pool| pool.members.get(rank));
-        let kept = self.best.members.iter().chain((0..PER_NICHE).flat_map(of_rank));
-        let (distinct, redundant) = split_redundant(kept, |it| &it.footprint);
-        let mut kept: Vec<&Scored> = distinct.into_iter().take(MOST_CANDIDATES).collect();
-        kept.extend(redundant.into_iter().take(MOST_CANDIDATES - kept.len()));
-
-        let mut spare: Vec<&Scored> = self.spare.iter().collect();
-        spare.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        for next in spare {
-            let is_known = |other: &&Scored| other.footprint.has_same_tasks(&next.footprint);
-            if kept.len() < FEWEST_CANDIDATES && !kept.iter().any(is_known) {
-                kept.push(next);
-            }
-        }
-        kept.into_iter().map(|it| it.sequence.clone()).collect()
+    /// The best sequences and those of all niches, some of them twice.
+    pub(crate) fn into_sequences(self) -> impl Iterator<Item = Sequence> {
+        [self.best].into_iter().chain(self.niches.into_values()).flat_map(Elite::into_sequences)
     }
 
-    fn niches_of(&self, scored: &Scored) -> Vec<Niche> {
-        let Scored { sequence, within_reach, trivial, .. } = scored;
-        let pace = within_reach.state_of_the_art.map(|count| count / 10);
-        let role = if pace.is_some() { Role::StateOfTheArt } else { Role::Baseline };
-        let mut niches = vec![
-            Niche::Length(role, within_reach[role].map(|count| count / 2)),
-            Niche::Trivial(trivial.div_ceil(2).min(6), pace),
-        ];
-        for (attribute, setting) in sequence.configuration.0.iter().enumerate() {
-            if let Setting::Choice(choice) = *setting {
-                niches.push(Niche::Choice(attribute, choice, pace));
-            }
-        }
-        let middle = &sequence.tasks[within_reach[role].unwrap_or(sequence.tasks.len()) / 2];
-        let counts = |&quota: &usize| self.spec.satisfies(quota, &sequence.configuration, middle);
-        niches
-            .extend((0..self.spec.quotas().len()).filter(counts).map(|it| Niche::Quota(it, pace)));
-        niches
+    fn niches_of(&self, Scored { sequence, within_reach, .. }: &Scored) -> Vec<Niche> {
+        let role = if within_reach.state_of_the_art.is_some() {
+            Role::StateOfTheArt
+        } else {
+            Role::Baseline
+        };
+        let (spec, length) = (&self.model.space.spec, within_reach[role].map(|count| count / 2));
+        let middle = &sequence.tasks[length.unwrap_or(sequence.tasks.len() / 2)];
+        let quotas = (0..spec.quotas().len())
+            .filter(|&it| spec.satisfies(it, &sequence.configuration, middle));
+        quotas.map(Some).chain([None]).map(|quota| Niche { role, length, quota }).collect()
     }
 }
 
 impl Population for Niches<'_> {
     fn offer(&mut self, new: &Scored) {
         self.best.offer(new);
+        let empty = || Elite::different(self.model.tuning.per_niche);
         for niche in self.niches_of(new) {
-            self.niches.entry(niche).or_insert_with(|| Pool::new(PER_NICHE)).offer(new);
-        }
-        if self.spare.len() < 10 * FEWEST_CANDIDATES {
-            self.spare.push(new.clone());
+            self.niches.entry(niche).or_insert_with(empty).offer(new);
         }
     }
 
     fn parent(&self, random: &mut Random) -> &Scored {
-        let niche = self.niches.values().choose(random).filter(|_| random.random_bool(0.75));
-        niche.unwrap_or(&self.best).parent(random)
+        self.niches.values().choose(random).expect("something was offered").parent(random)
     }
 
-    fn handicap(&self, new: &Scored) -> f64 {
+    fn lag(&self, new: &Scored) -> f64 {
         let behind = |niche| match self.niches.get(&niche) {
-            Some(pool) => new.cost - pool.members[0].cost,
+            Some(elite) => new.cost - elite.members[0].cost,
             None => f64::NEG_INFINITY,
         };
         self.niches_of(new).into_iter().map(behind).fold(f64::INFINITY, f64::min)

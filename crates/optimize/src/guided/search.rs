@@ -5,31 +5,11 @@ use rand::RngExt;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::judge::{Judge, Scored};
-use crate::{Random, space::Sequence};
-
-/// The children that are scored together, on all threads.
-const GENERATION: usize = 48;
-
-/// One child in so many owes nothing to the pool.
-const STRANGER_ONE_IN: u32 = 12;
-
-/// Children are first scored in one block of worlds, and one in so many goes on to the others.
-const FINALIST_ONE_IN: usize = 4;
-
-/// A pool of the best sequences, none of which repeats another.
-#[derive(Clone)]
-pub(crate) struct Pool {
-    /// Best first.
-    pub members: Vec<Scored>,
-    capacity: usize,
-}
-
-impl Pool {
-    pub(crate) fn new(capacity: usize) -> Self {
-        Self { members: Vec::new(), capacity }
-    }
-}
+use super::scorer::{Scored, Scorer};
+use crate::{
+    candidate::Footprint,
+    space::{Random, Sequence},
+};
 
 /// What the search breeds from, and keeps its finds in.
 pub(crate) trait Population {
@@ -37,13 +17,37 @@ pub(crate) trait Population {
     /// There is one once something was offered.
     fn parent(&self, random: &mut Random) -> &Scored;
     /// How much worse a sequence is than its closest rivals.
-    fn handicap(&self, new: &Scored) -> f64;
+    fn lag(&self, new: &Scored) -> f64;
 }
 
-impl Population for Pool {
+/// The best sequences, none of which repeats another.
+pub(crate) struct Elite {
+    /// Best first.
+    pub members: Vec<Scored>,
+    capacity: usize,
+    repeats: fn(&Footprint, &Footprint) -> bool,
+}
+
+impl Elite {
+    /// One that has no two sequences with nearly the same relevant tasks.
+    pub(crate) fn distinct(capacity: usize) -> Self {
+        Self { members: Vec::new(), capacity, repeats: Footprint::is_redundant_with }
+    }
+
+    /// One that only has no sequence twice.
+    pub(crate) fn different(capacity: usize) -> Self {
+        Self { members: Vec::new(), capacity, repeats: Footprint::has_same_tasks }
+    }
+
+    pub(crate) fn into_sequences(self) -> Vec<Sequence> {
+        self.members.into_iter().map(|member| member.sequence).collect()
+    }
+}
+
+impl Population for Elite {
     fn offer(&mut self, new: &Scored) {
         let rank = self.members.partition_point(|member| member.cost <= new.cost);
-        let repeats = |member: &Scored| member.footprint.is_redundant_with(&new.footprint);
+        let repeats = |member: &Scored| (self.repeats)(&member.footprint, &new.footprint);
         if rank < self.capacity && !self.members[..rank].iter().any(repeats) {
             self.members.retain(|member| !repeats(member));
             self.members.insert(rank, new.clone());
@@ -56,47 +60,36 @@ impl Population for Pool {
         &self.members[rank().min(rank())]
     }
 
-    fn handicap(&self, new: &Scored) -> f64 {
+    fn lag(&self, new: &Scored) -> f64 {
         new.cost
     }
 }
 
-/// Offers `population` the `founders`, of which there must be some, and the best of so many
-/// `children`, scored in so many `blocks` of worlds.
+/// Offers `population` the `founders`, of which there must be some, and then so many generations of
+/// their offspring. Children are first scored in one block, and only the best in all.
 pub(crate) fn evolve(
     population: &mut impl Population,
-    judge: &Judge,
+    scorer: &Scorer,
     founders: Vec<Sequence>,
-    (children, blocks): (usize, usize),
+    generations: usize,
     random: &mut Random,
 ) {
-    let space = judge.space;
+    let (space, size) = (&scorer.model.space, scorer.model.tuning.population);
     let mut seen: FxHashSet<Configuration> = FxHashSet::default();
     let founders = founders.into_iter().filter(|it| seen.insert(it.configuration.clone()));
-    judge
-        .score_all(founders.collect(), blocks)
-        .iter()
-        .for_each(|founder| population.offer(founder));
+    scorer.score_all(founders.collect()).iter().for_each(|founder| population.offer(founder));
 
-    for _ in 0..children.div_ceil(GENERATION) {
-        let breed = |_| {
-            if random.random_ratio(1, STRANGER_ONE_IN) {
-                return space.draw(random);
-            }
-            let [parent, mate] =
-                [(); 2].map(|()| &population.parent(random).sequence.configuration);
-            space.vary(parent, mate, random)
-        };
-        let brood = (0..2 * GENERATION).map(breed).filter(|child| seen.insert(child.clone()));
-        let brood: Vec<Configuration> = brood.take(GENERATION).collect();
-        let mut scored: Vec<Scored> = (brood.into_par_iter())
-            .filter_map(|child| Some(judge.score(space.expand(child)?, 1)))
+    for _ in 0..generations {
+        let breed = |_| space.vary(&population.parent(random).sequence.configuration, random);
+        let brood = (0..2 * size).map(breed).filter(|child| seen.insert(child.clone()));
+        let mut children: Vec<Scored> = (brood.collect::<Vec<_>>().into_par_iter())
+            .filter_map(|child| Some(scorer.score(space.expand(child)?, 1)))
             .collect();
-        if blocks > 1 {
-            scored.sort_by(|a, b| population.handicap(a).total_cmp(&population.handicap(b)));
-            let finalists = scored.into_iter().take(GENERATION / FINALIST_ONE_IN);
-            scored = judge.score_all(finalists.map(|finalist| finalist.sequence).collect(), blocks);
+        if scorer.blocks > 1 {
+            children.sort_by(|a, b| population.lag(a).total_cmp(&population.lag(b)));
+            children = scorer
+                .score_all(children.into_iter().take(size / 2).map(|it| it.sequence).collect());
         }
-        scored.iter().for_each(|child| population.offer(child));
+        children.iter().for_each(|child| population.offer(child));
     }
 }

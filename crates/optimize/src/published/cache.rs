@@ -2,15 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use bdl_forecast::{Axes, Ending, Record};
 use bdl_scaling::{PerRole, Role};
 use bdl_spec::{Parameters, Value};
 
-use crate::{
-    Ending,
-    forecast::{Axes, Record},
-    probe::NEARLY,
-    space::Space,
-};
+use crate::space::Space;
 
 /// A task that fails on so many seeds, and never does anything else, is given up.
 const MOST_FAILURES: usize = 2;
@@ -53,17 +49,16 @@ impl Cache {
 
     /// A task that was never run counts as unsolved if one that is nowhere larger is.
     pub(crate) fn answer(&self, role: Role, task: &Parameters, limit: f64) -> Answer {
-        let settles = |seconds: f64| seconds >= NEARLY * limit;
         let endings = self.records[role].endings(task);
         let times: Vec<f64> = endings.iter().filter_map(|ending| ending.solved_in()).collect();
-        let unsolved = endings.iter().filter_map(|&it| too_little(it)).filter(|&it| settles(it));
+        let unsolved = endings.iter().filter(|&&it| too_little(it).is_some() && it.settles(limit));
         let failures = endings.iter().filter(|&&ending| ending == Ending::Failed).count();
         let mean = times.iter().sum::<f64>() / times.len() as f64;
         match unsolved.count() {
             unsolved if unsolved > times.len() || mean > limit => Answer::Unsolved,
             _ if !times.is_empty() => Answer::Solved(mean),
             _ if failures >= MOST_FAILURES => Answer::Failed,
-            _ if self.is_hopeless(role, task, NEARLY * limit) => Answer::Unsolved,
+            _ if self.is_hopeless(role, task, Ending::NEARLY * limit) => Answer::Unsolved,
             _ => Answer::Unknown,
         }
     }

@@ -1,5 +1,6 @@
 //! Autoscale's forecast: the measured times, continued as a geometric series.
 
+use bdl_model::TINY;
 use bdl_scaling::{Estimate, Forecast, TimeScale};
 
 /// The growth is taken from the times of at least so many published seconds.
@@ -20,7 +21,7 @@ pub(crate) fn extrapolate(
     length: usize,
     scale: TimeScale,
 ) -> Vec<Estimate> {
-    measured.iter_mut().for_each(|seconds| *seconds = seconds.max(1e-9 * scale.limit()));
+    measured.iter_mut().for_each(|seconds| *seconds = seconds.max(TINY * scale.limit()));
     measured.sort_by(f64::total_cmp);
     let first = measured.partition_point(|&seconds| seconds < scale.scaled(GROWTH_FROM));
     let from = first.min(measured.len().saturating_sub(2)).saturating_sub(1);
@@ -32,7 +33,7 @@ pub(crate) fn extrapolate(
         growth = growth.max(scale.cut_off() / last);
     }
 
-    let later = (1..).map(|step| (last * growth.powi(step)).min(1e12 * scale.limit()));
+    let later = (1..).map(|step| (last * growth.powi(step)).min(scale.limit() / TINY));
     let estimate = |median: f64| {
         let seconds = Forecast { median, spread: SPREAD * (1.0 + (median / last).ln().max(0.0)) };
         let chance_solved = seconds.chance_below(scale.limit());

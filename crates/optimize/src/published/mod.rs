@@ -8,6 +8,7 @@ mod cache;
 mod extrapolation;
 mod sampler;
 
+use bdl_forecast::{Ending, TaskForecast};
 use bdl_scaling::{PerRole, Role, TimeScale, penalty};
 use bdl_spec::{Configuration, Parameters};
 use cache::{Answer, Cache};
@@ -15,11 +16,11 @@ use extrapolation::extrapolate;
 use sampler::Sampler;
 
 use crate::{
-    Candidate, Ending, Goal, Probe, Random, Task,
-    candidate::{FEWEST_CANDIDATES, Footprint, MOST_CANDIDATES, RELEVANT_FROM, split_redundant},
+    Candidate, Goal, Probe,
+    candidate::{Footprint, split_redundant},
     ledger::Ledger,
-    optimizer::Strategy,
-    space::{Sequence, Space},
+    space::{MOST_DRAWS, Random, Sequence, Space},
+    strategy::Strategy,
 };
 
 /// The first trials take the space's examples, which gives the estimator something to go on.
@@ -29,11 +30,11 @@ const OPENING_TRIALS: usize = 10;
 /// So it ends after so many trials in a row without a run.
 const MOST_FREE_TRIALS: usize = 1000;
 
-/// The estimator's time grows with the square of the trials.
-const MOST_TRIALS: usize = 5000;
-
 /// The published scores of failing each gate. The first also serves for an excluded sequence.
 const GATE_SCORES: [f64; 3] = [1e6, 9e5, 8e5];
+
+/// The selector's program grows with the candidates, and gains nothing from more than these.
+const MOST_CANDIDATES: usize = 200;
 
 pub(crate) struct Published {
     space: Space,
@@ -75,7 +76,7 @@ impl Published {
     }
 
     fn is_exhausted(&self) -> bool {
-        self.trials >= MOST_TRIALS.min(self.trials_at_last_run + MOST_FREE_TRIALS)
+        self.trials >= MOST_DRAWS.min(self.trials_at_last_run + MOST_FREE_TRIALS)
     }
 
     fn open_trial(&mut self) {
@@ -133,14 +134,14 @@ impl Published {
         (times, None)
     }
 
-    fn estimate(&self, sequence: &[Parameters]) -> Vec<Task> {
+    fn estimate(&self, sequence: &[Parameters]) -> Vec<TaskForecast> {
         let walks = PerRole::from_fn(|role| self.walk(role, sequence));
         let estimates = PerRole::from_fn(|role| {
             let (times, end) = walks[role].clone();
             extrapolate(times, end == Some(Answer::Unsolved), sequence.len(), self.scale)
         });
         let (times, end) = &walks.state_of_the_art;
-        let task = |(at, parameters): (usize, &Parameters)| Task {
+        let task = |(at, parameters): (usize, &Parameters)| TaskForecast {
             parameters: parameters.clone(),
             estimates: PerRole::from_fn(|role| estimates[role][at]),
             chance_failed: f64::from(*end == Some(Answer::Failed) && at >= times.len()),
@@ -151,7 +152,7 @@ impl Published {
     fn footprint(&self, tasks: &[Parameters]) -> Footprint {
         let times = PerRole::from_fn(|role| self.walk(role, tasks).0);
         let is_relevant = |role: Role, at: usize| {
-            times[role].get(at).is_some_and(|&time| time >= RELEVANT_FROM * self.scale.floor(role))
+            times[role].get(at).is_some_and(|&time| time >= 0.5 * self.scale.floor(role))
         };
         Footprint::new(tasks, |at| Role::ALL.into_iter().any(|role| is_relevant(role, at)))
     }
@@ -225,14 +226,12 @@ impl Strategy for Published {
             .collect();
         ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-        let (mut ranking, redundant) = split_redundant(ranking, |(_, _, footprint)| footprint);
-        ranking.truncate(MOST_CANDIDATES);
-        ranking.extend(redundant.into_iter().take(FEWEST_CANDIDATES.saturating_sub(ranking.len())));
+        let (distinct, redundant) = split_redundant(ranking, |(_, _, footprint)| footprint);
         let candidate = |(penalty, sequence, _): (f64, &Sequence, _)| Candidate {
             configuration: sequence.configuration.clone(),
             penalty,
             tasks: self.estimate(&sequence.tasks),
         };
-        ranking.into_iter().map(candidate).collect()
+        distinct.into_iter().chain(redundant).take(MOST_CANDIDATES).map(candidate).collect()
     }
 }

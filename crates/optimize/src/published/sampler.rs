@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bdl_spec::{Configuration, Range, Setting, Slopes};
 use tpe::TpeOptimizer;
 
-use crate::{Random, space::Space};
+use crate::space::{Random, Space};
 
 /// One estimator for each number of a configuration, in the order of [`numbers`].
 pub(crate) struct Sampler(Vec<TpeOptimizer>);

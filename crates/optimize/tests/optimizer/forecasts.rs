@@ -1,13 +1,14 @@
 //! Where the forecasts put the frontier.
 
-use bdl_optimize::{Ending, Forecaster, Goal, Probe, Task};
+use bdl_forecast::{Forecaster, Priors, TaskForecast};
+use bdl_optimize::{Ending, Goal, Probe};
 use bdl_scaling::Role;
 use bdl_spec::Track;
 
 use crate::world::{World, parameters};
 
 /// The forecasts for the best sequence before and after the probes at its frontier, and those.
-fn probe(world: &World) -> ([Vec<Task>; 2], Vec<Probe>) {
+fn probe(world: &World) -> ([Vec<TaskForecast>; 2], Vec<Probe>) {
     let (mut optimizer, _) = world.tune();
     let before = optimizer.candidates().remove(0);
     let mut probes = Vec::new();
@@ -103,7 +104,8 @@ fn a_recorded_exponential_is_followed() {
     let growing: Vec<bool> = world.spec.params().iter().map(|param| param.grows).collect();
     // Where records stop at the cut-off, memory is suspected of ending runs before the limit.
     for (limit, tolerance) in [(scale.cut_off(), 2.0), (scale.limit(), 1.0)] {
-        let mut forecaster = Forecaster::new(scale, World::MEMORY_LIMIT, &growing, &tasks);
+        let mut forecaster =
+            Forecaster::new(scale, World::MEMORY_LIMIT, &growing, &tasks, Priors::default());
         for (task, seed) in tasks.iter().cycle().zip(0..90) {
             let ending = match world.run(role, task, seed, limit) {
                 Ending::Solved { seconds, .. } => Ending::Solved { seconds, memory: None },

@@ -1,6 +1,7 @@
 //! Planners that are formulas, so that the truth is known.
 
-use bdl_optimize::{Candidate, Ending, Method, Observation, Optimizer, Probe, Settings, Task};
+use bdl_forecast::TaskForecast;
+use bdl_optimize::{Candidate, Ending, Method, Observation, Optimizer, Probe, Settings};
 use bdl_scaling::{PerRole, Role, TimeScale};
 use bdl_source::Source;
 use bdl_spec::{Parameters, Spec, Track};
@@ -136,7 +137,7 @@ impl World {
     pub(crate) fn penalty(&self, candidate: &Candidate) -> f64 {
         let scale = self.scale();
         let of = |role, round: u64| {
-            let time = |(task, seed): (&Task, u64)| match self.run(
+            let time = |(task, seed): (&TaskForecast, u64)| match self.run(
                 role,
                 &task.parameters,
                 seed,
@@ -155,7 +156,7 @@ impl World {
     }
 
     /// By how many tasks the forecast of what the role solves is off.
-    pub(crate) fn miscount(&self, role: Role, tasks: &[Task]) -> f64 {
+    pub(crate) fn miscount(&self, role: Role, tasks: &[TaskForecast]) -> f64 {
         let end = self.limit * self.wall.min(1.0);
         let solved = tasks.iter().filter(|task| self.seconds(role, &task.parameters, 0.0) < end);
         let expected: f64 = tasks.iter().map(|task| task.estimates[role].chance_solved).sum();

@@ -7,11 +7,12 @@ use bdl_spec::{Parameters, Value};
 /// A choice spans as much of its axis as doubling a size does.
 const CHOICE_SPAN: f64 = std::f64::consts::LN_2;
 
-/// Further values of a choice get no axis of their own.
-const MOST_CATEGORIES: usize = 12;
+/// Further values of a choice get no axis of their own, and further axes do not interact. That
+/// keeps the features few for any spec.
+pub(crate) const MOST_AXES: usize = 12;
 
 /// One axis for each number that varies, and one for each value of any other choice.
-pub(crate) struct Axes(Vec<Axis>);
+pub struct Axes(Vec<Axis>);
 
 struct Axis {
     parameter: usize,
@@ -22,14 +23,14 @@ enum Reading {
     /// The logarithm of a number that grows along a sequence.
     Size { nth: usize },
     /// The logarithm of a chosen number, mapped to the span of a choice.
-    Level { nth: usize, lowest: f64, unit: f64 },
+    Chosen { nth: usize, lowest: f64, unit: f64 },
     /// Whether the parameter has this value.
     Is(Value),
 }
 
 impl Axes {
     /// The axes for tasks like the `examples`. `growing` says which parameters may grow.
-    pub(crate) fn new(growing: &[bool], examples: &[Parameters]) -> Self {
+    pub fn new(growing: &[bool], examples: &[Parameters]) -> Self {
         let axes_of = |(parameter, &grows): (usize, &bool)| {
             let values = examples.iter().map(|task| &task[parameter]).collect();
             readings(&values, grows).into_iter().map(move |reading| Axis { parameter, reading })
@@ -42,26 +43,21 @@ impl Axes {
         self.0.iter().map(|axis| matches!(axis.reading, Reading::Size { .. })).collect()
     }
 
-    pub(crate) fn coordinates(&self, task: &Parameters) -> Vec<f64> {
+    /// The point of a task.
+    pub fn coordinates(&self, task: &Parameters) -> Vec<f64> {
         let coordinate = |axis: &Axis| {
             let value = &task[axis.parameter];
             match &axis.reading {
                 Reading::Size { nth } => logarithm(value, *nth),
-                Reading::Level { nth, lowest, unit } => (logarithm(value, *nth) - lowest) * unit,
+                Reading::Chosen { nth, lowest, unit } => (logarithm(value, *nth) - lowest) * unit,
                 Reading::Is(own) => f64::from(value == own) * CHOICE_SPAN,
             }
         };
         self.0.iter().map(coordinate).collect()
     }
 
-    /// The logarithm of the sum of the sizes: a rough measure of the task's length.
-    pub(crate) fn bulk(&self, coordinates: &[f64]) -> f64 {
-        let sizes = coordinates.iter().zip(self.sizes()).filter(|&(_, is_size)| is_size);
-        sizes.map(|(size, _)| size.exp()).sum::<f64>().ln_1p()
-    }
-
     /// Whether `task` makes the same choices as `other` and is nowhere smaller.
-    pub(crate) fn dominates(&self, task: &[f64], other: &[f64]) -> bool {
+    pub fn dominates(&self, task: &[f64], other: &[f64]) -> bool {
         self.0.iter().zip(task.iter().zip(other)).all(|(axis, (own, other))| match axis.reading {
             Reading::Size { .. } => own >= other,
             _ => own == other,
@@ -69,8 +65,8 @@ impl Axes {
     }
 }
 
-pub(crate) fn squared_distance(one: &[f64], other: &[f64]) -> f64 {
-    one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum()
+pub(crate) fn distance(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
 }
 
 fn readings(values: &BTreeSet<&Value>, grows: bool) -> Vec<Reading> {
@@ -81,15 +77,15 @@ fn readings(values: &BTreeSet<&Value>, grows: bool) -> Vec<Reading> {
     };
     let count = values.iter().map(|value| numbers(value).count()).min().unwrap_or(0);
     if count == 0 || values.iter().map(frame).collect::<BTreeSet<_>>().len() > 1 {
-        let categories = values.iter().skip(usize::from(values.len() <= 2)).take(MOST_CATEGORIES);
+        let categories = values.iter().skip(usize::from(values.len() <= 2)).take(MOST_AXES);
         return categories.map(|&value| Reading::Is(value.clone())).collect();
     }
     let reading = |nth| {
         let logarithms = values.iter().map(|value| logarithm(value, nth));
         let lowest = logarithms.clone().fold(f64::INFINITY, f64::min);
         let width = logarithms.fold(lowest, f64::max) - lowest;
-        let level = Reading::Level { nth, lowest, unit: CHOICE_SPAN / width };
-        (width > 0.0).then_some(if grows { Reading::Size { nth } } else { level })
+        let chosen = Reading::Chosen { nth, lowest, unit: CHOICE_SPAN / width };
+        (width > 0.0).then_some(if grows { Reading::Size { nth } } else { chosen })
     };
     (0..count).filter_map(reading).collect()
 }

@@ -1,19 +1,17 @@
-//! The penalty of one role on a sequence, in many possible worlds at once.
+//! The penalty of one role on a sequence, under many samples of the posterior at once.
 //!
 //! This is the search's inner loop. It computes [`bdl_scaling::penalty`] without a branch for a
 //! whole array of draws, so that the compiler can use vector instructions.
 
 use std::array;
 
+use bdl_forecast::{Features, Levels, Runtime};
 use bdl_model::Gaussian;
 use bdl_scaling::{MISSING_PENALTY, MOST_SOLVED, TIMES_JUDGED, ratio_penalty};
 use rand::{RngExt, seq::SliceRandom};
 use rand_distr::StandardNormal;
 
-use crate::{
-    Random,
-    forecast::{Clock, Features, Runtime},
-};
+use crate::space::Random;
 
 /// The samples of the model's weights in one block.
 const MODELS: usize = 16;
@@ -23,13 +21,13 @@ const DRAWS: usize = 64;
 
 type Draws = [f32; DRAWS];
 
-/// How the models of some [`Worlds`] are drawn.
+/// How the models of some [`Samples`] are drawn.
 #[derive(Clone, Copy)]
 pub(crate) enum Belief {
     /// Each on its own, so that a penalty is the average over all that is still possible.
     Average,
-    /// Once for all, so that a penalty is that of one guess at the truth.
-    Guess,
+    /// Once for all, so that a penalty is that under one draw of the truth.
+    Thompson,
 }
 
 /// The levels between which times are judged.
@@ -41,7 +39,7 @@ pub(crate) struct Window {
 
 /// Blocks of possible models and noise. All sequences meet the same ones, so that luck does not
 /// decide between two similar sequences.
-pub(crate) struct Worlds<'a> {
+pub(crate) struct Samples<'a> {
     pub runtime: &'a Runtime,
     pub window: Window,
     blocks: Vec<Block>,
@@ -54,23 +52,24 @@ struct Block {
     noise: Vec<Draws>,
 }
 
-impl<'a> Worlds<'a> {
+impl<'a> Samples<'a> {
     pub(crate) fn new(
         runtime: &'a Runtime,
         window: Window,
         belief: Belief,
-        (blocks, length): (usize, usize),
+        blocks: usize,
+        length: usize,
         random: &mut Random,
     ) -> Self {
         let fit = &runtime.fit;
         let mut quantiles: Draws =
             array::from_fn(|draw| fit.shape.quantile((draw as f64 + 0.5) / DRAWS as f64) as f32);
-        let guess = [&fit.trend, &fit.noise].map(|belief| belief.sample(&normals(belief, random)));
+        let truth = [&fit.trend, &fit.noise].map(|belief| belief.sample(&normals(belief, random)));
         let block = |_| {
             let [trend_weights, noise_weights] = match belief {
                 Belief::Average => [&fit.trend, &fit.noise].map(|belief| models(belief, random)),
-                Belief::Guess => {
-                    guess.each_ref().map(|own| own.iter().map(|&w| [w as f32; MODELS]).collect())
+                Belief::Thompson => {
+                    truth.each_ref().map(|own| own.iter().map(|&w| [w as f32; MODELS]).collect())
                 }
             };
             let shuffled = |_| {
@@ -85,16 +84,16 @@ impl<'a> Worlds<'a> {
     /// Starts down a sequence in the first so many blocks.
     pub(crate) fn walk(&self, blocks: usize) -> Walk<'_> {
         let lanes = self.blocks.iter().take(blocks).map(|block| (block, Lanes::START)).collect();
-        Walk { worlds: self, lanes, position: 0, is_over: false }
+        Walk { samples: self, lanes, position: 0, is_over: false }
     }
 }
 
-/// The runs on one sequence so far, each world up to its first time-out.
+/// The runs on one sequence so far, each sample up to its first time-out.
 pub(crate) struct Walk<'a> {
-    worlds: &'a Worlds<'a>,
+    samples: &'a Samples<'a>,
     lanes: Vec<(&'a Block, Lanes)>,
     position: usize,
-    /// Whether nearly every world has had its time-out.
+    /// Whether nearly every sample has had its time-out.
     pub is_over: bool,
 }
 
@@ -109,7 +108,7 @@ struct Lanes {
 impl Walk<'_> {
     /// Runs the next task, which must stay under the level `gate`. Returns its mean trend.
     pub(crate) fn step(&mut self, features: &Features, gate: f64) -> f64 {
-        let Worlds { runtime, window, .. } = self.worlds;
+        let Samples { runtime, window, .. } = self.samples;
         let (mut total, mut running) = (0.0, 0.0);
         for (block, lanes) in &mut self.lanes {
             let trends = combine(&block.trend_weights, &features.trend);
@@ -118,13 +117,8 @@ impl Walk<'_> {
                 continue;
             }
             let ln_scales = combine(&block.noise_weights, &features.noise);
-            let by_level = block.noise_weights[features.noise.len()];
-            let scales: [f32; MODELS] = array::from_fn(|model| {
-                let prior = &runtime.fit.prior;
-                let level = prior.level_feature(trends[model].into()).unwrap_or(0.0);
-                prior.scale_at(f64::from(ln_scales[model]) + f64::from(by_level[model]) * level)
-                    as f32
-            });
+            let scales =
+                ln_scales.map(|ln_scale| runtime.fit.prior.scale_at(ln_scale.into()) as f32);
             let mut levels = block.noise[self.position];
             for levels in levels.chunks_exact_mut(MODELS) {
                 for model in 0..MODELS {
@@ -139,7 +133,7 @@ impl Walk<'_> {
     }
 
     pub(crate) fn penalty(&self) -> f64 {
-        self.mean(|lanes| lanes.penalty(self.worlds.runtime.clock))
+        self.mean(|lanes| lanes.penalty(self.samples.runtime.levels))
     }
 
     pub(crate) fn gate_chance(&self) -> f64 {
@@ -160,7 +154,7 @@ impl Lanes {
         judged: [[f32::INFINITY; DRAWS]; TIMES_JUDGED],
     };
 
-    /// Adds one run to each world, and returns how many have had no time-out.
+    /// Adds one run to each sample, and returns how many have had no time-out.
     fn record(&mut self, levels: &Draws, window: Window, gate: f32) -> f32 {
         let (floor, cut_off) = (window.floor as f32, window.cut_off as f32);
         let mut entering = [f32::INFINITY; DRAWS];
@@ -182,14 +176,14 @@ impl Lanes {
         running as f32
     }
 
-    /// The sum over the worlds.
-    fn penalty(&self, clock: Clock) -> f64 {
+    /// The sum over the samples.
+    fn penalty(&self, scale: Levels) -> f64 {
         let of_draw = |draw: usize| {
             let mut penalty = f64::from(self.solved[draw] - MOST_SOLVED as f32).max(0.0);
             let mut shorter = None;
             for rank in &self.judged {
                 if rank[draw].is_finite() {
-                    let seconds = clock.seconds(rank[draw].into());
+                    let seconds = scale.seconds(rank[draw].into());
                     penalty += shorter.map_or(0.0, |shorter| ratio_penalty(seconds / shorter));
                     shorter = Some(seconds);
                 } else {
@@ -246,7 +240,7 @@ mod tests {
     #[test]
     fn the_lanes_compute_the_plain_penalty() {
         let scale = TimeScale::new(1800.0, PerRole { baseline: 0.7, state_of_the_art: 0.7 });
-        let clock = Clock::new(scale, Role::Baseline);
+        let clock = Levels::new(scale, Role::Baseline);
         let window = Window { floor: clock.level(5.0), cut_off: clock.level(180.0) };
         let mut random = Random::seed_from_u64(0);
         let mut level = |task: usize, draw: usize| {

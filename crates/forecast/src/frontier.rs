@@ -1,0 +1,179 @@
+//! What runs at the full limit add to a model that was fitted to far shorter ones.
+
+use bdl_model::{
+    Covariance, Fit, Measurement, NoisePrior, Normal, Point, Shape, TINY, Weight, dot,
+};
+
+use crate::{
+    ending::Ending,
+    extrapolation::Extrapolation,
+    priors::Priors,
+    runtime::{Runtime, measure},
+};
+
+/// A Gaussian process on the error of the [`Extrapolation`]s, given the probes.
+///
+/// Its weights are those of the Cholesky factor of the probes' covariance, and one more for the
+/// error in the gap. That one can explain a probe that is unsolved for no recorded reason.
+pub(crate) struct Frontier {
+    factor: Cholesky,
+    fit: Fit,
+    shape: Shape,
+    resolution: f64,
+    limit: f64,
+    /// The levels of extrapolation up to the limit.
+    reach: f64,
+}
+
+/// What to expect of one task after the probes, in levels.
+#[derive(Clone, Copy)]
+pub(crate) struct Posterior {
+    /// The belief about the median time.
+    pub time: Normal,
+    /// The belief about the time plus the gap, less the time limit. Above 0, a limit is passed.
+    pub excess: Normal,
+    /// The time, and within a level of the memory limit the gap too.
+    pub effort: f64,
+    pub chance_solved: f64,
+}
+
+/// Each probed task, with its row of the factor.
+struct Cholesky {
+    rows: Vec<(Extrapolation, Vec<f64>)>,
+    region: f64,
+}
+
+impl Frontier {
+    pub(crate) fn fit(
+        runtime: &Runtime,
+        probes: &[(Extrapolation, Ending)],
+        priors: &Priors,
+    ) -> Self {
+        let (resolution, limit, region) =
+            (runtime.resolution, runtime.levels.limit(), priors.region);
+        let reach = (limit - runtime.top + priors.onset).max(1.0);
+        let mut factor = Cholesky { rows: Vec::new(), region };
+        for (task, _) in probes {
+            let (mut row, prior) = (factor.project(task), task.covariance(task, region));
+            row.push((prior - dot(&row, &row)).max(TINY * prior).sqrt());
+            factor.rows.push((task.clone(), row));
+        }
+
+        let mut points = Vec::new();
+        for (task, ending) in probes {
+            let Some(measurement) = measure(*ending, runtime.levels, resolution) else { continue };
+            let mut add = |error: &[f64], gap: f64, measurement| {
+                let (trend, noise) = ([error, &[gap]].concat(), vec![task.noise.ln()]);
+                points.push(Point { trend, noise, measurements: vec![measurement] });
+            };
+            let (error, gap) = (factor.project(task), task.gap);
+            match ending {
+                Ending::Unsolved { .. } => {
+                    add(&error, gap.deviation, measurement.less(task.level + gap.mean))
+                }
+                _ => add(&error, 0.0, measurement.less(task.level)),
+            }
+            if let Measurement::Exactly(level) = measurement {
+                // Memory lasted that long.
+                add(
+                    &vec![0.0; error.len()],
+                    gap.deviation,
+                    Measurement::Below(limit - level - gap.mean),
+                );
+            }
+        }
+        let (prior, shape) = (vec![Weight::new(0.0, 1.0); probes.len() + 1], runtime.fit.shape);
+        let fit = bdl_model::fit(&points, &prior, &NoisePrior::known(shape));
+        Self { factor, fit, shape, resolution, limit, reach }
+    }
+
+    /// The posteriors along a sequence, which never get better.
+    pub(crate) fn posteriors(&self, sequence: &[Extrapolation]) -> Vec<Posterior> {
+        let mut all: Vec<Posterior> = sequence.iter().map(|task| self.posterior(task)).collect();
+        for at in 1..all.len() {
+            let (earlier, own) = (all[at - 1], &mut all[at]);
+            own.time.mean = own.time.mean.max(earlier.time.mean);
+            own.excess.mean = own.excess.mean.max(earlier.excess.mean);
+            own.effort = own.effort.max(earlier.effort);
+            own.chance_solved = own.chance_solved.min(earlier.chance_solved);
+        }
+        all
+    }
+
+    fn posterior(&self, task: &Extrapolation) -> Posterior {
+        let error = self.factor.project(task);
+        let unexplained =
+            (task.covariance(task, self.factor.region) - dot(&error, &error)).max(0.0).sqrt();
+        let [time, with_gap] = [0.0, task.gap.deviation]
+            .map(|gap| self.fit.trend.predict(&[&error, &[gap][..]].concat()));
+        let level = task.level + time.mean;
+        let gap = (task.gap.mean + with_gap.mean - time.mean).max(0.0);
+        let excess = Normal::new(level + gap - self.limit, with_gap.deviation.hypot(unexplained));
+        // An error in the growth is a factor. Were it a summand, a deviation that grows with the
+        // level would leave even the hardest task a chance.
+        let beyond = (excess.mean.max(0.0) / self.reach).ln_1p();
+        let stretched = excess.mean.min(0.0) + (self.reach + excess.mean) * beyond;
+        Posterior {
+            time: Normal::new(level, time.deviation.hypot(unexplained)),
+            excess,
+            effort: level + gap * (1.0 + excess.mean).clamp(0.0, 1.0),
+            chance_solved: self.shape.chance_below(
+                0.0,
+                Normal::new(stretched, excess.deviation),
+                task.noise,
+            ),
+        }
+    }
+
+    /// The task whose run is expected to say most about which tasks of the `sequences` are solved,
+    /// after the `pending` ones. Tasks are numbered through all sequences, and `usable` has for each
+    /// the chance that a run says anything.
+    pub(crate) fn choose(
+        &self,
+        sequences: &[Vec<Extrapolation>],
+        pending: &[usize],
+        usable: &[f64],
+    ) -> Option<usize> {
+        let tasks: Vec<&Extrapolation> = sequences.iter().flatten().collect();
+        let on_new_seed = |(task, Posterior { excess, .. }): (&&Extrapolation, Posterior)| {
+            Normal::new(excess.mean, excess.deviation.hypot(task.noise))
+        };
+        let posteriors = sequences.iter().flat_map(|sequence| self.posteriors(sequence));
+        let excesses: Vec<Normal> = tasks.iter().zip(posteriors).map(on_new_seed).collect();
+        let errors: Vec<Vec<f64>> = tasks.iter().map(|task| self.factor.project(task)).collect();
+        let loadings: Vec<Vec<f64>> = (tasks.iter().zip(&errors))
+            .map(|(task, error)| {
+                self.fit.trend.loadings(&[error, &[task.gap.deviation][..]].concat())
+            })
+            .collect();
+        // A small change in the level changes the chance of being solved by the density at the limit.
+        let weights = excesses.iter().map(|excess| excess.density(0.0).powi(2)).collect();
+        let mut covariance = Covariance::new(weights, |x, y| {
+            tasks[x].covariance(tasks[y], self.factor.region) - dot(&errors[x], &errors[y])
+                + dot(&loadings[x], &loadings[y])
+        });
+
+        let precision = |covariance: &Covariance, at: usize| {
+            let share = excesses[at].information_between(self.resolution - self.limit, 0.0);
+            share / (covariance.variance(at) + tasks[at].noise.powi(2))
+        };
+        for &at in pending {
+            covariance.expect(at, precision(&covariance, at));
+        }
+        let gains =
+            (0..tasks.len()).map(|at| usable[at] * covariance.gain(at, precision(&covariance, at)));
+        let best = gains.enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b));
+        best.filter(|&(_, gain)| gain > TINY).map(|(at, _)| at)
+    }
+}
+
+impl Cholesky {
+    /// The row that `task` would add, without its diagonal.
+    fn project(&self, task: &Extrapolation) -> Vec<f64> {
+        let mut row = Vec::with_capacity(self.rows.len() + 1);
+        for (at, (probed, own)) in self.rows.iter().enumerate() {
+            row.push((probed.covariance(task, self.region) - dot(&own[..at], &row)) / own[at]);
+        }
+        row
+    }
+}
