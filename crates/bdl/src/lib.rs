@@ -13,8 +13,10 @@ pub mod planning;
 pub mod portfolio;
 pub mod reformulation;
 
+pub use bdl_design as design;
 pub use bdl_exec as exec;
 pub use bdl_features as features;
+pub use bdl_forecast as forecast;
 pub use bdl_formats as formats;
 pub use bdl_generate as generate;
 pub use bdl_ground as ground;

@@ -42,7 +42,7 @@ pub struct Set {
     /// The sequences that the tasks come from.
     pub sequences: Vec<Sequence>,
     /// The tasks, easiest first.
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<TaskEntry>,
     /// The runs that the forecasts were fitted to, in the order in which they ended.
     pub probes: Vec<Probe>,
 }
@@ -89,7 +89,7 @@ pub struct Sequence {
 
 /// One task of the set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Task {
+pub struct TaskEntry {
     /// The name of the problem file.
     pub file: String,
     /// The name of its domain file.
@@ -160,7 +160,7 @@ pub struct Probe {
     pub parameters: NamedValues,
     /// The generator's seed. 0 in a pool.
     pub seed: u64,
-    /// As [`Task::size`].
+    /// As [`TaskEntry::size`].
     pub size: f64,
     /// The run that decided the role's result.
     #[serde(flatten)]
@@ -208,7 +208,7 @@ impl Set {
     }
 }
 
-impl Task {
+impl TaskEntry {
     /// The forecast for a role.
     pub fn forecast(&self, role: Role) -> &Forecast {
         match role {

@@ -3,6 +3,8 @@
 //! The libraries print nothing, so every workflow takes a `&dyn Observer`. A closure over [`Event`]
 //! is one. Events own their text, since Rust could not infer such a closure's type otherwise.
 
+pub mod units;
+
 use std::{
     fmt::{self, Display},
     sync::atomic::{AtomicUsize, Ordering},

@@ -1,6 +1,6 @@
 //! The page on a built benchmark set.
 
-use bdl_formats::set::{NamedValues, Role, Run, Set, Solvable, Task};
+use bdl_formats::set::{NamedValues, Role, Run, Set, Solvable, TaskEntry};
 use bdl_runs::Outcome;
 use bdl_stats::Time;
 use itertools::Itertools;
@@ -147,7 +147,7 @@ fn tasks(set: &Set) -> Item {
     )
 }
 
-fn measured(task: &Task, role: Role) -> Cell {
+fn measured(task: &TaskEntry, role: Role) -> Cell {
     match task.measured(role) {
         Some(run) if run.outcome == Outcome::Solved => Cell::number(run.seconds),
         Some(run) => Cell::figure(run.outcome.to_string()),

@@ -1,10 +1,6 @@
 //! Which parts of which sequences form a set.
 //!
-//! [`select`] states what a good set is, after Torralba, Seipp and Sievers, as a
-//! [`program::Problem`]: plain data about ranges, costs, rules and conflicts. The solver of that
-//! problem knows nothing about planning, so other definitions of a good set can use it too.
+//! A [`program::Problem`] is plain data about ranges, costs, rules and conflicts. Its solver knows
+//! nothing about planning, so every definition of a good set can use it.
 
-mod good_set;
 pub mod program;
-
-pub use good_set::{Miss, Selection, Sequence, Task, Unmet, Wish, Wishes, select};

@@ -1,5 +1,6 @@
 //! `bdl build`, and `bdl generate --from`.
 
+mod constants;
 mod folders;
 mod generators;
 mod live;

@@ -24,6 +24,20 @@ fn a_set_runs_from_trivial_to_out_of_reach_and_no_planner_runs() {
 }
 
 #[test]
+fn verbose_says_why_the_set_was_chosen() {
+    let sandbox = with_records("blocksworld");
+    let said =
+        sandbox.bdl(&format!("build blocksworld {FROM_RECORDS} --out bench --verbose")).stderr;
+    let set = sandbox.read_json("bench/blocksworld/set.json");
+    let chosen = format!("({}): penalty", set["sequences"][0]["description"].as_str().unwrap());
+    for part in
+        ["to start", "It has 336 recorded runs", &chosen, "trivial tasks (2 to 6 are wanted)"]
+    {
+        assert!(said.contains(part), "{said}");
+    }
+}
+
+#[test]
 fn the_number_of_tasks_is_free() {
     let sandbox = with_records("blocksworld");
     for tasks in [2, 8, 45] {

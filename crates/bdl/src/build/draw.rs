@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use bdl_design::Refusal;
 use bdl_exec::Digest;
 use bdl_optimize::TUNING_SEEDS;
 use bdl_spec::Parameters;
@@ -12,22 +13,29 @@ use crate::{
     domain::{CheckedTask, Domain},
 };
 
-/// Some published generators fail nine times in ten.
-const SEEDS_TRIED: usize = 40;
+/// Some published generators fail nine times in ten. A set is also chosen or drawn anew so often
+/// before we give up on its generator.
+pub(super) const SEEDS_TRIED: usize = 40;
 /// A generator that takes this long to fail is more likely stuck than unlucky.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// Five times the largest task that Autoscale released. Beyond it, a task tests only parsers.
-const LARGEST_TASK_MB: usize = 20;
+const LARGEST_TASK: usize = 20 << 20;
 
 /// Why some parameters give no task.
 #[derive(Clone, Debug, thiserror::Error)]
-pub(super) enum Refusal {
+pub(super) enum NoTask {
     #[error("{0}")]
     Failed(String),
-    #[error("the task for {0} is larger than {LARGEST_TASK_MB} MB")]
+    #[error("the task for {0} is larger than {size}", size = bdl_observe::units::memory(LARGEST_TASK as u64))]
     TooLarge(String),
     #[error("no seed for {0} gives a task that is new, needs a plan and may have one")]
     Exhausted(String),
+}
+
+impl NoTask {
+    pub(super) fn refusal(&self) -> Refusal {
+        if let Self::Exhausted(_) = self { Refusal::Exhausted } else { Refusal::Failed }
+    }
 }
 
 /// The task of the first seed that gives one which needs a plan and is welcome.
@@ -36,15 +44,15 @@ pub(super) fn draw(
     parameters: &Parameters,
     seeds: impl Iterator<Item = u64>,
     is_welcome: impl Fn(&CheckedTask) -> bool,
-) -> Result<Result<(u64, CheckedTask), Refusal>> {
+) -> Result<Result<(u64, CheckedTask), NoTask>> {
     let described = || domain.spec().describe(parameters);
     let mut failure = None;
     let mut has_worked = false;
     for seed in seeds.take(if domain.spec().is_deterministic() { 1 } else { SEEDS_TRIED }) {
         let started = Instant::now();
         match domain.generate_checked(parameters, seed) {
-            Ok(it) if it.task.domain.len() + it.task.problem.len() > LARGEST_TASK_MB << 20 => {
-                return Ok(Err(Refusal::TooLarge(described())));
+            Ok(it) if it.task.domain.len() + it.task.problem.len() > LARGEST_TASK => {
+                return Ok(Err(NoTask::TooLarge(described())));
             }
             Ok(checked) if !checked.goal_holds && is_welcome(&checked) => {
                 return Ok(Ok((seed, checked)));
@@ -60,7 +68,7 @@ pub(super) fn draw(
         }
     }
     let failure = failure.filter(|_| !has_worked);
-    Ok(Err(failure.map_or_else(|| Refusal::Exhausted(described()), Refusal::Failed)))
+    Ok(Err(failure.map_or_else(|| NoTask::Exhausted(described()), NoTask::Failed)))
 }
 
 /// Seeds that follow from `origin` and that tuning never sees. They fit a C `int`.

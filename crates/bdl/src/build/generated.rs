@@ -1,92 +1,97 @@
-//! The tasks of a set that comes from a generator.
+//! A set that comes from a generator.
 //!
-//! They get seeds that tuning never saw. A seed is passed over only if its task is no task: it
+//! Its tasks get seeds that tuning never saw. A seed is passed over only if its task is no task: it
 //! repeats another, needs no plan or is proven to have none. How hard it is plays no part.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bdl_design::{Calibration, Choice, Designer, Records, SeededTask, Shortlist, Step};
+use bdl_exec::Digest;
 use bdl_formats::set::Solvable;
 use bdl_runs::Outcome;
-use bdl_spec::Parameters;
 use itertools::Itertools;
 
 use super::{
-    choose::{Choice, Offer, choose, explain},
-    draw::{Refusal, draw, fresh_seeds},
-    member::Member,
-    session::Session,
-    subject::Subject,
+    describe::FinishedTask,
+    draw::{NoTask, SEEDS_TRIED, draw, fresh_seeds},
+    run_task::RunTask,
+    session::{Account, Session},
 };
 use crate::{Error, Result, domain::CheckedTask};
 
-/// How often the set is chosen or drawn anew before we give up on the generator.
-const MOST_TRIES: usize = 50;
-
 /// What a satisficing planner made of a task, by the task's fingerprint.
-type Proofs = BTreeMap<[u8; 32], (Outcome, Option<f64>)>;
-
-/// Chooses among the offers and makes the tasks, in the order of [`Choice::steps`].
-pub(super) fn make(
-    session: &mut Session<'_>,
-    mut offers: Vec<Offer<Parameters>>,
-) -> Result<(Choice<Parameters>, Vec<Member>)> {
-    let (spec, mut wishes) = (session.domain.spec(), session.wishes());
-    let mut proofs = Proofs::new();
-    let mut last_refusal: Option<Refusal> = None;
-    for _ in 0..MOST_TRIES {
-        let choice = choose(&offers, &wishes).map_err(|unmet| {
-            let error = explain(unmet, spec, &wishes);
-            let with_cause = |cause| Error::input(format_args!("{error}\nnote: {cause}"));
-            last_refusal.as_ref().map_or_else(|| error.clone(), with_cause)
-        })?;
-        let (parameters, refusal) = match draw_all(session, &choice, &proofs)? {
-            Ok(drawn) => match prove(session, &choice, drawn, &mut proofs)? {
-                Some(members) => return Ok((choice, members)),
-                None => continue,
-            },
-            Err(refused) => refused,
-        };
-        let uses = choice.steps().iter().filter(|(_, step)| step.task == parameters).count();
-        for Offer { steps, .. } in &mut offers {
-            match refusal {
-                // The generator has little randomness, or ignores its seed.
-                Refusal::Exhausted(_) if uses > 1 => wishes.may_repeat = false,
-                Refusal::Exhausted(_) => steps.retain(|step| step.task != parameters),
-                Refusal::Failed(_) | Refusal::TooLarge(_) => {
-                    let below = steps.iter().take_while(|it| !is_at_least(&it.task, &parameters));
-                    steps.truncate(below.count());
-                }
-            }
-        }
-        last_refusal = Some(refusal);
-    }
-    let cause = last_refusal.map_or("too many have no plan".into(), |it| it.to_string());
-    Err(Error::input(format_args!("cannot make the tasks for {}: {cause}", spec.name())))
-}
+type Proofs = BTreeMap<Digest, (Outcome, Option<f64>)>;
 
 type Drawn = Vec<(u64, CheckedTask)>;
 
-/// A task for each step, or the first parameters that give none.
-fn draw_all(
+/// Spends the budget, and makes the chosen tasks, in the order of [`Choice::steps`].
+pub(super) fn make(
+    session: &mut Session<'_>,
+    calibration: &Calibration,
+    records: Records,
+) -> Result<(Choice, Vec<FinishedTask>)> {
+    let (domain, spec, brief) = (session.domain, session.domain.spec(), &session.setup.brief);
+    let mut designer = Designer::new(spec, brief, calibration, records).map_err(Error::input)?;
+    let task = |task: &SeededTask| RunTask::Probe {
+        domain,
+        parameters: task.parameters.clone(),
+        seed: task.seed,
+    };
+    let probes = session.serve(&mut designer, Account::Budget, task)?;
+    session.book(&probes, |task| spec.to_json(&task.parameters));
+    let mut shortlist = designer.finish();
+
+    let (mut proofs, mut last_failure) = (Proofs::new(), None);
+    for _ in 0..SEEDS_TRIED {
+        let choice = shortlist.choose().map_err(|unmet| {
+            let note = last_failure.as_ref().map(|cause| format!("\nnote: {cause}"));
+            Error::input(unmet.explain(spec, brief) + &note.unwrap_or_default())
+        })?;
+        match draw_all(session, &shortlist, &choice, &proofs)? {
+            Ok(drawn) => {
+                if let Some(tasks) = prove(session, &shortlist, &choice, drawn, &mut proofs)? {
+                    return Ok((choice, tasks));
+                }
+            }
+            Err((step, failure)) => {
+                session.observer.explain(format_args!("The set is chosen again: {failure}"));
+                shortlist.refuse(&choice, step, failure.refusal());
+                last_failure = Some(failure);
+            }
+        }
+    }
+    let cause = last_failure.map_or("too many have no plan".into(), |it| it.to_string());
+    Err(Error::input(format_args!("cannot make the tasks for {}: {cause}", spec.name())))
+}
+
+/// A task for each step, or the first step that gives none.
+fn draw_all<'a>(
     session: &Session<'_>,
-    choice: &Choice<Parameters>,
+    shortlist: &Shortlist,
+    choice: &'a Choice,
     proofs: &Proofs,
-) -> Result<Result<Drawn, (Parameters, Refusal)>> {
+) -> Result<Result<Drawn, (&'a Step, NoTask)>> {
     let unsolvable = proofs.iter().filter(|(_, (outcome, _))| *outcome == Outcome::Unsolvable);
     let mut unwelcome: BTreeSet<_> = unsolvable.map(|(fingerprint, _)| *fingerprint).collect();
-    let mut drawn = Vec::new();
-    for (_, step) in choice.steps() {
-        if session.build.settings.stop.is_requested() {
+    let (mut drawn, all) = (Vec::new(), session.setup.brief.tasks);
+    for (done, (_, step)) in choice.steps().into_iter().enumerate() {
+        if session.setup.settings.stop.is_requested() {
             return Err(Error::Interrupted);
         }
-        let origin = (session.build.options.seed, session.domain.spec().describe(&step.task));
-        let is_welcome = |task: &CheckedTask| !unwelcome.contains(&task.fingerprint);
-        match draw(session.domain, &step.task, fresh_seeds(&origin), is_welcome)? {
+        session.observer.advance(
+            done as f64,
+            all as f64,
+            format_args!("generating: {done} of {all} tasks"),
+        )?;
+        let parameters = shortlist.parameters(step);
+        let origin = (session.setup.brief.seed, session.domain.spec().describe(parameters));
+        let is_welcome = |task: &CheckedTask| !unwelcome.contains(&task.fingerprint.into());
+        match draw(session.domain, parameters, fresh_seeds(&origin), is_welcome)? {
             Ok((seed, task)) => {
-                unwelcome.insert(task.fingerprint);
+                unwelcome.insert(task.fingerprint.into());
                 drawn.push((seed, task));
             }
-            Err(refusal) => return Ok(Err((step.task.clone(), refusal))),
+            Err(failure) => return Ok(Err((step, failure))),
         }
     }
     Ok(Ok(drawn))
@@ -95,34 +100,29 @@ fn draw_all(
 /// Tries to solve the tasks that lack a witness. Returns `None` if one of them has no plan.
 fn prove(
     session: &mut Session<'_>,
-    choice: &Choice<Parameters>,
+    shortlist: &Shortlist,
+    choice: &Choice,
     drawn: Drawn,
     proofs: &mut Proofs,
-) -> Result<Option<Vec<Member>>> {
-    let is_open =
-        |task: &CheckedTask| task.witness_cost.is_none() && !proofs.contains_key(&task.fingerprint);
+) -> Result<Option<Vec<FinishedTask>>> {
+    let is_open = |task: &CheckedTask| {
+        task.witness_cost.is_none() && !proofs.contains_key(&task.fingerprint.into())
+    };
     let open = drawn.iter().filter(|(_, task)| is_open(task)).collect_vec();
-    let subjects = open.iter().map(|(seed, task)| Subject::ready(task, *seed)).collect_vec();
-    let results = session.try_to_solve(&subjects)?;
-    proofs.extend(open.iter().map(|(_, task)| task.fingerprint).zip(results));
+    let tasks = open.iter().map(|(seed, task)| RunTask::ready(task, *seed)).collect_vec();
+    let results = session.try_to_solve(&tasks)?;
+    proofs.extend(open.iter().map(|(_, task)| task.fingerprint.into()).zip(results));
 
     let spec = session.domain.spec();
-    let members = choice.steps().into_iter().zip(drawn).map(|((_, step), (seed, task))| {
-        let (solvable, upper_bound) = match proofs.get(&task.fingerprint) {
+    let finished = choice.steps().into_iter().zip(drawn).map(|((_, step), (seed, task))| {
+        let (solvable, upper_bound) = match proofs.get(&task.fingerprint.into()) {
             None => (Solvable::Witness, task.witness_cost),
             Some((Outcome::Solved, cost)) => (Solvable::Planner, *cost),
             Some((Outcome::Unsolvable, _)) => return None,
             Some(_) => (Solvable::Unknown, None),
         };
-        let parameters = spec.to_json(&step.task);
-        Some(Member { task, parameters, seed, pool_file: None, solvable, upper_bound })
+        let parameters = spec.to_json(shortlist.parameters(step));
+        Some(FinishedTask { task, parameters, seed, pool_file: None, solvable, upper_bound })
     });
-    Ok(members.collect())
-}
-
-/// Whether no parameter is smaller than in `floor`, and those without an order are the same.
-fn is_at_least(parameters: &Parameters, floor: &Parameters) -> bool {
-    parameters.iter().zip(floor.iter()).all(|(value, floor)| {
-        value.to_f64().zip(floor.to_f64()).map_or(value == floor, |(value, floor)| value >= floor)
-    })
+    Ok(finished.collect())
 }

@@ -2,15 +2,13 @@
 
 use std::{ops::RangeInclusive, path::PathBuf, time::Duration};
 
+use bdl_design::Brief;
 use bdl_formats::set::Request;
 use bdl_optimize::Method;
 use bdl_scaling::PerRole;
 use bdl_spec::Track;
 
 use crate::{Error, Result, experiment::Settings};
-
-/// The default budget, in time limits.
-const BUDGET_LIMITS: f64 = 10.0;
 
 /// What to build. The limits and the store are in [`Settings`].
 #[derive(Clone, Debug)]
@@ -43,7 +41,7 @@ impl Options {
     /// The sizes that a set may have.
     pub const TASKS: RangeInclusive<usize> = 2..=200;
     /// As in Autoscale's sets.
-    pub const DEFAULT_TASKS: usize = 30;
+    pub const DEFAULT_TASKS: usize = bdl_scaling::USUAL_TASKS;
 
     /// The command's defaults.
     pub fn new(out: impl Into<PathBuf>) -> Self {
@@ -71,7 +69,8 @@ impl Options {
             )));
         }
         let time_limit = settings.time_limit.as_secs_f64();
-        let budget = self.budget.map_or(BUDGET_LIMITS * time_limit, |it| it.as_secs_f64());
+        let budget =
+            self.budget.map_or(Brief::BUDGET_IN_LIMITS * time_limit, |it| it.as_secs_f64());
         let rests_on_records = budget == 0.0 && !self.runs.is_empty();
         if budget < time_limit / 2.0 && !rests_on_records {
             return Err(Error::input(

@@ -2,20 +2,20 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use bdl_design::{Observation, RecordedRun, Records};
 use bdl_formats::{autoscale, results};
 use bdl_observe::Observer;
 use bdl_optimize::Ending;
-use bdl_runs::{Outcome, Results, Run};
+use bdl_runs::{Results, Run};
 use bdl_scaling::{PerRole, Role};
-use bdl_spec::{Configuration, Parameters, Spec};
+use bdl_spec::Spec;
 use itertools::Itertools;
 
-use super::races::{compare, ending};
 use crate::{Error, Result, experiment::Settings};
 
 /// What the files of `--runs` hold, by the name of the domain.
 #[derive(Default)]
-pub(super) struct Records {
+pub(super) struct RecordedFiles {
     runs: BTreeMap<String, Vec<Record>>,
     sequences: BTreeMap<String, Vec<autoscale::Sequence>>,
 }
@@ -26,14 +26,7 @@ struct Record {
     ending: Ending,
 }
 
-/// A role's result on a task of the spec.
-pub(super) struct RecordedRun {
-    pub(super) role: Role,
-    pub(super) parameters: Parameters,
-    pub(super) ending: Ending,
-}
-
-impl Records {
+impl RecordedFiles {
     /// Reads Autoscale's databases, which know the roles, and results, which name the `planners`.
     pub(super) fn read(
         paths: &[PathBuf],
@@ -57,9 +50,9 @@ impl Records {
     }
 
     /// Those that fit the spec's params. Finding none in files that were given is an error.
-    pub(super) fn of(&self, spec: &Spec) -> Result<Vec<RecordedRun>> {
+    pub(super) fn of(&self, spec: &Spec) -> Result<Records> {
         if self.runs.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Records::default());
         }
         let records = self.runs.get(spec.name()).ok_or_else(|| {
             let (name, known) = (spec.name(), self.runs.keys().join(", "));
@@ -78,14 +71,13 @@ impl Records {
                 "the recorded runs for {} do not fit its spec: {misfit}",
                 spec.name()
             ))),
-            _ => Ok(runs),
+            _ => {
+                // Those that Autoscale tried, as far as they lie within the spec's ranges.
+                let sequences = self.sequences.get(spec.name()).into_iter().flatten();
+                let sequences = sequences.filter_map(|sequence| sequence.configuration(spec));
+                Ok(Records { runs, sequences: sequences.unique().collect() })
+            }
         }
-    }
-
-    /// The sequences that Autoscale tried, as far as they lie within the spec's ranges.
-    pub(super) fn configurations(&self, spec: &Spec) -> impl Iterator<Item = Configuration> {
-        let sequences = self.sequences.get(spec.name()).into_iter().flatten();
-        sequences.filter_map(|sequence| sequence.configuration(spec)).unique()
     }
 
     fn add_database(&mut self, database: autoscale::Database) {
@@ -145,24 +137,10 @@ impl Records {
 
 /// The fastest plan, or else the longest run that says something of the task.
 fn best<'a>(runs: impl Iterator<Item = &'a Run>) -> Option<Ending> {
-    let telling = runs.filter_map(|run| match run.outcome {
-        Outcome::Solved => Some((run.outcome, run.time?)),
-        outcome if outcome.hit_a_limit() || outcome == Outcome::Unsolved => {
-            Some((outcome, run.failed_after.or(run.time_limit)?))
-        }
-        _ => None,
-    });
-    let best = telling.min_by(|&a, &b| compare(a, b));
-    best.map(|(outcome, seconds)| ending(outcome, seconds, None))
-}
-
-/// The shortest recorded time of each role, which stands in for its start-up time.
-pub(super) fn fastest(runs: &[RecordedRun]) -> PerRole<f64> {
-    PerRole::from_fn(|role| {
-        let times = runs.iter().filter(|run| run.role == role).filter_map(|run| match run.ending {
-            Ending::Solved { seconds, .. } => Some(seconds),
-            _ => None,
-        });
-        times.reduce(f64::min).unwrap_or(0.0)
-    })
+    let observe = |run: &Run| {
+        let seconds = if run.is_solved() { run.time } else { run.failed_after.or(run.time_limit) };
+        Some(Observation { outcome: run.outcome, seconds: seconds?, charge: 0.0, memory: None })
+    };
+    let telling = runs.filter_map(observe).filter(|it| it.ending() != Ending::Failed).collect_vec();
+    Some(telling[Observation::decisive(telling.iter().copied())?].ending())
 }

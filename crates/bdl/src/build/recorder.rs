@@ -9,12 +9,15 @@ use std::{
     time::Duration,
 };
 
+use bdl_design::Observation;
 use bdl_exec::{Job, Planner, Runner, Ticket};
+use bdl_formats::set;
 use bdl_runs::Outcome;
+use bdl_scaling::Role;
 use bdl_store::Journal;
 use serde::{Deserialize, Serialize};
 
-use super::subject::{Facts, Subject};
+use super::run_task::{Facts, RunTask};
 use crate::{
     Error, Result,
     experiment::{Settings, next_answer},
@@ -38,7 +41,7 @@ pub(super) struct Order<'a> {
     /// Comes back with the result.
     pub(super) id: u64,
     pub(super) planner: Arc<Planner>,
-    pub(super) subject: Subject<'a>,
+    pub(super) task: RunTask<'a>,
     pub(super) limit: f64,
 }
 
@@ -55,6 +58,9 @@ pub(super) struct Attempt {
     pub(super) plan_cost: Option<f64>,
     pub(super) task: Facts,
     pub(super) cause: Option<String>,
+    /// Whether the machine may be at fault for how it ended.
+    #[serde(default)]
+    is_doubtful: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,13 +78,22 @@ impl<'a> Recorder<'a> {
         Ok(Self { settings, journal, runner: None, entries, replayed: 0, waiting, running })
     }
 
+    /// Lets a finished build start again from the first run for which the machine may be at fault.
+    pub(super) fn drop_doubtful_runs(&mut self) -> Result<()> {
+        match self.entries.iter().position(|entry| entry.attempt.is_doubtful) {
+            Some(first) if self.journal.is_finished() => self.cut_journal(first),
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn order(&mut self, order: Order<'a>) {
         self.waiting.push_back(order);
     }
 
-    /// How many more runs are worth ordering now.
+    /// How many more runs are worth ordering now. The first few are all ordered at once.
     pub(super) fn room(&self) -> usize {
-        let capacity = self.entries[..self.replayed].last().map_or(1, |entry| entry.capacity);
+        let capacity =
+            self.entries[..self.replayed].last().map_or(usize::MAX, |entry| entry.capacity);
         capacity.saturating_sub(self.waiting.len() + self.running.len())
     }
 
@@ -110,15 +125,19 @@ impl<'a> Recorder<'a> {
     fn replay(&mut self) -> Result<Option<Order<'a>>> {
         let Some(entry) = self.entries.get(self.replayed) else { return Ok(None) };
         if let Some(position) = self.waiting.iter().position(|it| it.name() == entry.order)
-            && !self.waiting[position].subject.has_changed(entry.attempt.task)?
+            && !self.waiting[position].task.has_changed(entry.attempt.task)?
         {
             return Ok(self.waiting.remove(position));
         }
         // This build has taken another turn, so the rest of the journal is not about it.
-        self.entries.truncate(self.replayed);
-        self.journal.restart()?;
-        self.entries.iter().try_for_each(|entry| self.journal.append(entry))?;
+        self.cut_journal(self.replayed)?;
         Ok(None)
+    }
+
+    fn cut_journal(&mut self, entries: usize) -> Result<()> {
+        self.entries.truncate(entries);
+        self.journal.restart()?;
+        Ok(self.entries.iter().try_for_each(|entry| self.journal.append(entry))?)
     }
 
     /// Starts all waiting orders, and makes an entry for the first that ends.
@@ -135,7 +154,7 @@ impl<'a> Recorder<'a> {
                 let attempt = Attempt::of(&order.planner, &finished.run, facts);
                 break (order, attempt);
             };
-            match order.subject.task() {
+            match order.task.task() {
                 Ok((task, facts)) => {
                     let limits = self.settings.limits_at(Duration::from_secs_f64(order.limit));
                     let job = Job { planner: order.planner.clone(), task, limits, repetition: 0 };
@@ -157,7 +176,7 @@ impl<'a> Recorder<'a> {
 
 impl Order<'_> {
     fn name(&self) -> String {
-        format!("{}: {} on {} for {} s", self.id, self.planner.name, self.subject, self.limit)
+        format!("{}: {} on {} for {} s", self.id, self.planner.name, self.task, self.limit)
     }
 }
 
@@ -172,6 +191,7 @@ impl Attempt {
             plan_cost: run.cost(),
             task,
             cause: run.cause.clone(),
+            is_doubtful: run.is_doubtful(),
         }
     }
 
@@ -185,10 +205,23 @@ impl Attempt {
             plan_cost: None,
             task: Facts::default(),
             cause: Some(cause),
+            is_doubtful: false,
         }
     }
 
-    pub(super) fn is_solved(&self) -> bool {
-        self.outcome == Outcome::Solved
+    pub(super) fn observation(&self) -> Observation {
+        let &Self { outcome, seconds, charge, memory, .. } = self;
+        let outcome = if self.is_doubtful && outcome == Outcome::OutOfMemory {
+            Outcome::Crashed
+        } else {
+            outcome
+        };
+        Observation { outcome, seconds, charge, memory: Some(memory) }
+    }
+
+    /// The run as a set records it.
+    pub(super) fn record(&self, role: Role) -> set::Run {
+        let &Self { outcome, seconds, memory, .. } = self;
+        set::Run { role, planner: self.planner.clone(), outcome, seconds, memory }
     }
 }

@@ -7,9 +7,9 @@ use bdl_source::Source;
 use bdl_spec::{Origin, Spec};
 
 use super::{
+    describe::{hashes, with_files},
     draw::{draw, fresh_seeds},
     folder::Folder,
-    member::{hashes, with_files},
     trust,
 };
 use crate::{
@@ -62,7 +62,7 @@ impl Regeneration {
 
 fn originals(domain: &Domain, set: &Set) -> Result<Vec<CheckedTask>> {
     let pool = domain.pool()?;
-    let original = |entry: &set::Task| {
+    let original = |entry: &set::TaskEntry| {
         let task = match &entry.pool_file {
             None => {
                 domain.generate_checked(&domain.spec().from_json(&entry.parameters)?, entry.seed)?

@@ -1,28 +1,24 @@
-//! One build under way: its runs, what they have cost, and what it has to tell.
+//! One build under way: it makes the runs that the designer asks for, and keeps their books.
 
 use std::collections::BTreeMap;
 
+use bdl_design::{Probe, Prober};
 use bdl_formats::set::{self, NamedValues};
+use bdl_observe::{Observer, units};
 use bdl_runs::Outcome;
-use bdl_scaling::{PerRole, Role, TimeScale};
-use bdl_select::Wishes;
 
 use super::{
-    Build, Progress, Stage,
-    races::{Field, Race, Races},
-    recorder::{Order, Recorder},
-    start_up::{self, StartUp},
-    subject::Subject,
+    recorder::{Attempt, Order, Recorder},
+    run_task::RunTask,
+    setup::Setup,
 };
 use crate::{Result, domain::Domain};
 
-/// A run ends a moment after its limit, and the budget must hold all the same.
-const USABLE_BUDGET: f64 = 0.99;
-
 pub(super) struct Session<'a> {
-    pub(super) build: &'a Build,
+    pub(super) setup: &'a Setup,
     pub(super) domain: &'a Domain,
-    pub(super) races: Races<'a>,
+    pub(super) recorder: Recorder<'a>,
+    pub(super) observer: &'a dyn Observer,
     /// The planner time that the set rests on.
     pub(super) spent: f64,
     /// What the satisficing planner may still spend, outside the budget.
@@ -31,131 +27,147 @@ pub(super) struct Session<'a> {
     pub(super) notes: Vec<String>,
     /// How often each planner's probes ended in a way that says nothing of hardness.
     mishaps: BTreeMap<(String, Outcome), usize>,
-    progress: &'a dyn Fn(Progress),
+}
+
+/// A run that a prober asked for.
+pub(super) struct Answered<T> {
+    pub(super) probe: Probe<T>,
+    pub(super) attempt: Attempt,
+    /// Whether it stands for its role on its task.
+    pub(super) is_decisive: bool,
+}
+
+/// What a prober's runs count toward.
+#[derive(Clone, Copy)]
+pub(super) enum Account {
+    /// The budget, and the planner time that the set rests on.
+    Budget,
+    /// Nothing. They are to give so many results.
+    Verification(usize),
 }
 
 impl<'a> Session<'a> {
-    /// Takes the build's journal and finds the time scale. Without a budget no planner runs, and
-    /// the start-up times are the `recorded` ones.
-    pub(super) fn open(
-        build: &'a Build,
+    pub(super) fn new(
+        setup: &'a Setup,
         domain: &'a Domain,
-        smallest: &Subject<'a>,
-        recorded: PerRole<f64>,
-        progress: &'a dyn Fn(Progress),
-    ) -> Result<Self> {
-        let limit = build.request.time_limit;
-        let mut recorder = Recorder::new(&build.settings, build.journal(domain)?)?;
-        let StartUp { seconds, planners, mut notes, charge } = if build.may_run_planners() {
-            start_up::measure(&mut recorder, &build.planners, smallest, &build.request)?
-        } else {
-            let planners = build.planners.clone();
-            StartUp { seconds: recorded, planners, notes: Vec::new(), charge: 0.0 }
-        };
-        let scale = TimeScale::new(limit, seconds);
-        if !scale.is_sensible() {
-            notes.push(format!(
-                "These planners take so long to start that the times of easy tasks say little. \
-                 The smallest sensible time limit is {:.0}s.",
-                scale.smallest_sensible_limit().ceil()
-            ));
-        }
-        let races = Races::new(recorder, scale, &planners);
-        let (probes, mishaps) = Default::default();
-        let proving_left = build.most_proving(domain)?;
-        Ok(Self {
-            build,
+        recorder: Recorder<'a>,
+        proving: f64,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        let (probes, notes, mishaps) = Default::default();
+        Self {
+            setup,
             domain,
-            races,
-            spent: charge,
-            proving_left,
+            recorder,
+            observer,
+            spent: 0.0,
+            proving_left: proving,
             probes,
             notes,
             mishaps,
-            progress,
-        })
-    }
-
-    pub(super) fn scale(&self) -> TimeScale {
-        self.races.scale
-    }
-
-    /// The planner time that may still go into probes.
-    pub(super) fn budget_left(&self) -> f64 {
-        (USABLE_BUDGET * self.build.request.budget - self.spent).max(0.0)
-    }
-
-    /// What the selector should aim for.
-    pub(super) fn wishes(&self) -> Wishes {
-        let spec = self.domain.spec();
-        Wishes {
-            tasks: self.build.options.tasks,
-            scale: self.scale(),
-            quotas: spec.quotas().iter().map(|quota| quota.count).collect(),
-            may_repeat: !spec.is_deterministic(),
-            must_end_hard: true,
-            is_draft: false,
         }
     }
 
-    /// Pays for a probe and keeps its result.
-    pub(super) fn book(&mut self, race: &Race<'_>, stage: Stage) -> Result<()> {
-        self.spent += race.charge();
-        for attempt in
-            race.attempts.iter().filter(|it| !it.is_solved() && !it.outcome.hit_a_limit())
-        {
-            *self.mishaps.entry((attempt.planner.clone(), attempt.outcome)).or_default() += 1;
+    /// Makes the runs that `prober` asks for, until it asks for no more. Returns them in the order
+    /// in which they ended.
+    pub(super) fn serve<P: Prober>(
+        &mut self,
+        prober: &mut P,
+        account: Account,
+        task: impl Fn(&P::Task) -> RunTask<'a>,
+    ) -> Result<Vec<Answered<P::Task>>> {
+        let (mut awaited, mut answered, mut results) = (BTreeMap::new(), Vec::new(), 0);
+        loop {
+            for probe in prober.ask(self.recorder.room()) {
+                let planner = self.setup.planners[probe.role][probe.planner].clone();
+                self.recorder.order(Order {
+                    id: probe.id,
+                    planner,
+                    task: task(&probe.task),
+                    limit: probe.limit,
+                });
+                awaited.insert(probe.id, probe);
+            }
+            prober.explanations().iter().for_each(|text| self.observer.explain(text));
+            let Some((id, attempt)) = self.recorder.next()? else { return Ok(answered) };
+            let (probe, charge) = (awaited.remove(&id).expect("it was ordered"), attempt.charge);
+            let winner = prober.tell(id, attempt.observation());
+            answered.push(Answered { probe, attempt, is_decisive: false });
+            if let Some(planner) = winner {
+                let is_winner =
+                    |it: &&mut Answered<_>| (it.probe.id, it.probe.planner) == (id, planner);
+                answered.iter_mut().rfind(is_winner).expect("the winner has run").is_decisive =
+                    true;
+                results += 1;
+            }
+            match account {
+                Account::Budget => {
+                    self.spent += charge;
+                    let (spent, budget) = (self.spent, self.setup.request.budget);
+                    let status =
+                        format!("probing: {} of {}", units::seconds(spent), units::seconds(budget));
+                    self.report(spent, budget, status)?;
+                }
+                Account::Verification(all) => {
+                    self.report(
+                        results as f64,
+                        all as f64,
+                        format!("verifying: {results} of {all} runs"),
+                    )?;
+                }
+            }
         }
-        let decisive = race.decisive();
-        if decisive.outcome != Outcome::GeneratorFailed {
-            let parameters = match &race.subject {
-                Subject::Probe { parameters, .. } => self.domain.spec().to_json(parameters),
-                Subject::Ready { .. } => NamedValues::new(),
-            };
-            let (seed, size) = (decisive.task.seed, decisive.task.size);
-            self.probes.push(set::Probe { parameters, seed, size, run: race.record() });
+    }
+
+    /// Keeps probes for the set's record.
+    pub(super) fn book<T>(
+        &mut self,
+        probes: &[Answered<T>],
+        parameters: impl Fn(&T) -> NamedValues,
+    ) {
+        for Answered { probe, attempt, is_decisive } in probes {
+            if attempt.observation().ending().seconds().is_none() {
+                *self.mishaps.entry((attempt.planner.clone(), attempt.outcome)).or_default() += 1;
+            }
+            if *is_decisive && attempt.outcome != Outcome::GeneratorFailed {
+                let (seed, size, run) =
+                    (attempt.task.seed, attempt.task.size, attempt.record(probe.role));
+                self.probes.push(set::Probe {
+                    parameters: parameters(&probe.task),
+                    seed,
+                    size,
+                    run,
+                });
+            }
         }
-        self.report(stage, self.spent, self.build.request.budget)
     }
 
     /// Gives each task to a satisficing planner, briefly. Returns for each how that ended, and the
     /// cost of the plan.
     pub(super) fn try_to_solve(
         &mut self,
-        tasks: &[Subject<'a>],
+        tasks: &[RunTask<'a>],
     ) -> Result<Vec<(Outcome, Option<f64>)>> {
-        let mut results = vec![(Outcome::Missing, None); tasks.len()];
-        let limit = self.scale().cut_off();
+        let (mut results, limit) =
+            (vec![(Outcome::Missing, None); tasks.len()], self.setup.proving_limit());
         let affordable = (self.proving_left / limit).round() as u64;
-        for (id, subject) in (0..affordable).zip(tasks) {
-            let (planner, subject) = (self.build.prover.clone(), subject.clone());
-            self.races.recorder.order(Order { id, planner, subject, limit });
+        for (id, task) in (0..affordable).zip(tasks) {
+            let (planner, task) = (self.setup.prover.clone(), task.clone());
+            self.recorder.order(Order { id, planner, task, limit });
         }
-        let mut done = 0.0;
-        while let Some((id, attempt)) = self.races.recorder.next()? {
+        let (mut done, all) = (0, tasks.len());
+        while let Some((id, attempt)) = self.recorder.next()? {
             results[id as usize] = (attempt.outcome, attempt.plan_cost);
             self.spent += attempt.charge;
             self.proving_left -= attempt.charge;
-            done += 1.0;
-            self.report(Stage::Proving, done, tasks.len() as f64)?;
+            done += 1;
+            self.report(
+                f64::from(done),
+                all as f64,
+                format!("looking for plans: {done} of {all} tasks"),
+            )?;
         }
         Ok(results)
-    }
-
-    /// Runs both roles on each task at the full limits. The set does not rest on these runs.
-    pub(super) fn verify(&mut self, tasks: &[Subject<'a>]) -> Result<Vec<Vec<set::Run>>> {
-        let (roles, limit) = (Role::ALL.len(), self.scale().limit());
-        let pairs = tasks.iter().flat_map(|subject| Role::ALL.map(|role| (role, subject.clone())));
-        for (id, (role, subject)) in (0..).zip(pairs) {
-            self.races.start(id, role, subject, limit, Field::Everyone);
-        }
-        let mut runs = BTreeMap::new();
-        while let Some(race) = self.races.next(|_, _| true)? {
-            runs.insert(race.id, race.record());
-            self.report(Stage::Verifying, runs.len() as f64, (roles * tasks.len()) as f64)?;
-        }
-        let runs: Vec<_> = runs.into_values().collect();
-        Ok(runs.chunks(roles).map(<[_]>::to_vec).collect())
     }
 
     /// A sentence on each kind of probe that was of no use.
@@ -167,8 +179,8 @@ impl<'a> Session<'a> {
         })
     }
 
-    fn report(&mut self, stage: Stage, done: f64, total: f64) -> Result<()> {
-        (self.progress)(Progress { stage, done, total });
-        Ok(self.races.recorder.journal().set_progress(done as u64, total.ceil() as u64)?)
+    fn report(&mut self, done: f64, total: f64, status: String) -> Result<()> {
+        self.recorder.journal().set_progress(done as u64, total.ceil() as u64)?;
+        Ok(self.observer.advance(done, total, status)?)
     }
 }

@@ -98,7 +98,7 @@ pub fn named_tasks(found: &[SuiteTask]) -> Result<Vec<NamedTask>> {
     Ok(tasks)
 }
 
-fn read_set(path: &Path) -> Result<HashMap<String, set::Task>> {
+fn read_set(path: &Path) -> Result<HashMap<String, set::TaskEntry>> {
     match Set::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(HashMap::new()),
         set => Ok(set?.tasks.into_iter().map(|task| (task.file.clone(), task)).collect()),

@@ -5,9 +5,8 @@ mod summary;
 use std::{path::PathBuf, time::Duration};
 
 use bdl::{
-    build::{Build, Options, Progress, Stage},
+    build::{Build, Options},
     domain::{Domain, Registry},
-    formats::set::Set,
     optimize::Method,
     spec::Track,
 };
@@ -17,12 +16,9 @@ use serde_json::json;
 
 use crate::{
     Answer, Error, Result,
-    experiment::{RunFlags, command_line, parse_duration, units},
+    experiment::{RunFlags, command_line, parse_duration},
     terminal,
 };
-
-/// Progress bars count in whole numbers.
-const BAR_STEPS: f64 = 1000.0;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -97,7 +93,8 @@ impl Command {
         // One domain that fails must not cost a night's work on the others.
         let (mut sets, mut code) = (Vec::new(), 0);
         for domain in &domains {
-            match build_with_bar(&build, domain) {
+            let set = build.run(domain, &terminal::Terminal::with_bar(domain.name()));
+            match set {
                 Ok(set) if flags.json => sets.push(set),
                 Ok(set) => terminal::print(summary::of(&set, &flags.out.join(&set.domain)))?,
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
@@ -131,22 +128,6 @@ impl Flags {
     fn print_json(&self, result: &impl serde::Serialize) -> Result<()> {
         if self.json { terminal::print_json(result) } else { Ok(()) }
     }
-}
-
-fn build_with_bar(build: &Build, domain: &Domain) -> Result<Set> {
-    let bar = terminal::progress_bar(BAR_STEPS as u64).with_prefix(domain.name().to_owned());
-    let set = build.run(domain, &|Progress { stage, done, total }| {
-        let [spent, budget] = [done, total].map(|it| units::duration(Duration::from_secs_f64(it)));
-        bar.set_position((BAR_STEPS * done / total) as u64);
-        bar.set_message(match stage {
-            Stage::Tuning => format!("tuning: {spent} of {budget}"),
-            Stage::Frontier => format!("probing at the full limit: {spent} of {budget}"),
-            Stage::Proving => format!("looking for plans: {done} of {total} tasks"),
-            Stage::Verifying => format!("verifying: {done} of {total} runs"),
-        });
-    });
-    bar.finish_and_clear();
-    set
 }
 
 fn method_parser() -> impl TypedValueParser<Value = Method> {

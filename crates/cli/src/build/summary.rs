@@ -1,15 +1,14 @@
 //! What `bdl build` says before and after its work.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use bdl::{
     domain::Domain,
     formats::set::{Request, Role, Set, Solvable},
+    observe::units::{self, seconds as time},
     runs::Outcome,
 };
 use itertools::Itertools;
-
-use crate::experiment::units;
 
 /// The plot has a row for each factor of ten, from this far above the limit to this far below it.
 const TENFOLDS_ABOVE: i32 = 2;
@@ -104,8 +103,4 @@ fn solvability(set: &Set) -> String {
 
 fn letter(sequence: usize) -> char {
     ('A'..='Z').cycle().nth(sequence).unwrap_or('?')
-}
-
-fn time(seconds: f64) -> String {
-    units::duration(Duration::from_secs_f64(seconds))
 }

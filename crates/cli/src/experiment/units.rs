@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+pub(crate) use bdl::observe::units::{duration, memory};
+
 /// Reads `10s`, `30m`, `0.5h`, `1h30m`, `250ms` or bare seconds.
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     const LONGEST: Duration = Duration::from_secs(100 * 365 * 86_400);
@@ -43,33 +45,6 @@ pub(crate) fn parse_memory(text: &str) -> Result<u64, String> {
 pub(crate) fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected a pair such as `cars=3`")?;
     Ok((name.to_owned(), value.to_owned()))
-}
-
-/// A time with about three digits, in a form that [`parse_duration`] reads.
-pub(crate) fn duration(duration: Duration) -> String {
-    let seconds = duration.as_secs_f64();
-    let (count, unit) = match seconds {
-        ..120.0 => (seconds, "s"),
-        ..7200.0 => (seconds / 60.0, "m"),
-        _ => (seconds / 3600.0, "h"),
-    };
-    let scale = match count {
-        ..1.0 => 1000.0,
-        ..10.0 => 100.0,
-        ..100.0 => 10.0,
-        _ => 1.0,
-    };
-    format!("{}{unit}", (count * scale).round() / scale)
-}
-
-/// An amount of memory in a form that [`parse_memory`] reads.
-pub(crate) fn memory(bytes: u64) -> String {
-    match bytes.div_ceil(1 << 20) {
-        mebibytes if mebibytes > 0 && mebibytes.is_multiple_of(1024) => {
-            format!("{}G", mebibytes / 1024)
-        }
-        mebibytes => format!("{mebibytes}M"),
-    }
 }
 
 #[cfg(test)]

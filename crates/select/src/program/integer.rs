@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bdl_mip::{Failure, Program, Variable};
 
-use super::{Problem, Progress, Strictness};
+use super::{Problem, Strictness, progress::Progress};
 
 /// Most problems are decided among this many of their most promising ranges.
 const FIRST_SHORTLIST: usize = 250;
@@ -45,7 +45,7 @@ pub(super) fn improve(problem: &Problem, progress: &mut Progress) {
         if left_out.is_empty() || (length >= LONG_SHORTLIST && !progress.best.is_empty()) {
             return;
         }
-        length *= 4;
+        length *= LONG_SHORTLIST / FIRST_SHORTLIST;
     }
 }
 

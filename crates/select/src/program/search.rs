@@ -6,8 +6,9 @@
 //! computed from them rise.
 
 use super::{
-    Problem, Progress, Range, Rule, Stretch, Strictness,
+    Problem, Range, Rule, Strictness, Subsequence,
     bounds::{self, Candidate},
+    progress::Progress,
 };
 
 /// Steps of a few nanoseconds each. Of 41 real sets of 30 tasks, none needed a third of this.
@@ -136,13 +137,13 @@ impl Search<'_> {
 
 /// Which conflict groups the chosen ranges reach into.
 struct Groups<'a> {
-    all: &'a [Vec<Stretch>],
+    all: &'a [Vec<Subsequence>],
     /// For each sequence, its stretches with the positions of their groups.
-    of_sequence: Vec<Vec<(&'a Stretch, usize)>>,
+    of_sequence: Vec<Vec<(&'a Subsequence, usize)>>,
     /// For each group, how many chosen ranges reach into it.
     loads: Vec<u8>,
     /// For each sequence, its stretches in the groups that were entered last, with their loads.
-    entered: Vec<Vec<(&'a Stretch, u8)>>,
+    entered: Vec<Vec<(&'a Subsequence, u8)>>,
 }
 
 impl<'a> Groups<'a> {

@@ -1,6 +1,6 @@
 use proptest::{collection::vec, prelude::*, sample::subsequence, test_runner::RngSeed};
 
-use super::*;
+use super::{progress::Progress, *};
 
 fn problems(ranges: usize, longest: usize) -> impl Strategy<Value = Problem> {
     let sequences = ranges / 2;
@@ -20,7 +20,7 @@ fn problems(ranges: usize, longest: usize) -> impl Strategy<Value = Problem> {
     let group = (members, 0..5usize, 1..3usize).prop_map(|(members, start, length)| {
         let steps = |sequence| start + sequence % 2..start + sequence % 2 + length;
         Vec::from_iter(
-            members.into_iter().map(|sequence| Stretch { sequence, steps: steps(sequence) }),
+            members.into_iter().map(|sequence| Subsequence { sequence, steps: steps(sequence) }),
         )
     });
     let conflicts =
@@ -107,7 +107,7 @@ proptest! {
 fn a_soft_rule_costs_the_square_of_its_miss_and_a_clash_its_price() {
     let range = |sequence, cost| Range { sequence, steps: 0..2, cost };
     let shared =
-        |step: usize| [0, 1].map(|sequence| Stretch { sequence, steps: step..step + 1 }).into();
+        |step: usize| [0, 1].map(|sequence| Subsequence { sequence, steps: step..step + 1 }).into();
     let problem = Problem {
         tasks: 4,
         ranges: vec![range(0, 1.0), range(1, 2.0)],

@@ -17,7 +17,7 @@ use crate::{
 const SEED_STRIDE: u64 = 7919;
 
 #[derive(Clone)]
-pub(super) enum Subject<'a> {
+pub(super) enum RunTask<'a> {
     /// Generated only when it is needed, which it seldom is in a replay.
     Probe {
         domain: &'a Domain,
@@ -39,7 +39,7 @@ pub(super) struct Facts {
     pub(super) digest: Option<Digest>,
 }
 
-impl Subject<'_> {
+impl RunTask<'_> {
     pub(super) fn ready(checked: &CheckedTask, seed: u64) -> Self {
         let task = TaskContent::from_text(&checked.task.domain, &checked.task.problem);
         Self::of(task, seed, checked.size)
@@ -85,8 +85,8 @@ impl Subject<'_> {
     }
 }
 
-/// Tells the subjects of one build apart.
-impl fmt::Display for Subject<'_> {
+/// Tells the tasks of one build apart.
+impl fmt::Display for RunTask<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Probe { domain, parameters, seed } => {

@@ -2,19 +2,24 @@
 
 use std::path::PathBuf;
 
+use bdl_design::{Calibration, Choice, Verification};
 use bdl_exec::Digest;
 use bdl_formats::set::{self, Forecast, NamedValues, Set, Solvable, StoredSpec};
-use bdl_scaling::Estimate;
+use bdl_scaling::{Estimate, Role};
 use itertools::Itertools;
 
-use super::{choose::Choice, folder::Content, session::Session, subject::Subject};
+use super::{
+    folder::Content,
+    run_task::RunTask,
+    session::{Account, Session},
+};
 use crate::{Result, domain::CheckedTask};
 
 /// Forecasts grow exponentially, and JSON has no infinity.
 const LARGEST_FIGURE: f64 = 1e30;
 
 /// A task that has its place in a set.
-pub(super) struct Member {
+pub(super) struct FinishedTask {
     pub(super) task: CheckedTask,
     pub(super) parameters: NamedValues,
     pub(super) seed: u64,
@@ -23,53 +28,60 @@ pub(super) struct Member {
     pub(super) upper_bound: Option<f64>,
 }
 
-/// The set that a build has made. The members are in the order of [`Choice::steps`].
-pub(super) fn describe<K>(
+/// The set that a build has made. The tasks are in the order of [`Choice::steps`].
+pub(super) fn describe(
     session: &mut Session<'_>,
-    choice: &Choice<K>,
-    members: Vec<Member>,
+    calibration: &Calibration,
+    choice: &Choice,
+    finished: Vec<FinishedTask>,
 ) -> Result<Content> {
-    let mut measured = Vec::new();
-    if session.build.options.verify {
-        let subjects = members.iter().map(|it| Subject::ready(&it.task, it.seed)).collect_vec();
-        measured = session.verify(&subjects)?;
+    session.observer.explain(format_args!("The set:\n  {}", choice.reasons.join("\n  ")));
+    let mut measured = vec![Vec::new(); finished.len()];
+    if session.setup.options.verify {
+        let tasks = finished.iter().map(|it| RunTask::ready(&it.task, it.seed)).collect_vec();
+        let (mut verification, results) =
+            (Verification::new(tasks.len(), calibration), tasks.len() * Role::ALL.len());
+        let runs = session
+            .serve(&mut verification, Account::Verification(results), |&at| tasks[at].clone())?;
+        for run in runs.iter().filter(|run| run.is_decisive).sorted_by_key(|run| run.probe.role) {
+            measured[run.probe.task].push(run.attempt.record(run.probe.role));
+        }
     }
-    measured.resize(members.len(), Vec::new());
 
-    let steps = choice.steps().into_iter().zip(&members).zip(measured);
-    let tasks = steps.map(|(((sequence, step), member), measured)| set::Task {
-        parameters: member.parameters.clone(),
-        seed: member.seed,
-        pool_file: member.pool_file.clone(),
-        size: member.task.size,
+    let steps = choice.steps().into_iter().zip(&finished).zip(measured);
+    let tasks = steps.map(|(((sequence, step), made), measured)| set::TaskEntry {
+        parameters: made.parameters.clone(),
+        seed: made.seed,
+        pool_file: made.pool_file.clone(),
+        size: made.task.size,
         sequence,
         estimated_seconds: rounded(step.estimates[choice.scaled_to].effort),
         baseline: forecast(&step.estimates.baseline),
         state_of_the_art: forecast(&step.estimates.state_of_the_art),
-        solvable: member.solvable,
-        upper_bound: member.upper_bound,
+        solvable: made.solvable,
+        upper_bound: made.upper_bound,
         measured,
-        ..set::Task::default()
+        ..set::TaskEntry::default()
     });
     let sequences = choice.parts.iter().map(|part| set::Sequence {
         description: part.description.clone(),
         penalty: rounded(part.penalty),
     });
     let spec = session.domain.spec();
-    let notes = choice.notes(spec, session.scale()).into_iter();
+    let notes = choice.notes(spec, calibration.scale).into_iter();
     let set = Set {
         format: set::FORMAT,
         domain: spec.name().to_owned(),
-        request: session.build.request.clone(),
+        request: session.setup.request.clone(),
         spec: StoredSpec { text: spec.source().text.clone(), folder: None },
         scaled_to: choice.scaled_to,
-        planner_seconds: (session.spent * 1e6).round() / 1e6,
+        planner_seconds: session.spent,
         notes: notes.chain(session.notes.iter().cloned()).chain(session.mishaps()).collect(),
         sequences: sequences.collect(),
         tasks: tasks.collect(),
         probes: session.probes.clone(),
     };
-    Ok(with_files(set, members.into_iter().map(|member| member.task).collect()))
+    Ok(with_files(set, finished.into_iter().map(|made| made.task).collect()))
 }
 
 /// Names the tasks' files as Lab expects them, and enters names and hashes in the set.
@@ -101,7 +113,9 @@ fn forecast(estimate: &Estimate) -> Forecast {
         seconds: rounded(estimate.seconds.median),
         interval: (rounded(low), rounded(high)),
         memory: estimate.memory.map(|memory| rounded(memory.median)),
-        chance_solved: (estimate.chance_solved * 1e3).round() / 1e3,
+        chance_solved: format!("{:.3}", estimate.chance_solved)
+            .parse()
+            .expect("a number was just printed"),
     }
 }
 
