@@ -4,13 +4,15 @@
 
 pub mod analysis;
 mod experiments;
+mod fitting;
 mod generators;
-pub mod optimizer;
+mod live;
 mod planning;
 pub mod portfolio;
 mod reformulation;
 
 use anyhow::Result;
+use bdl_simulate::{ablation, builds, frontier, yardstick};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -20,8 +22,13 @@ pub struct Flags {
 
 #[derive(clap::Subcommand)]
 enum Benchmark {
-    #[command(flatten)]
-    Optimizer(optimizer::Benchmark),
+    Builds(builds::Builds),
+    Ablation(ablation::Ablation),
+    Optimizer(yardstick::Yardstick),
+    Frontier(frontier::Frontier),
+    /// Fit the simulators of `builds` to real runs. It takes half an hour of planner time, and resumes.
+    Fit(fitting::Flags),
+    Live(live::Live),
     #[command(flatten)]
     Generators(generators::Benchmark),
     #[command(flatten)]
@@ -42,6 +49,11 @@ impl Flags {
     /// Measures, and prints the figures.
     pub fn run(self) -> Result<()> {
         match self.benchmark {
+            Benchmark::Builds(benchmark) => benchmark.run(),
+            Benchmark::Ablation(benchmark) => benchmark.run(),
+            Benchmark::Frontier(benchmark) => benchmark.run(),
+            Benchmark::Fit(benchmark) => benchmark.run(),
+            Benchmark::Live(benchmark) => benchmark.run(),
             Benchmark::Optimizer(benchmark) => benchmark.run(),
             Benchmark::Generators(benchmark) => benchmark.run(),
             Benchmark::Planning(benchmark) => benchmark.run(),

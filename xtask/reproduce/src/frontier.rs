@@ -1,8 +1,8 @@
 //! Our forecasts against Autoscale's, in the replay of `bench frontier`.
 
 use anyhow::Result;
-use bdl_bench::optimizer::{
-    frontier::{self, Figures, PROBES},
+use bdl_simulate::{
+    frontier::{Figures, PROBES, Replay},
     released,
 };
 
@@ -21,7 +21,7 @@ pub(super) const PART: Part = Part {
 fn run(context: &Context, findings: &mut Findings) -> Result<()> {
     let report = context.step("forecasting the released sets", || {
         let sets = released::of_21_11(&context.files("/runs/"))?;
-        frontier::replay(&context.files("/smac/"), &sets, PROBES)
+        Ok(Replay::read(&context.files("/smac/"), &sets)?.report(PROBES, Default::default()))
     })?;
     let Figures { accuracy, median_log2_error: error, solved_error: miscount } = report.ours;
     let theirs = &report.autoscale;

@@ -5,11 +5,11 @@ use bdl::{
     optimize::Method,
     report::{Axis, Cell, Figure, Item, Mark, Plot, Series, Table},
 };
-use bdl_bench::optimizer::{
-    simulator::Simulator,
+use bdl_checkout::data;
+use bdl_simulate::{
+    smooth::SmoothSimulator,
     yardstick::{Means, Trial},
 };
-use bdl_checkout::data;
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -45,7 +45,7 @@ struct Peer {
 }
 
 fn run(context: &Context, findings: &mut Findings) -> Result<()> {
-    let simulators = Simulator::read_all(&data::path(Simulator::FOLDER))?;
+    let simulators = SmoothSimulator::read_all(&data::path(SmoothSimulator::FOLDER))?;
     let mut table = Table::new(["Simulated".to_owned()].into_iter().chain(TRIALS.map(name)));
     let mut pairs = Vec::new();
     for simulator in &simulators {

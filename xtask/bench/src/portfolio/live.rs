@@ -249,7 +249,8 @@ impl Study {
             study.bdl(&format!("generate --from {file} --out unseen --seed {seed}"))?;
             let mut tasks = Set::parse(&Source::read(folder.join(file))?)?.tasks;
             for seconds in design.forecasts {
-                let distance = |task: &set::Task| (task.estimated_seconds / seconds).ln().abs();
+                let distance =
+                    |task: &set::TaskEntry| (task.estimated_seconds / seconds).ln().abs();
                 let nearest = tasks.iter().map(distance).position_min_by(f64::total_cmp);
                 let task = tasks.remove(nearest.context("a set has too few tasks")?);
                 study.tasks.push(format!("{domain}/{}", task.file));

@@ -3,7 +3,7 @@
 
 use std::iter;
 
-use bdl::select::program::{Stretch, Strictness};
+use bdl::select::program::{Strictness, Subsequence};
 use bdl_formats::autoscale::{Line, Sequence, TIME_LIMIT};
 use bdl_spec::{Configuration, Excluded, Parameters, Range, Spec, Track, Value};
 use itertools::Itertools;
@@ -157,8 +157,8 @@ pub(super) fn in_order_of_a_python_set(positions: impl Iterator<Item = usize>) -
 /// of their sequences, so they overlap if neither starts after the last of its shared tasks.
 pub(super) fn overlaps<'a>(
     sequences: impl Iterator<Item = (usize, &'a [usize])>,
-) -> Vec<Vec<Stretch>> {
-    let up_to = |sequence, last: usize| Stretch { sequence, steps: 0..last + 1 };
+) -> Vec<Vec<Subsequence>> {
+    let up_to = |sequence, last: usize| Subsequence { sequence, steps: 0..last + 1 };
     let (mut holders, mut groups) =
         (FxHashMap::<usize, Vec<(usize, usize)>>::default(), Vec::new());
     for (sequence, tasks) in sequences {
@@ -199,7 +199,7 @@ mod tests {
     #[test]
     fn sequences_overlap_up_to_their_last_shared_tasks() {
         let sequences = [&[1, 2, 3, 4][..], &[3, 2, 5], &[6, 7]];
-        let up_to = |sequence, end| Stretch { sequence, steps: 0..end };
+        let up_to = |sequence, end| Subsequence { sequence, steps: 0..end };
         assert_eq!(overlaps(sequences.into_iter().enumerate()), [[up_to(1, 2), up_to(0, 3)]]);
     }
 

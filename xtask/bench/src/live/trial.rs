@@ -10,14 +10,15 @@ use anyhow::{Context, Result, ensure};
 use bdl::runs::{Outcome, Run};
 use bdl_formats::{
     results,
-    set::{FILE_NAME, Set, Task},
+    set::{FILE_NAME, Set, TaskEntry},
 };
 use bdl_scaling::{PerRole, Role, TimeScale, penalty};
+use bdl_simulate::mean;
 use bdl_source::Source;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Case, Live, mean};
+use super::{cases::Case, flags::Live};
 
 /// The published method gets twenty times the two time limits that ours tunes for.
 const PUBLISHED_LIMITS: f64 = 40.0;
@@ -164,7 +165,7 @@ impl<'a> Trial<'a> {
         Ok(penalty(&times, scale.floor(role)))
     }
 
-    fn run(&self, built: &Built, task: &Task, planner: &str, limit: f64) -> Result<Run> {
+    fn run(&self, built: &Built, task: &TaskEntry, planner: &str, limit: f64) -> Result<Run> {
         let out = tempfile::tempdir()?;
         let mut run = self.running("run", limit);
         run.arg(built.folder.join(&task.file)).args(["--planner", planner, "--out"]);

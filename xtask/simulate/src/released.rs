@@ -6,23 +6,24 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use bdl::runs::Results;
 use bdl_checkout::data;
 use bdl_formats::results;
+use bdl_runs::Results;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::TIME_LIMIT;
+use crate::figures::TIME_LIMIT;
 
 /// The tasks of each set, in order, by track and domain.
-pub type Sets = BTreeMap<String, BTreeMap<String, Vec<Task>>>;
+pub type Sets = BTreeMap<String, BTreeMap<String, Vec<ReleasedTask>>>;
 
-pub struct Task {
-    pub(super) parameters: BTreeMap<String, Value>,
-    pub(super) estimated_seconds: f64,
+#[derive(Clone)]
+pub struct ReleasedTask {
+    pub(crate) parameters: BTreeMap<String, Value>,
+    pub(crate) estimated_seconds: f64,
     /// The best time of the state of the art, if it is within the limit.
-    pub(super) actual_seconds: Option<f64>,
+    pub(crate) actual_seconds: Option<f64>,
 }
 
 /// The release 21.11. `runs` are the files of the planners' runs on it.
@@ -50,7 +51,7 @@ pub fn of_21_11(runs: &[PathBuf]) -> Result<Sets> {
                 .with_context(|| format!("the runs on {track} {domain} are incomplete"))?;
             let task = |((estimated_seconds, values), actual_seconds): ((f64, Vec<Value>), _)| {
                 let parameters = parameters.iter().cloned().zip(values).collect();
-                Task { parameters, estimated_seconds, actual_seconds }
+                ReleasedTask { parameters, estimated_seconds, actual_seconds }
             };
             let tasks = tasks.into_iter().zip(times).map(task).collect();
             sets.entry(track.clone()).or_default().insert(domain, tasks);
@@ -60,7 +61,7 @@ pub fn of_21_11(runs: &[PathBuf]) -> Result<Sets> {
 }
 
 /// Any other sets, from a table.
-pub(super) fn read(table: &Path) -> Result<Sets> {
+pub(crate) fn read(table: &Path) -> Result<Sets> {
     #[derive(Deserialize)]
     struct Row {
         track: String,
@@ -73,7 +74,7 @@ pub(super) fn read(table: &Path) -> Result<Sets> {
 
     let mut sets = Sets::new();
     for row in data::rows_at::<Row>(table)? {
-        sets.entry(row.track).or_default().entry(row.domain).or_default().push(Task {
+        sets.entry(row.track).or_default().entry(row.domain).or_default().push(ReleasedTask {
             parameters: serde_json::from_str(&row.parameters)?,
             estimated_seconds: row.estimated_runtime,
             actual_seconds: row.actual_runtime,
@@ -84,7 +85,7 @@ pub(super) fn read(table: &Path) -> Result<Sets> {
 }
 
 /// Those of Autoscale's files that are named after a track.
-pub(super) fn of_track<'a>(files: &'a [PathBuf], track: &str) -> Vec<&'a Path> {
+pub(crate) fn of_track<'a>(files: &'a [PathBuf], track: &str) -> Vec<&'a Path> {
     let word = format!("-{track}-");
     let is_named =
         |path: &&Path| path.file_name().is_some_and(|it| it.to_string_lossy().contains(&word));

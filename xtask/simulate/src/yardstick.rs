@@ -12,9 +12,11 @@ use rand::{RngExt, SeedableRng, distr::Open01};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    MEMORY_LIMIT, TIME_LIMIT, mean, published_scale,
-    simulator::{Simulator, Times, numbers},
+use crate::{
+    figures::{MEMORY_LIMIT, TIME_LIMIT, cpu_seconds, mean, published_scale},
+    network::Times,
+    simulator::numbers,
+    smooth::SmoothSimulator,
 };
 
 const FRESH_DRAWS: usize = 512;
@@ -27,7 +29,7 @@ const RELEVANT_SECONDS: f64 = 2.0;
 
 /// Tune on simulated planners, and score the answer on fresh draws.
 #[derive(clap::Args)]
-pub(crate) struct Yardstick {
+pub struct Yardstick {
     /// A folder with one JSON file for each pair of simulated planners [default: the project's].
     #[arg(long, value_name = "DIR")]
     simulators: Option<PathBuf>,
@@ -46,6 +48,9 @@ pub(crate) struct Yardstick {
     /// How to tune.
     #[arg(long, default_value = "model", value_parser = ["model", "published"])]
     method: String,
+    /// Fail if the mean penalty is above this.
+    #[arg(long, value_name = "PENALTY", default_value_t = f64::INFINITY, hide_default_value = true)]
+    at_most: f64,
     /// Print one entry for each pair and seed.
     #[arg(long)]
     json: bool,
@@ -84,37 +89,42 @@ pub struct Entry {
 }
 
 impl Yardstick {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         ensure!(self.hours >= 0.0 && self.hours.is_finite(), "--hours must not be negative");
         let method = if self.method == "model" { Method::Model } else { Method::Published };
         let trial = Trial { method, hours: self.hours, in_flight: self.in_flight.into() };
-        let folder = self.simulators.unwrap_or_else(|| data::path(Simulator::FOLDER));
+        let folder = self.simulators.unwrap_or_else(|| data::path(SmoothSimulator::FOLDER));
         let seeds = self.first_seed..self.first_seed.saturating_add(self.seeds);
         let mut entries = Vec::new();
-        for simulator in Simulator::read_all(&folder)? {
+        for simulator in SmoothSimulator::read_all(&folder)? {
             entries.extend(trial.repeat(&simulator, seeds.clone())?);
         }
         if self.json {
             println!("{}", serde_json::to_string(&entries)?);
-            return Ok(());
+        } else {
+            println!("{:<18} penalty  claimed  gates  hours  probes  CPU s", "simulated");
+            for pair in entries.chunks(self.seeds as usize) {
+                print_row(&format!("{}-{}", pair[0].domain, pair[0].track), pair);
+            }
+            print_row("mean", &entries);
         }
-        println!("{:<18} penalty  claimed  gates  hours  probes  CPU s", "simulated");
-        for pair in entries.chunks(self.seeds as usize) {
-            print_row(&format!("{}-{}", pair[0].domain, pair[0].track), pair);
-        }
-        print_row("mean", &entries);
+        ensure!(
+            Means::of(&entries).penalty <= self.at_most,
+            "the penalty is above {}",
+            self.at_most
+        );
         Ok(())
     }
 }
 
 impl Trial {
     /// An answer for each seed.
-    pub fn repeat(self, simulator: &Simulator, seeds: Range<u64>) -> Result<Vec<Entry>> {
+    pub fn repeat(self, simulator: &SmoothSimulator, seeds: Range<u64>) -> Result<Vec<Entry>> {
         let spec = simulator.spec()?;
         seeds.map(|seed| self.tune(simulator, &spec, seed)).collect()
     }
 
-    fn tune(self, simulator: &Simulator, spec: &Spec, seed: u64) -> Result<Entry> {
+    fn tune(self, simulator: &SmoothSimulator, spec: &Spec, seed: u64) -> Result<Entry> {
         let mut noise = ChaCha8Rng::seed_from_u64(seed);
         noise.set_stream(1);
         let mut run = |role, task: &_| simulator.times(role, task).quantile(noise.sample(Open01));
@@ -192,7 +202,7 @@ impl Means {
 }
 
 /// The first candidates that, by the true medians, repeat no earlier one.
-fn judged<'a>(simulator: &Simulator, candidates: &'a [Candidate]) -> Vec<&'a Candidate> {
+fn judged<'a>(simulator: &SmoothSimulator, candidates: &'a [Candidate]) -> Vec<&'a Candidate> {
     let window = RELEVANT_SECONDS..=published_scale(PerRole::default()).cut_off();
     let is_relevant = |task: &&Parameters| {
         Role::ALL.iter().any(|&role| window.contains(&simulator.times(role, task).quantile(0.5)))
@@ -220,7 +230,7 @@ struct Score {
 
 /// The means over fresh draws, at the published thresholds.
 fn score(
-    simulator: &Simulator,
+    simulator: &SmoothSimulator,
     spec: &Spec,
     candidate: &Candidate,
     noise: &mut ChaCha8Rng,
@@ -258,8 +268,4 @@ fn print_row(name: &str, entries: &[Entry]) {
         of(|entry| entry.probes as f64),
         of(|entry| entry.cpu_seconds),
     );
-}
-
-fn cpu_seconds() -> f64 {
-    cpu_time::ProcessTime::now().as_duration().as_secs_f64()
 }

@@ -2,20 +2,20 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use bdl_forecast::{Ending, Forecaster, Priors};
 use bdl_formats::autoscale;
-use bdl_optimize::{Ending, Forecaster};
 use bdl_scaling::{Estimate, PerRole, Role};
 use bdl_spec::{Parameters, Type, Value};
 use itertools::{Itertools, izip};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    MEMORY_LIMIT, TIME_LIMIT, mean, published_scale,
-    released::{self, Sets, Task},
+use crate::{
+    figures::{MEMORY_LIMIT, TIME_LIMIT, mean, published_scale},
+    released::{self, ReleasedTask, Sets},
 };
 
 /// The most tasks of a set whose result is looked up, unless a flag says otherwise.
@@ -28,7 +28,7 @@ const MOST_CHOICES: usize = 6;
 
 /// Forecast which released Autoscale tasks are solved, from its tuning runs and a few probes.
 #[derive(clap::Args)]
-pub(crate) struct Frontier {
+pub struct Frontier {
     /// The folder that holds `autoscale/data`.
     #[arg(long, value_name = "DIR", env = "BDL_DATA")]
     data: PathBuf,
@@ -39,6 +39,9 @@ pub(crate) struct Frontier {
     /// The most tasks of a set whose result may be looked up.
     #[arg(long, value_name = "N", default_value_t = PROBES)]
     probes: usize,
+    /// Fail if the accuracy is below this.
+    #[arg(long, value_name = "ACCURACY", default_value_t = 0.0, hide_default_value = true)]
+    at_least: f64,
     /// Print the figures as JSON.
     #[arg(long)]
     json: bool,
@@ -73,37 +76,55 @@ pub struct Figures {
 }
 
 impl Frontier {
-    pub(crate) fn run(self) -> Result<()> {
-        let files = |folder| -> Result<Vec<PathBuf>> {
-            let entries = fs_err::read_dir(self.data.join("autoscale/data").join(folder))?;
-            Ok(entries.map_ok(|entry| entry.path()).try_collect()?)
-        };
-        let sets = match &self.tasks {
-            Some(table) => released::read(table)?,
-            None => released::of_21_11(&files("runs")?)?,
-        };
-        let report = replay(&files("smac")?, &sets, self.probes)?;
+    pub fn run(self) -> Result<()> {
+        let report = Replay::of_release(&self.data, self.tasks.as_deref())?
+            .report(self.probes, Priors::default());
         if self.json {
             println!("{}", serde_json::to_string_pretty(&report)?);
         } else {
             report.print();
         }
+        ensure!(report.ours.accuracy >= self.at_least, "the accuracy is below {}", self.at_least);
         Ok(())
     }
 }
 
-/// Forecasts each set from the tuning databases of its track.
-pub fn replay(databases: &[PathBuf], sets: &Sets, probes: usize) -> Result<Report> {
-    let mut cases = Vec::new();
-    for (track, domains) in sets {
-        let recorded = recorded_runs(databases, track)?;
-        for (domain, tasks) in domains {
-            let runs = recorded.get(domain).filter(|runs| !runs.is_empty());
-            let runs = runs.with_context(|| format!("no recorded runs of {track} {domain}"))?;
-            cases.push(forecast(runs, tasks, probes));
-        }
+/// Each set with the tuning runs of its domain.
+pub struct Replay(Vec<(Vec<autoscale::RecordedRuns>, Vec<ReleasedTask>)>);
+
+impl Replay {
+    /// The sets of a table, or else of the release 21.11. `data` holds `autoscale/data`.
+    pub fn of_release(data: &Path, table: Option<&Path>) -> Result<Self> {
+        let files = |folder| -> Result<Vec<PathBuf>> {
+            let entries = fs_err::read_dir(data.join("autoscale/data").join(folder))?;
+            Ok(entries.map_ok(|entry| entry.path()).try_collect()?)
+        };
+        let sets = match table {
+            Some(table) => released::read(table)?,
+            None => released::of_21_11(&files("runs")?)?,
+        };
+        Self::read(&files("smac")?, &sets)
     }
-    Ok(Report::new(&cases))
+
+    pub fn read(databases: &[PathBuf], sets: &Sets) -> Result<Self> {
+        let mut all = Vec::new();
+        for (track, domains) in sets {
+            let mut recorded = recorded_runs(databases, track)?;
+            for (domain, tasks) in domains {
+                let runs = recorded.remove(domain).filter(|runs| !runs.is_empty());
+                let runs = runs.with_context(|| format!("no recorded runs of {track} {domain}"))?;
+                all.push((runs, tasks.clone()));
+            }
+        }
+        Ok(Self(all))
+    }
+
+    /// Forecasts each set, and looks up the results of up to so many of its tasks.
+    pub fn report(&self, probes: usize, priors: Priors) -> Report {
+        Report::new(
+            &self.0.iter().map(|(runs, tasks)| forecast(runs, tasks, probes, priors)).collect_vec(),
+        )
+    }
 }
 
 /// The runs of the state of the art in all rounds of a track, by domain.
@@ -121,7 +142,12 @@ fn recorded_runs(
 }
 
 /// Forecasts one set. The truth reaches the forecaster only where it asks for it.
-fn forecast(runs: &[autoscale::RecordedRuns], rows: &[Task], probes: usize) -> Vec<Case> {
+fn forecast(
+    runs: &[autoscale::RecordedRuns],
+    rows: &[ReleasedTask],
+    probes: usize,
+    priors: Priors,
+) -> Vec<Case> {
     let is_shared = |name: &&String| {
         rows.iter().any(|task| task.parameters.contains_key(*name))
             && runs.iter().all(|run| run.parameters.contains_key(*name))
@@ -132,7 +158,7 @@ fn forecast(runs: &[autoscale::RecordedRuns], rows: &[Task], probes: usize) -> V
         .map(|run| names.iter().map(|&name| value(&run.parameters[name])).collect())
         .collect();
     // A few tasks are the competition's and have no parameters. They are taken for a typical one.
-    let parameters = |task: &Task| -> Parameters {
+    let parameters = |task: &ReleasedTask| -> Parameters {
         let of = |(at, &name): (usize, &&String)| match task.parameters.get(name) {
             Some(serde_json::Value::String(text)) => value(text),
             Some(number) => value(&number.to_string()),
@@ -151,7 +177,7 @@ fn forecast(runs: &[autoscale::RecordedRuns], rows: &[Task], probes: usize) -> V
     let quickest =
         runs.iter().flat_map(|run| run.seconds.iter().flatten()).fold(1.0, |a, &b| b.min(a));
     let scale = published_scale(PerRole::from_fn(|_| quickest));
-    let mut forecaster = Forecaster::new(scale, MEMORY_LIMIT, &growing, &recorded);
+    let mut forecaster = Forecaster::new(scale, MEMORY_LIMIT, &growing, &recorded, priors);
     for (task, run) in recorded.iter().zip(runs) {
         for &seconds in &run.seconds {
             forecaster.learn(ROLE, task.clone(), ending(seconds, autoscale::TIME_LIMIT));
@@ -163,14 +189,16 @@ fn forecast(runs: &[autoscale::RecordedRuns], rows: &[Task], probes: usize) -> V
         let unprobed =
             |task: &_| (0..tasks.len()).find(|at| tasks[*at] == *task && !probed.contains(at));
         let next = forecaster.next_probe(ROLE, &sequences, &[], |task| unprobed(task).is_some());
-        let Some((sequence, at)) = next.and_then(|it| Some((it, unprobed(it.last()?)?))) else {
-            break;
-        };
-        forecaster.learn_at_frontier(ROLE, sequence, ending(rows[at].actual_seconds, TIME_LIMIT));
+        let Some(at) = next.and_then(unprobed) else { break };
+        forecaster.learn_at_frontier(
+            ROLE,
+            tasks[at].clone(),
+            ending(rows[at].actual_seconds, TIME_LIMIT),
+        );
         probed.push(at);
     }
     let estimates = sequences.iter().flat_map(|sequence| forecaster.estimates(ROLE, sequence));
-    let case = |(at, (ours, row)): (usize, (Estimate, &Task))| Case {
+    let case = |(at, (ours, row)): (usize, (Estimate, &ReleasedTask))| Case {
         ours,
         autoscale_seconds: row.estimated_seconds,
         actual_seconds: row.actual_seconds,

@@ -1,44 +1,19 @@
 //! Sets built with real planners: are they smooth on new seeds, and do they end where forecast?
 
 mod cases;
+mod flags;
 mod trial;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use bdl_checkout::binary::bdl;
+use bdl_simulate::mean;
 use cases::{CASES, Case};
 use itertools::Itertools;
 use trial::{Entry, SAMPLE, Trial};
 
-use super::mean;
-
-/// Build sets with real planners and measure them. It takes over a CPU hour, and resumes.
-#[derive(clap::Args)]
-pub(crate) struct Live {
-    /// Keeps the planners, the sets and all runs, so that the same command goes on where it stopped.
-    #[arg(long, value_name = "DIR", default_value = "target/bench/live")]
-    out: PathBuf,
-    /// Only these cases.
-    #[arg(long = "case", value_name = "NAME", value_parser = CASES.map(|case| case.name))]
-    cases: Vec<String>,
-    /// The penalty is the mean over so many new seeds for each task. With 0, neither it nor the
-    /// published method is measured.
-    #[arg(long, value_name = "N", default_value_t = 8)]
-    draws: u64,
-    /// Multiply each case's time limit by this.
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
-    time_factor: f64,
-    /// The seed of the builds.
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// Runs at a time.
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    jobs: usize,
-    /// Print one entry for each case.
-    #[arg(long)]
-    json: bool,
-}
+pub(crate) use self::flags::Live;
 
 impl Live {
     pub(crate) fn run(self) -> Result<()> {
@@ -71,10 +46,6 @@ impl Live {
             format!("[planners.{name}]\ncommand = \"{command}\"\nfiles = []\n")
         });
         Ok(fs_err::write(self.config(), tables.join("\n"))?)
-    }
-
-    fn config(&self) -> PathBuf {
-        self.out.join("bdl.toml")
     }
 }
 
