@@ -10,18 +10,6 @@ use regex::Regex;
 
 use crate::sandbox::project;
 
-/// Folders that have yet to be rid of their circles.
-const STILL_TANGLED: [&str; 8] = [
-    "crates/formats/src/results/",
-    "crates/report/src/render/",
-    "crates/stats/src/scaling/",
-    "crates/bdl/src/build/",
-    "crates/model/",
-    "crates/optimize/",
-    "crates/select/",
-    "xtask/bench/src/optimizer/",
-];
-
 #[test]
 fn crates_import_only_from_rows_below_their_own() {
     let page = fs_err::read_to_string(project("docs/architecture.md")).unwrap();
@@ -55,8 +43,7 @@ fn no_files_import_each_other_in_a_circle() {
     let roots = crates.flat_map(|folder| ["src/lib.rs", "src/main.rs"].map(|it| folder.join(it)));
     let roots: Vec<_> = roots.filter(|root| root.exists()).collect();
     assert!(roots.len() > 50, "{roots:?}");
-    let mut circles: Vec<_> = roots.iter().flat_map(|root| circles(root)).collect();
-    circles.retain(|import| !STILL_TANGLED.iter().any(|folder| import.starts_with(folder)));
+    let circles: Vec<_> = roots.iter().flat_map(|root| circles(root)).collect();
     assert!(circles.is_empty(), "these imports form circles:\n{}", circles.join("\n"));
 }
 

@@ -93,7 +93,11 @@ fn the_folders_of_killed_supervisors_go_and_no_others() {
         bdl.wait().unwrap();
         wait_until(|| bench.processes().is_empty());
         assert_eq!(folders(), 2);
-        bench.run(&mut command(next)).success();
-        assert!(folders() == 1 && bench.path("tmp/bdl-mine/notes").exists());
+        // A dying process gives up its locks a moment after it has left the list.
+        wait_until(|| {
+            bench.run(&mut command(next)).success();
+            folders() == 1
+        });
+        assert!(bench.path("tmp/bdl-mine/notes").exists());
     }
 }
