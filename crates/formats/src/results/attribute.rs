@@ -91,7 +91,7 @@ impl Field {
         let (bare, last) = words.rsplit_once('_').unwrap_or(("", &words));
         if let Some(rank) = given.iter().position(|column| self::words(&column.1) == words) {
             let (attribute, rank) = (given[rank].0, rank as u16);
-            return Some(Self { attribute, rank, name: None, unit: attribute.unit(last) });
+            return Some(Self { attribute, rank, name: None, unit: attribute.unit_in(&words) });
         }
         // A measure that the user has named is not mixed with the usual one.
         let is_open = |attribute| attribute < Outcome || given.iter().all(|it| it.0 != attribute);
@@ -115,6 +115,15 @@ impl Attribute {
             MemoryLimit => meaning(word, &MEBIBYTES),
             _ => None,
         }
+    }
+
+    /// The unit that any of a title's [`words`] names.
+    fn unit_in(self, words: &str) -> Option<f64> {
+        // Before the end, `h` is a heuristic, `min` a minimum, and `ms_…_time` merge-and-shrink's.
+        let is_shrinking = words.starts_with("ms_") && words.ends_with("_time");
+        let is_clear = |word: &&str| word.len() > 1 && *word != "min" && !is_shrinking;
+        let mut words = words.rsplit('_');
+        words.next().into_iter().chain(words.filter(is_clear)).find_map(|word| self.unit(word))
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap, fmt, io::BufRead, iter::repeat, path::Path};
 
+use bdl_runs::Outcome;
 use bdl_source::Source;
 use rustc_hash::FxHashMap;
 use serde::{
@@ -20,6 +21,7 @@ use super::{
     options::Options,
     reader::Reader,
     record::Record,
+    unread::{is_about_validity, rejects_plan},
 };
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -119,8 +121,8 @@ impl<'de> Visitor<'de> for Runs<'_, '_> {
 
 struct Attributes<'a> {
     options: &'a Options,
-    /// By key, as all runs have much the same keys.
-    fields: FxHashMap<String, Option<Field>>,
+    /// By key, as all runs have much the same keys. With each, whether it seems to be about validity.
+    fields: FxHashMap<String, (Option<Field>, bool)>,
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Attributes<'_> {
@@ -141,9 +143,11 @@ impl<'de> Visitor<'de> for &mut Attributes<'_> {
     fn visit_map<M: MapAccess<'de>>(self, mut keys: M) -> Result<Record, M::Error> {
         let (mut record, options) = (Record::default(), self.options);
         let [mut costs, mut times, mut errors] = [const { Value::Null }; 3];
+        let mut rejection = None;
         while let Some(Key(name)) = keys.next_key()? {
-            let field = self.fields.get(&*name).copied().unwrap_or_else(|| {
-                *self.fields.entry(name.to_string()).or_insert(options.field(&name))
+            let (field, is_suspect) = self.fields.get(&*name).copied().unwrap_or_else(|| {
+                let is_suspect = is_about_validity(&name) && !options.ignores(&name);
+                *self.fields.entry(name.to_string()).or_insert((options.field(&name), is_suspect))
             });
             let wrong = |cause| de::Error::custom(format!("under `{name}`, {cause}\n{IGNORE}"));
             match (field, &*name) {
@@ -155,6 +159,11 @@ impl<'de> Visitor<'de> for &mut Attributes<'_> {
                 (None, "cost:all") => costs = keys.next_value()?,
                 (None, "times:all") => times = keys.next_value()?,
                 (None, "unexplained_errors") => errors = keys.next_value()?,
+                (None, _) if is_suspect => {
+                    if rejects_plan(&name, &keys.next_value()?, options) {
+                        rejection = Some(name.to_string());
+                    }
+                }
                 (None, _) => drop(keys.next_value::<IgnoredAny>()?),
             }
         }
@@ -163,6 +172,14 @@ impl<'de> Visitor<'de> for &mut Attributes<'_> {
         }
         if val_failed(&errors) {
             record.set_number(Field::of(Attribute::Invalid), 1.0, options);
+        }
+        if let Some(name) = rejection
+            && record.outcome(options) == Ok(Some(Outcome::Solved))
+        {
+            return Err(de::Error::custom(format!(
+                "the run is marked as solved, but `{name}` may say that its plan is invalid\n\
+                 help: give --column 'valid={name}' or --ignore-column '{name}'"
+            )));
         }
         let early = options.plans_until.and_then(|seconds| best_by(seconds, &costs, &times));
         if let Some(cost) = early.filter(|&cost| Some(cost) != record.number(Attribute::Cost)) {

@@ -17,6 +17,7 @@ mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
+mod unread;
 mod vocabulary;
 
 use std::{io::BufRead, path::Path};

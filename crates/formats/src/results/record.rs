@@ -19,6 +19,11 @@ pub(super) struct Record {
     /// By attribute, each with the rank of its field.
     words: [Option<(u16, String)>; Solved as usize],
     numbers: [Option<(u16, f64)>; Factor as usize - Solved as usize],
+    /// What the column of validity says, if that is a word other than yes or no.
+    verdict: Option<String>,
+    /// Whether the time was in another unit than seconds, and whether its limit named no unit.
+    is_time_scaled: bool,
+    is_limit_bare: bool,
     /// The usual name under which the time was found.
     pub(super) clock: Option<&'static str>,
     /// What the cell for the time says in place of one, or what the time implies under the limit.
@@ -50,7 +55,13 @@ impl Record {
             {
                 self.set_number(field, yes.into(), options)
             }
-            Solved | Valid if text.starts_with(char::is_alphabetic) => {
+            Valid | Invalid if text.starts_with(char::is_alphabetic) => {
+                self.verdict = Some(text.to_owned());
+            }
+            Solved if text.starts_with(char::is_alphabetic) => {
+                if let Some(stated) = outcome(text, &options.outcomes) {
+                    self.set_number(field, (stated == Outcome::Solved).into(), options);
+                }
                 self.set_word(Field { rank: u16::MAX, ..Field::of(Outcome) }, text);
             }
             _ if let Some(failure) = failure(text, &options.outcomes) => {
@@ -83,8 +94,17 @@ impl Record {
         let slot = &mut self.numbers[field.attribute as usize - Solved as usize];
         if value.is_finite() && slot.is_none_or(|best| field.rank <= best.0) {
             *slot = Some((field.rank, value));
-            self.clock = if is_time { field.name } else { self.clock };
+            match field.attribute {
+                Time => (self.clock, self.is_time_scaled) = (field.name, unit != 1.0),
+                TimeLimit => self.is_limit_bare = field.unit.is_none() && value > 0.0,
+                _ => {}
+            }
         }
+    }
+
+    /// Whether the limit may be in seconds or in the unit of the time.
+    pub(super) fn is_limit_ambiguous(&self) -> bool {
+        self.is_time_scaled && self.is_limit_bare
     }
 
     pub(super) fn word(&self, attribute: Attribute) -> Option<&str> {
@@ -120,8 +140,10 @@ impl Record {
                 return Err(format!("{name} must be 0 or 1, not {other}"));
             }
         }
-        let (word, coverage, valid) = (self.word(Outcome), self.flag(Solved), self.flag(Valid));
-        let [stated, error] = [word, self.error()].map(|word| outcome(word?, &options.outcomes));
+        let (word, coverage) = (self.word(Outcome), self.flag(Solved));
+        let [stated, verdict, error] = [word, self.verdict.as_deref(), self.error()]
+            .map(|word| outcome(word?, &options.outcomes));
+        let valid = verdict.map(|it| it == Outcome::Solved).or(self.flag(Valid));
         if let Some(word) = word.filter(|_| stated.is_none() && coverage != Some(false)) {
             return Err(unknown(word));
         }
@@ -134,13 +156,20 @@ impl Record {
         let flagged = |flag, outcome| (self.flag(flag) == Some(true)).then_some(outcome);
         let limit =
             flagged(OutOfTime, Outcome::OutOfTime).or(flagged(OutOfMemory, Outcome::OutOfMemory));
-        // Where a parser sets this flag but no such `error`, it has matched stray log text.
-        let unsolvable = flagged(Unsolvable, Outcome::Unsolvable).filter(|_| !self.has(Error));
-        let signs = || [stated, error, limit, unsolvable, self.implied].into_iter().flatten();
+        // Where Lab's parser sets this flag but no such `error`, it has matched stray log text.
+        let is_stray = self.has(Error) && (coverage.is_some() || has_cost);
+        let unsolvable = flagged(Unsolvable, Outcome::Unsolvable).filter(|_| !is_stray);
+        let signs =
+            || [stated, verdict, error, limit, unsolvable, self.implied].into_iter().flatten();
         let cause = signs().find(|sign| ![Outcome::Solved, Outcome::Unsolved].contains(sign));
 
         // An anytime planner has a plan although it ran into a limit, so `coverage` comes first.
-        let has_plan = coverage.or(signs().next().map(|sign| sign == Outcome::Solved)).or(valid);
+        // A planner that proves that there is no plan may well end with `ok`.
+        let has_plan = coverage.or((unsolvable.is_some() && !has_cost).then_some(false));
+        let has_plan = has_plan.or(signs().next().map(|sign| sign == Outcome::Solved)).or(valid);
+        if let (Some(word), None, None | Some(true)) = (&self.verdict, verdict, has_plan) {
+            return Err(unknown(word));
+        }
         Ok(Some(match (has_plan, cause) {
             (_, Some(doubted @ (Outcome::InvalidPlan | Outcome::UncheckedPlan))) => doubted,
             (Some(false), _) => cause.unwrap_or(Outcome::Unsolved),

@@ -26,6 +26,13 @@ const SUMMARY_WORDS: [&str; 31] = [
     "std", "stdev", "stddev", "dev", "deviation", "variance", "time", "score", "par10", "25%",
     "50%", "75%",
 ];
+/// These may be part of a task's name too, so a caption has no other kind of word beside them.
+#[rustfmt::skip]
+const WEAK_SUMMARY_WORDS: [&str; 24] = [
+    "all", "geo", "geom", "geometric", "gmean", "amean", "hmean", "arith", "sd", "se", "sem", "var",
+    "iqr", "wins", "losses", "ties", "timeouts", "memouts", "failures", "errors", "crashes", "rank",
+    "par2", "tasks",
+];
 /// Titles of columns that are only for people.
 const REMARKS: [&str; 7] = ["", "note", "notes", "remark", "remarks", "comment", "comments"];
 const SETTINGS: [(Attribute, &str); 3] =
@@ -216,8 +223,8 @@ fn is_caption(cell: &str) -> bool {
     let mut words = text.split([' ', '_', '-', '.']).filter(|word| !word.is_empty());
     match text.contains(' ') {
         _ if text.contains([':', '/']) || words.clone().next().is_none() => false,
-        true => words.any(sums_up),
-        false => words.all(sums_up),
+        true if words.clone().any(sums_up) => true,
+        _ => words.all(|word| sums_up(word) || is_any_of(word, &WEAK_SUMMARY_WORDS)),
     }
 }
 

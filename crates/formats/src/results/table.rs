@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, mem::replace, path::Path};
 
-use bdl_runs::canonical;
+use bdl_runs::{Outcome, canonical};
 use bdl_source::Source;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ use super::{
     reader::Reader,
     record::{Record, split_task_name},
     sheet::{Row, Sheet},
-    vocabulary,
+    unread,
 };
 
 /// The columns that are about one run, and its planner unless one of them names it.
@@ -23,6 +23,9 @@ type Slot<'a> = (Vec<(usize, Field)>, Option<&'a str>);
 /// No planner of a wide table would be named after one of these.
 const ABOUT_RUNS: [Attribute; 7] = [Algorithm, Planner, Outcome, Solved, Time, Cost, Expansions];
 const STATEMENTS: [Attribute; 3] = [Solved, Outcome, Valid];
+const LIMIT_UNIT: &str = "the times are not in seconds, and their limit names no unit\n\
+    help: put the unit in its title, as in `time_limit_ms` or `time_limit_s`\n\
+    help: or give --ignore-column with that title, and the limit as in --time-limit 30m";
 const ABOUT_TASKS: [Attribute; 5] = [Domain, Problem, Size, TimeLimit, MemoryLimit];
 
 pub(super) fn read(source: &Source, reader: &mut Reader<'_>) -> Result<(), ReadError> {
@@ -35,7 +38,11 @@ pub(super) fn read(source: &Source, reader: &mut Reader<'_>) -> Result<(), ReadE
         return Err(sheet.header_error(format!("two columns are named `{title}`"), "rename one"));
     }
     if !unread.is_empty() {
-        refuse_outcomes(sheet, &unread, options)?;
+        let may_be_solved = |row: &Row<'_>| {
+            let stated = record(row, &slots[0], options).ok().map(|it| it.outcome(options));
+            matches!(stated, Some(Ok(None | Some(Outcome::Solved))))
+        };
+        unread::check(sheet, &unread, unread::Layout { is_long, by_time }, may_be_solved, reader)?;
     }
     let costs = if is_long { HashMap::new() } else { read_costs(options)? };
     reader.found.costs_used |= !is_long;
@@ -49,6 +56,9 @@ pub(super) fn read(source: &Source, reader: &mut Reader<'_>) -> Result<(), ReadE
         }
         for slot in &slots {
             let mut record = record(&row, slot, options)?;
+            if record.is_limit_ambiguous() {
+                return Err(row.error(LIMIT_UNIT));
+            }
             let cost = (!costs.is_empty() && record.has(Time)).then(|| costs.get(&names(&record)));
             record.set_number(Field::of(Cost), *cost.flatten().unwrap_or(&f64::NAN), options);
             // A stray capital makes no new planner or domain.
@@ -104,7 +114,7 @@ fn wide<'a>(sheet: &'a Sheet<'_>) -> Result<(Vec<Slot<'a>>, Vec<usize>), ReadErr
     }
     // `fd-ms` may well be merge-and-shrink, so a unit needs brackets unless all planners have one.
     let unit = |column| Time.unit(words(title(column)).rsplit_once('_')?.1);
-    let all_have_one = planners.iter().all(|&it| unit(it).is_some_and(|unit| unit < 1.0));
+    let all_have_one = planners.iter().all(|&it| unit(it).is_some_and(|unit| unit <= 1.0));
     let all_have_one = all_have_one && planners.len() > 1;
     let slot = |&column: &usize| {
         let unit = unit(column).filter(|_| all_have_one || title(column).ends_with([')', ']']));
@@ -161,42 +171,6 @@ fn read_costs(options: &Options) -> Result<HashMap<[String; 3], f64>, ReadError>
         Ok(())
     })?;
     Ok(costs)
-}
-
-/// Refuses a table if a column that is `unread` may say which runs are solved: if it has only yes,
-/// no and outcomes, or has any outcome where no other column states them.
-fn refuse_outcomes(
-    sheet: &Sheet<'_>,
-    unread: &[usize],
-    options: &Options,
-) -> Result<(), ReadError> {
-    // For each column, whether it has a 0, a 1, a yes or no, an outcome, and anything else.
-    let mut kinds = vec![[false; 5]; unread.len()];
-    sheet.rows(|row| {
-        for (&column, kinds) in unread.iter().zip(&mut kinds) {
-            kinds[match row.text(column) {
-                "0" | "0.0" => 0,
-                "1" | "1.0" => 1,
-                text if text.starts_with(char::is_numeric) => 4,
-                text if vocabulary::is_blank(text) || text == "-" => continue,
-                text if vocabulary::truth(text).is_some() => 2,
-                text if vocabulary::outcome(text, &options.outcomes).is_some() => 3,
-                _ => 4,
-            }] = true;
-        }
-        Ok(())
-    })?;
-    for (&column, [zero, one, truth, outcome, other]) in unread.iter().zip(kinds) {
-        let has_outcomes = outcome && sheet.has(&ABOUT_RUNS) && !(other && sheet.has(&STATEMENTS));
-        if has_outcomes || (!other && (truth || (zero && one))) {
-            let title = &sheet.columns[column].title;
-            let what = if outcome { "outcome" } else { "solved" };
-            let hint = format!("give --column '{what}={title}' or --ignore-column '{title}'");
-            let message = format!("`{title}` may say which runs are solved");
-            return Err(sheet.header_error(message, &hint));
-        }
-    }
-    Ok(())
 }
 
 /// Reads a table of sizes, by the canonical names of domain and problem.

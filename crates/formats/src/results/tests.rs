@@ -389,3 +389,105 @@ fn an_aslib_scenario_is_read_by_its_own_measure() {
     let files = [(file::ASLIB_RUNS, runs.as_bytes()), ("description.txt", description.as_bytes())];
     assert_eq!(read_files(&files, &Options::default()), "a b\nsat:x,1.cnf 2.5s out-of-time");
 }
+
+#[test]
+fn a_word_against_a_plan_counts_whatever_the_status_says() {
+    for (title, yes) in [("status", "solved"), ("solved", "1")] {
+        let read = |word| table(&format!("task,planner,{title},valid\np,a,{yes},{word}\n"));
+        for word in ["invalid", "INVALID", "failed"] {
+            assert_eq!(read(word), "a\ntasks:p invalid-plan", "{title} {word}");
+        }
+        assert_eq!(read("ok"), "a\ntasks:p solved");
+        assert_says(read("skipped"), "whether `skipped` means solved");
+    }
+    assert_eq!(table("task,planner,status,valid\np,a,oom,skipped\n"), "a\ntasks:p out-of-memory");
+    assert_eq!(table("task,planner,status,solved\np,a,ok,failed\n"), "a\ntasks:p unsolved");
+}
+
+#[test]
+fn unknown_words_do_not_hide_a_column_of_outcomes() {
+    let text = "task,planner,solved,validation\np1,a,1,valid\np2,a,1,invalid\np3,a,0,skipped\n";
+    assert_says(table(text), "--column 'valid=validation'");
+    assert_eq!(
+        table_with(text, naming("valid", "validation")),
+        "a\ntasks:p1 solved\ntasks:p2 invalid-plan\ntasks:p3 unsolved"
+    );
+    let agreeing = "task,planner,solved,log\np1,a,1,all fine\np2,a,0,timeout\n";
+    assert_eq!(table(agreeing), "a\ntasks:p1 solved\ntasks:p2 unsolved");
+
+    let text = |title, cell| format!("task,planner,time,{title}\np,a,1,{cell}\n");
+    for (title, cell) in [("result", "No solution"), ("result", "UNSAT"), ("goal_reached", "0")] {
+        assert_says(limited(&text(title, cell)), &format!("`{title}` may say"));
+    }
+    let (file, heard) = (tempfile::NamedTempFile::new().unwrap(), std::sync::Mutex::new(0));
+    fs_err::write(file.path(), text("answer", "UNSAT")).unwrap();
+    read(&[file.path()], &limit(60.0), &|_| *heard.lock().unwrap() += 1).unwrap();
+    assert_eq!(heard.into_inner().unwrap(), 1);
+}
+
+#[test]
+fn the_advice_for_a_column_of_failures_does_not_invert_it() {
+    let text = |title| format!("task,planner,time,{title}\np1,a,1,False\np2,a,2,True\n");
+    assert_says(limited(&text("timeout")), "--column 'out_of_time=timeout'");
+    let options = Options { time_limit: Some(60.0), ..naming("out_of_time", "timeout") };
+    assert_eq!(table_with(&text("timeout"), options), "a\ntasks:p1 1s\ntasks:p2 out-of-time");
+
+    assert_says(limited(&text("failed")), "--column 'error=failed' --outcome 'True=unsolved'");
+    let outcomes = vec![("True".into(), Outcome::Unsolved)];
+    let options = Options { time_limit: Some(60.0), outcomes, ..naming("error", "failed") };
+    assert_eq!(table_with(&text("failed"), options), "a\ntasks:p1 1s\ntasks:p2 unsolved");
+}
+
+#[test]
+fn a_limit_needs_a_unit_beside_times_that_are_not_in_seconds() {
+    let text = |titles| format!("task,planner,{titles}\np1,a,850,30000\np2,a,30000,30000\n");
+    let in_ms = Options { time_unit: Some(1e-3), ..Options::default() };
+    assert_says(table_with(&text("time,time_limit"), in_ms), "their limit names no unit");
+    assert_says(table(&text("time_ms,time_limit")), "their limit names no unit");
+    assert_eq!(table(&text("time_ms,time_limit_ms")), "a\ntasks:p1 0.85s\ntasks:p2 unsolved");
+}
+
+#[test]
+fn a_unit_may_stand_anywhere_in_a_name() {
+    for (title, time) in [
+        ("wall_ms_total", "1.5s"),
+        ("millis_elapsed", "1.5s"),
+        ("min_time", "1500s"),
+        ("h_time", "1500s"),
+        ("ms_construction_time", "1500s"),
+    ] {
+        let text = format!("task,planner,solved,{title}\np,a,1,1500\n");
+        assert_eq!(table_with(&text, naming("time", title)), format!("a\ntasks:p {time}"));
+    }
+    assert_eq!(limited("task,A_ms,B_s\np,100,0.2\n"), "A_ms B_s\ntasks:p 0.1s 0.2s");
+}
+
+#[test]
+fn a_proof_of_unsolvability_is_no_plan_although_the_planner_ends_well() {
+    for (title, well) in [("exit_code", "0"), ("status", "ok")] {
+        let text = format!("task,planner,time,unsolvable,{title}\np,a,2,1,{well}\n");
+        assert_eq!(limited(&text), "a\ntasks:p unsolvable");
+    }
+}
+
+#[test]
+fn short_captions_are_no_tasks() {
+    for caption in ["Geo.Mean", "GMean", "SD", "Wins", "Timeouts", "All", "All tasks"] {
+        let text = format!("task,a\nall pairs,2\n{caption},3\n");
+        assert_eq!(limited(&text), "a\ntasks:all pairs 2s");
+    }
+}
+
+#[test]
+fn an_unread_lab_attribute_against_a_plan_is_refused() {
+    for (name, no) in [("validated", "false"), ("val_plan_valid", "0"), ("plan_correct", "\"no\"")]
+    {
+        let text = properties(&[&format!(r#""coverage": 1, "{name}": {no}"#)]);
+        assert_says(table(&text), &format!("--column 'valid={name}'"));
+        assert_eq!(table_with(&text, naming("valid", name)), "a\nd:p0 invalid-plan");
+        let ignoring = Options { ignored_columns: vec![name.into()], ..Options::default() };
+        assert_eq!(table_with(&text, ignoring), "a\nd:p0 solved");
+    }
+    let runs = [r#""coverage": 1, "validation_time": 0"#, r#""coverage": 0, "validated": false"#];
+    assert_eq!(table(&properties(&runs)), "a\nd:p0 solved\nd:p1 unsolved");
+}

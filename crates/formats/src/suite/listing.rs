@@ -21,6 +21,8 @@ pub(super) struct Listing {
     pub(super) compressed: Vec<PathBuf>,
     /// Files without an extension, which is how the early competitions have their problems.
     pub(super) plain: Vec<PathBuf>,
+    /// Files with any other extension.
+    pub(super) others: Vec<PathBuf>,
     pub(super) folders: Vec<PathBuf>,
 }
 
@@ -49,9 +51,10 @@ impl Listing {
                     file if file.is_domain => listing.domains.push(file),
                     file => listing.problems.push(file),
                 },
-                Some((rest, extension)) if rest.ends_with(".pddl") => {
-                    listing.compressed.extend(COMPRESSED.contains(&extension).then_some(path));
+                Some((rest, end)) if rest.ends_with(".pddl") && COMPRESSED.contains(&end) => {
+                    listing.compressed.push(path);
                 }
+                Some(_) => listing.others.push(path),
                 None if path.is_file() => listing.plain.push(path),
                 _ => {}
             }
@@ -75,6 +78,16 @@ impl PddlFile {
     pub(super) fn problem(path: &Path) -> Option<Self> {
         let Header::Problem { domain } = header(path)? else { return None };
         Some(Self { path: path.into(), is_domain: false, domain })
+    }
+
+    /// Whether a problem is defined anywhere in the file, as after a domain.
+    pub(super) fn holds_problem(&self) -> bool {
+        let source = self.path.is_file().then(|| Source::read(&self.path).ok()).flatten();
+        let text = source.map(|source| source.text.to_ascii_lowercase()).unwrap_or_default();
+        text.match_indices("define").any(|(at, _)| {
+            matches!(Header::parse(&text[at..]), Some(Header::Problem { .. }))
+                && text[..at].rsplit(['\n', '\r']).next().is_some_and(|line| !line.contains(';'))
+        })
     }
 }
 

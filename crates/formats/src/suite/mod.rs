@@ -24,7 +24,7 @@ const LAB_ROOT: &str = "DOWNWARD_BENCHMARKS";
 const NOT_PDDL: [&str; 4] = ["bdl", "html", "json", "sas"];
 
 /// A folder with one of these is an experiment's, ours or Lab's, and its tasks are copies.
-const EXPERIMENT_FILES: [&str; 2] = ["properties", "static-experiment-properties"];
+const EXPERIMENT_FILES: [&str; 2] = [".bdl-experiment", "static-experiment-properties"];
 
 const DOMAIN_FILE_HELP: &str = "help: put `domain.pddl` beside or above the tasks, or give \
     --domain-file; a file above must define the domain that they name";
@@ -38,6 +38,12 @@ pub struct Suite {
     pub without_domain: Vec<PathBuf>,
     /// The compressed PDDL files in its folders.
     pub compressed: Vec<PathBuf>,
+    /// The problems in its folders whose files have another ending than `.pddl`, as backups do.
+    pub misnamed: Vec<PathBuf>,
+    /// The files in its folders that hold both a domain and a problem.
+    pub combined: Vec<PathBuf>,
+    /// The problems below a file `properties`, which may be an experiment's copies.
+    pub among_results: Vec<PathBuf>,
 }
 
 /// A task in a benchmark folder.
@@ -148,6 +154,21 @@ impl Suite {
                 DOMAIN_FILE_HELP,
             ),
             (&self.compressed, "files left out because they are compressed", "help: unpack them"),
+            (
+                &self.misnamed,
+                "problems left out because their names do not end in .pddl",
+                "help: rename them, or name each file",
+            ),
+            (
+                &self.combined,
+                "problems left out because they are in one file with a domain",
+                "help: give each problem a file of its own",
+            ),
+            (
+                &self.among_results,
+                "tasks left out because a file `properties` marks their folder as an experiment's",
+                "help: name that folder itself, or remove the file",
+            ),
         ];
         reasons.into_iter().filter(|(files, ..)| !files.is_empty()).map(|(files, reason, help)| {
             let shown = files.iter().take(MOST_SHOWN).map(|path| path.display()).format("\n  ");
@@ -157,11 +178,15 @@ impl Suite {
     }
 
     fn in_order(mut self) -> Result<Self, SuiteError> {
-        for files in [&mut self.without_domain, &mut self.compressed] {
+        let Self { tasks, without_domain, compressed, misnamed, combined, among_results } =
+            &mut self;
+        // A file that one selection leaves out may be named by another.
+        let found: HashSet<_> = tasks.iter().map(|task| &task.problem_file).collect();
+        for files in [without_domain, compressed, misnamed, combined, among_results] {
+            files.retain(|file| !found.contains(file));
             files.sort();
             files.dedup();
         }
-        let tasks = &mut self.tasks;
         // Selections that overlap may have two names for one task.
         let mut seen = HashSet::new();
         tasks.retain(|task| absolute(&task.problem_file).map_or(true, |path| seen.insert(path)));
@@ -191,16 +216,16 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn add(&mut self, path: PathBuf) -> Result<(), SuiteError> {
-        let Suite { tasks, without_domain, compressed } = &self.suite;
+        let Suite { tasks, without_domain, compressed, .. } = &self.suite;
         let before = [tasks.len(), without_domain.len(), compressed.len()];
         if path.is_dir() {
             self.add_folder(&path)?;
-        } else if path.extension().is_some_and(|it| NOT_PDDL.iter().any(|other| it == *other)) {
+        } else if is_not_pddl(&path) {
             return Err(SuiteError::NoTask(path));
         } else {
             self.add_problem(PddlFile::read(path.clone()))?;
         }
-        let Suite { tasks, without_domain, compressed } = &self.suite;
+        let Suite { tasks, without_domain, compressed, .. } = &self.suite;
         match (without_domain[before[1]..].iter().min(), compressed[before[2]..].iter().min()) {
             _ if tasks.len() > before[0] => Ok(()),
             (Some(problem), _) => Err(SuiteError::NoDomainFile(problem.clone())),
@@ -216,13 +241,24 @@ impl Search<'_> {
             return Ok(());
         }
         self.open.push(real);
-        let Listing { problems, plain, compressed, folders, .. } = Listing::read(folder)?;
+        let Listing { domains, problems, plain, compressed, others, folders } =
+            Listing::read(folder)?;
+        let is_problem = |file: &PathBuf| !is_not_pddl(file) && PddlFile::problem(file).is_some();
+        self.suite.misnamed.extend(others.into_iter().filter(is_problem));
+        let combined = domains.into_iter().filter(PddlFile::holds_problem);
+        self.suite.combined.extend(combined.map(|file| file.path));
         self.suite.compressed.extend(compressed);
         let plain = plain.iter().filter_map(|file| PddlFile::problem(file));
         problems.into_iter().chain(plain).try_for_each(|problem| self.add_problem(problem))?;
         for inner in folders {
-            if !EXPERIMENT_FILES.iter().any(|name| inner.join(name).is_file()) {
-                self.add_folder(&inner)?;
+            if EXPERIMENT_FILES.iter().any(|name| inner.join(name).is_file()) {
+                continue;
+            }
+            let before = self.suite.tasks.len();
+            self.add_folder(&inner)?;
+            if inner.join("properties").is_file() {
+                let copies = self.suite.tasks.drain(before..);
+                self.suite.among_results.extend(copies.map(|task| task.problem_file));
             }
         }
         self.open.pop();
@@ -256,6 +292,10 @@ impl Search<'_> {
         });
         Ok(())
     }
+}
+
+fn is_not_pddl(file: &Path) -> bool {
+    file.extension().is_some_and(|it| NOT_PDDL.iter().any(|other| it == *other))
 }
 
 fn locate(selection: &str) -> Option<PathBuf> {

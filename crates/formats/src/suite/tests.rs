@@ -26,7 +26,7 @@ fn found_in(root: &Path, selections: &[&str], domain_file: Option<&str>) -> Stri
     let show =
         |it: &SuiteTask| format!("{}:{}<{}", it.domain, it.problem, file_name(&it.domain_file));
     match Suite::find(&selections, domain_file.map(|it| Path::new(&root).join(it)).as_deref()) {
-        Ok(Suite { tasks, without_domain, compressed }) => {
+        Ok(Suite { tasks, without_domain, compressed, .. }) => {
             let left_out = without_domain.iter().chain(&compressed);
             let left_out = left_out.map(|file| format!("!{}", file_name(file)));
             tasks.iter().map(show).chain(left_out).join(" ").replace(".pddl", "")
@@ -155,4 +155,22 @@ fn a_header_is_found_behind_a_long_comment() {
     let text = "; (the licence)\n".repeat(1000) + "(in-package \"PDDL\") (define (domain A))";
     fs_err::write(root.path().join("a/d.pddl"), text).unwrap();
     assert_eq!(found_in(root.path(), &["a"], None), "a:x/p<d");
+}
+
+#[test]
+fn problems_that_are_passed_over_are_named_unless_they_are_an_experiments() {
+    let root = folder(
+        "a/domain.pddl=a a/p1.pddl@a a/p2.txt@a a/p3.pddl.txt@a a/notes.txt \
+         b/properties b/domain.pddl=b b/p4.pddl@b b-eval/properties \
+         exp/.bdl-experiment exp/properties exp/tasks/domain.pddl=a exp/tasks/p5.pddl@a",
+    );
+    for (name, gap) in [("a/both.pddl", "\n"), ("a/example.pddl", "\n; ")] {
+        let text = format!("(define (domain c)){gap}(define (problem p) (:domain c))");
+        fs_err::write(root.path().join(name), text).unwrap();
+    }
+    let suite = Suite::find(&[root.path().to_str().unwrap()], None).unwrap();
+    let names = [&suite.misnamed, &suite.combined, &suite.among_results]
+        .map(|files| files.iter().map(|file| file_name(file)).join(" "));
+    assert_eq!(names, ["p2.txt p3.pddl.txt", "both.pddl", "p4.pddl"]);
+    assert_eq!((suite.tasks.len(), suite.warnings().count()), (1, 3));
 }
