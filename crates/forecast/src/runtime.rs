@@ -70,8 +70,9 @@ impl Runtime {
             ));
         }
         exact.sort_by(|(_, a), (_, b)| a.total_cmp(b));
-        let trusted = exact.iter().take(1 + (priors.trusted_share * exact.len() as f64) as usize);
-        let top = trusted.last().map_or(resolution, |&(_, level)| level);
+        let mut trusted =
+            exact.iter().take(1 + (priors.trusted_share * exact.len() as f64) as usize);
+        let top = trusted.next_back().map_or(resolution, |&(_, level)| level);
 
         let mut central: Vec<&[f64]> = exact.iter().map(|&(coordinates, _)| coordinates).collect();
         if central.len() <= sizes.len() {

@@ -50,7 +50,7 @@ impl Ratio {
         for runs in tasks {
             let [a, b] = runs.clone().map(Shares::of);
             let weight = a.measured * b.measured;
-            values.extend((weight > 0.0).then(|| (weight, b.log_time - a.log_time)));
+            values.extend((weight > 0.0).then_some((weight, b.log_time - a.log_time)));
             let mut is_bounded = false;
             for ((side, other), runs) in [(1, b), (-1, a)].into_iter().zip(runs) {
                 let weight = other.bounded / runs.len() as f64;

@@ -8,5 +8,7 @@ use crate::{options::Parameter, search::Ending};
 pub(crate) struct Transformation {
     pub(crate) switch: Parameter,
     /// Has the changed task solved by the given function, and turns its plan into one of the task.
-    pub(crate) solve: fn(&Task, &mut dyn FnMut(&Task) -> Ending) -> Ending,
+    pub(crate) solve: fn(&Task, Solver) -> Ending,
 }
+
+type Solver<'a> = &'a mut dyn FnMut(&Task) -> Ending;

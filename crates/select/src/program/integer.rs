@@ -106,9 +106,9 @@ fn program(problem: &Problem, shortlist: &[usize]) -> (Program, Vec<Variable>) {
 
     let mut clashes = Vec::new();
     for group in &conflicts.groups {
-        let members = group.iter().flat_map(|stretch| {
-            let alternatives = by_sequence.get(&stretch.sequence).into_iter().flatten();
-            alternatives.filter(|(range, _)| range.meets(stretch))
+        let members = group.iter().flat_map(|part| {
+            let alternatives = by_sequence.get(&part.sequence).into_iter().flatten();
+            alternatives.filter(|(range, _)| range.meets(part))
         });
         let mut sequences = members.clone().map(|(range, _)| range.sequence);
         if sequences.next().is_some_and(|first| sequences.any(|other| other != first)) {

@@ -138,24 +138,22 @@ impl Search<'_> {
 /// Which conflict groups the chosen ranges reach into.
 struct Groups<'a> {
     all: &'a [Vec<Subsequence>],
-    /// For each sequence, its stretches with the positions of their groups.
+    /// For each sequence, its subsequences with the positions of their groups.
     of_sequence: Vec<Vec<(&'a Subsequence, usize)>>,
     /// For each group, how many chosen ranges reach into it.
     loads: Vec<u8>,
-    /// For each sequence, its stretches in the groups that were entered last, with their loads.
+    /// For each sequence, its subsequences in the groups that were entered last, with their loads.
     entered: Vec<Vec<(&'a Subsequence, u8)>>,
 }
 
 impl<'a> Groups<'a> {
     fn new(problem: &'a Problem) -> Self {
         let all = &problem.conflicts.groups;
-        let in_groups = all.iter().flatten().map(|stretch| stretch.sequence);
+        let in_groups = all.iter().flatten().map(|part| part.sequence);
         let sequences = problem.ranges.iter().map(|range| range.sequence).chain(in_groups);
         let mut of_sequence = vec![Vec::new(); sequences.max().map_or(0, |last| last + 1)];
-        for (group, stretches) in all.iter().enumerate() {
-            stretches
-                .iter()
-                .for_each(|stretch| of_sequence[stretch.sequence].push((stretch, group)));
+        for (group, subsequences) in all.iter().enumerate() {
+            subsequences.iter().for_each(|part| of_sequence[part.sequence].push((part, group)));
         }
         let entered = vec![Vec::new(); of_sequence.len()];
         Self { all, of_sequence, loads: vec![0; all.len()], entered }
@@ -167,8 +165,8 @@ impl<'a> Groups<'a> {
         self.entered.iter_mut().for_each(Vec::clear);
         for &(_, group) in self.of_sequence[range.sequence].iter().filter(|it| range.meets(it.0)) {
             self.loads[group] += 1;
-            for stretch in &self.all[group] {
-                self.entered[stretch.sequence].push((stretch, self.loads[group]));
+            for part in &self.all[group] {
+                self.entered[part.sequence].push((part, self.loads[group]));
             }
             steps += self.all[group].len();
         }
@@ -183,7 +181,7 @@ impl<'a> Groups<'a> {
 
     /// How often a range clashes with the one chosen last, or `None` if it would be a third.
     fn new_clashes(&self, range: &Range) -> Option<usize> {
-        let met = self.entered[range.sequence].iter().filter(|(stretch, _)| range.meets(stretch));
+        let met = self.entered[range.sequence].iter().filter(|(part, _)| range.meets(part));
         met.map(|&(_, load)| (load == 1).then_some(1)).sum()
     }
 }

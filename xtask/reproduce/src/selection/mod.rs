@@ -49,7 +49,7 @@ struct Log {
     seconds: Option<f64>,
 }
 
-/// A stretch that it selected.
+/// A subsequence that it selected.
 #[derive(Deserialize, Serialize)]
 struct Selected {
     track: String,
@@ -69,7 +69,7 @@ struct Replay {
     sequences: usize,
     candidates: usize,
     ranges: usize,
-    /// Our penalties for each logged stretch, if we have a sequence of its number.
+    /// Our penalties for each logged subsequence, if we have a sequence of its number.
     selected: Vec<(Option<PerRole<f64>>, Selected)>,
     /// Of the logged selection, if our problem allows it.
     objective: Option<f64>,
