@@ -32,7 +32,7 @@ pub struct Param {
     /// Its type.
     pub ty: Type,
     /// Whether it depends on a `linear` or a `grid`. If not, it keeps one of its
-    /// [levels](Spec::levels) through a sequence.
+    /// [levels](crate::Spec::levels) through a sequence.
     pub grows: bool,
     /// Where its name is declared.
     pub span: Span,
@@ -49,6 +49,6 @@ pub trait Typed: Sized {
     /// The spec's text.
     const SPEC: &'static str;
 
-    /// Succeeds for all parameters that pass [`Spec::require`].
+    /// Succeeds for all parameters that pass [`Spec::require`](crate::Spec::require).
     fn from_parameters(parameters: &Parameters) -> Option<Self>;
 }

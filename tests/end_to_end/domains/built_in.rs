@@ -126,10 +126,10 @@ fn generate_takes_either_a_domain_or_a_set() {
 fn a_domain_file_of_ones_own_is_never_lost() {
     let sandbox = Sandbox::new();
     sandbox.write("domain.pddl", "(define (domain mine))");
-    for domain in ["gripper", "blocksworld"] {
-        sandbox.bdl(&format!("generate {domain} n=4 --domain-file domain.pddl")).success();
+    sandbox.bdl("generate gripper n=4 --domain-file domain.pddl").refusal();
+    assert_eq!(sandbox.read("domain.pddl"), "(define (domain mine))");
+    for (domain, flag) in [("gripper", "--force"), ("blocksworld", "")] {
+        sandbox.bdl(&format!("generate {domain} n=4 --domain-file domain.pddl {flag}")).success();
         assert!(sandbox.read("domain.pddl").contains(&format!("(domain {domain}")));
     }
-    assert_eq!(sandbox.read("domain.pddl.previous"), "(define (domain mine))");
-    assert!(!sandbox.path("domain.pddl.previous-2").exists());
 }

@@ -35,7 +35,7 @@ fn presets_tell_their_failures_apart() {
         .experiment("--planner fd:blind --planner lapkt:bfws --planner 'fd:astar(nonsense())'");
     assert_eq!(column(&runs, "outcome"), "unsolvable gave-up crashed");
 
-    bench.bdl("generate gripper n=40 --domain-file suite/lamps/domain.pddl").success();
+    bench.bdl("generate gripper n=40 --force --domain-file suite/lamps/domain.pddl").success();
     bench.write("suite/lamps/p1.pddl", bench.bdl("generate gripper n=40").success());
     assert_eq!(
         column(

@@ -163,3 +163,15 @@ fn spoiled_runs_of_the_first_release_stay_and_are_made_again() {
     }
     assert_eq!(bench.bdl("clean --json").json()["runs"], 1);
 }
+
+#[test]
+fn a_doubtful_run_is_made_again_along_with_a_missing_one() {
+    let bench = Bench::new(1);
+    let ill = |failure| format!("if [ -e $SANDBOX/ill ]; then {failure}; fi; solve");
+    bench.planner("it", &ill("sleep 9999"), "files = []");
+    bench.planner("other", &ill("echo 'No space left on device' >&2; exit 1"), "files = []");
+    let flags = "--planner other --wall-limit 2s";
+    assert_eq!(bench.write("ill", "").bdl(&format!("{RUN} {flags}")).code, Some(1));
+    fs_err::remove_file(bench.path("ill")).unwrap();
+    assert!(outcomes(&bench, flags).split(' ').eq(["solved"; 2]));
+}

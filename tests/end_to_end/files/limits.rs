@@ -46,3 +46,10 @@ fn a_sweep_that_would_be_too_large_is_not_generated() {
         "{error}"
     );
 }
+
+#[test]
+fn a_huge_table_is_refused_unread() {
+    let sandbox = Sandbox::new();
+    fs_err::File::create(sandbox.path("huge.csv")).unwrap().set_len(3 << 30).unwrap();
+    assert!(sandbox.bdl("report huge.csv").refusal().contains("larger than 1 GiB"));
+}

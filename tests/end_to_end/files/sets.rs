@@ -92,3 +92,15 @@ fn a_set_runs_its_command_only_where_it_was_built_or_on_trust() {
         author.write("bench/own/set.json", changed).bdl("generate --from bench/own --out x");
     assert!(error.refusal().contains("sh \\u{1b}[8m./make.sh"));
 }
+
+#[test]
+fn a_sets_page_is_refused_if_it_is_the_users_and_kept_if_it_was_edited() {
+    let (sandbox, page) = (Sandbox::new(), "bench/blocksworld/set.html");
+    sandbox.bdl(BUILD).success();
+    let ours = sandbox.read(page);
+    assert!(sandbox.write(page, "MINE").bdl(BUILD).refusal().contains("--force"));
+    assert_eq!(sandbox.read(page), "MINE");
+    let edited = format!("{ours}<p>My remark</p>");
+    sandbox.write(page, &edited).bdl("generate --from bench/blocksworld --out bench").success();
+    assert_eq!([page, &format!("{page}.previous")].map(|it| sandbox.read(it)), [ours, edited]);
+}

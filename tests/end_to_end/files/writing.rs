@@ -75,7 +75,12 @@ fn a_report_that_was_edited_is_the_users() {
 fn a_table_that_may_be_the_users_is_kept_and_a_stored_file_is_refused() {
     let sandbox = project();
     let report = |file| sandbox.bdl(&format!("report runs.csv --time-limit 10 --out {file}"));
-    for (file, text) in [("t.csv", RUNS), ("t.txt", "notes"), ("t.json", "{\"mine\": 1}")] {
+    for (file, text) in [
+        ("t.csv", RUNS),
+        ("u.csv", "Domain,Tasks,LAMA\nmine,30,28\n"),
+        ("t.txt", "notes"),
+        ("t.json", "{\"mine\": 1}"),
+    ] {
         sandbox.write(file, text);
         assert!(report(file).stderr.contains(&format!("is now in `{file}.previous`")));
         assert_eq!(sandbox.read(format!("{file}.previous")), text);

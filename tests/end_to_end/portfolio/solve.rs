@@ -243,7 +243,7 @@ fn bad_requests_are_refused_before_any_member_starts() {
 #[ignore = "needs Fast Downward and VAL"]
 fn fast_downward_is_suspended_resumed_and_bounded() {
     let bench = Bench::new(0);
-    let generate = "generate blocksworld n=7 --domain-file suite/lamps/domain.pddl";
+    let generate = "generate blocksworld n=7 --force --domain-file suite/lamps/domain.pddl";
     bench.write("suite/lamps/p1.pddl", bench.bdl(generate).success());
     let bounded = "fd:astar(lmcut(),bound={bound})";
     schedule(&bench, &[("fd:gbfs-ff", 2.0), (bounded, 2.0)]);

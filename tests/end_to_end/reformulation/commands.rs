@@ -89,6 +89,13 @@ fn bad_requests_are_refused_and_nothing_is_lost() {
     ]
     .map(|line| format!("$ {line}\n{}", sandbox.bdl(&format!("reformulation {line}")).refusal()));
     insta::assert_snapshot!(refusals.join("\n"));
+    sandbox.write("theirs/both.json", "{\"format\": 1}");
+    assert!(
+        sandbox
+            .bdl("reformulation learn blocks --out theirs")
+            .refusal()
+            .contains("not an encoding")
+    );
     sandbox.bdl("reformulation learn blocks --out mine").success();
     assert_eq!(sandbox.read("mine/both.json.previous"), "my notes");
     assert!(!sandbox.path("changed").exists() && !sandbox.path("learned/both.json").exists());

@@ -108,7 +108,10 @@ impl<'a> Folder<'a> {
             trust::vouch_for(self.domain, &store)?;
         }
         match (occupant, objection) {
-            (Occupant::Set(_), None) => self.complete(&files)?,
+            (Occupant::Set(old), None) => {
+                self.writer.make_way_for_page(&self.path().join(SET_PAGE), &set_page(&old))?;
+                self.complete(&files)?;
+            }
             _ => self.replace(&files)?,
         }
         Ok(set)

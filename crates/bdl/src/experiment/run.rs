@@ -197,12 +197,16 @@ impl Prepared<'_> {
             folder.export(&cell, runner.cache().store())?;
         }
         let ending = make_runs(&mut grid, &mut runner, &mut journal, &mut folder, observer);
+        let has_ended = matches!(ending, Ok(Next::Idle));
         drop(runner);
         let summary =
             Summary::new(&grid, cost.runs - cost.to_make, matches!(ending, Ok(Next::Detached)));
         let written = folder.finish(&grid, &summary, &*settings.notify);
         ending.and(written)?;
-        if summary.missing == 0 {
+        // The runs of an unfinished command answer when it goes on, which a doubtful one must not.
+        let is_doubtful =
+            |run: &bdl_exec::Run| run.outcome != Outcome::Missing && run.is_doubtful();
+        if summary.missing == 0 || has_ended && grid.runs.iter().any(is_doubtful) {
             journal.finish()?;
         }
         Ok(summary)

@@ -1,11 +1,10 @@
 //! The kinds of file that we write, and how each is told from a file of the user's.
 
-use std::{path::Path, sync::LazyLock};
+use std::path::Path;
 
 use bdl_portfolio::Portfolio;
 use bdl_source::Source;
 use bdl_store::Digest;
-use regex::Regex;
 
 /// What a file is to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,26 +85,26 @@ impl Kind {
             Self::Plan => is_plan(text),
             Self::Domain => bdl_domains::ALL.iter().any(|generator| generator.domain() == text),
             Self::Portfolio => Portfolio::parse(old).is_ok(),
-            // Neither has room for a seal, so the names of the first columns or keys stand for one.
-            Self::Csv => new.is_none_or(|new| words(new).take(2).eq(words(text).take(2))),
+            // Neither has room for a seal, so the header or the first key stands for one.
+            Self::Csv => new.is_none_or(|new| new.lines().next() == text.lines().next()),
             Self::Json => new.is_none_or(|new| words(new).take(1).eq(words(text).take(1))),
             _ => false,
         };
         let is_named = |extension| path.extension().is_some_and(|it| it == extension);
+        let version_key = words(text).next().filter(|key| VERSION_KEYS.contains(key));
         // Standard output has no seal, and neither have the files of bdl 0.1.
         let is_alike = match self {
-            Self::Plan | Self::Portfolio => false,
-            Self::Domain => DOMAIN.is_match(text),
+            Self::Plan | Self::Portfolio | Self::Domain => false,
             Self::DownwardPortfolio => text.contains(", learned by bdl."),
-            Self::Encoding => true,
+            Self::Encoding => version_key.is_none_or(|key| key == "encoding_version"),
             Self::Html => text.contains("<link rel=\"icon\" href=\"data:,\">\n<title>"),
             Self::Latex => text.contains("{4pt}\n\\begin{document}\n\\raggedright\n"),
             Self::Svg => text.starts_with("<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\""),
             Self::Text => is_named("txt"),
-            Self::Csv => is_named("csv"),
-            Self::Json => {
-                is_named("json") && !words(text).take(1).any(|key| VERSION_KEYS.contains(&key))
+            Self::Csv => {
+                is_named("csv") || new.is_some_and(|new| words(new).take(2).eq(words(text).take(2)))
             }
+            Self::Json => is_named("json") && version_key.is_none(),
         };
         match (is_ours, is_alike) {
             (true, _) => Author::Us,
@@ -118,7 +117,7 @@ impl Kind {
     pub(super) fn description(self) -> &'static str {
         match self {
             Self::Plan => "a plan",
-            Self::Domain => "a PDDL domain",
+            Self::Domain => "one of the built-in PDDL domains",
             Self::Portfolio => "a portfolio",
             Self::DownwardPortfolio => "a portfolio that bdl exported",
             Self::Encoding => "an encoding",
@@ -132,10 +131,6 @@ impl Kind {
 
 /// The first key of each stored format.
 const VERSION_KEYS: [&str; 3] = ["format", "version", "encoding_version"];
-
-static DOMAIN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)\(\s*define\s*\(\s*domain\s").expect("the pattern is well formed")
-});
 
 /// It leaves out white space at the ends of lines, which editors and git change unasked.
 fn checksum(text: &str) -> String {

@@ -97,6 +97,18 @@ impl Writer {
         Ok(())
     }
 
+    /// Makes room for a set's new page, where the one that is there is not what `expected` says.
+    pub(crate) fn make_way_for_page(&self, page: &Path, expected: &str) -> Result<()> {
+        let Some(old) = Source::read(page).ok().filter(|old| old.text != expected) else {
+            return Ok(());
+        };
+        if Kind::Html.author(page, &old, None) == Author::Other {
+            self.refuse(page, format_args!("it is not {}", Kind::Html.description()))?;
+        }
+        self.tell_of_copy(page, &previous::keep(page)?);
+        Ok(())
+    }
+
     pub(crate) fn tell_of_copy(&self, path: &Path, copy: &Path) {
         self.notify.tell(format_args!(
             "what `{}` held is now in `{}`",

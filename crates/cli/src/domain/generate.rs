@@ -30,7 +30,7 @@ pub(crate) struct Flags {
     /// Write a plan for the task to this file.
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
-    /// Write the task's PDDL domain to this file. Another domain that was there is kept as FILE.previous.
+    /// Write the task's PDDL domain to this file.
     #[arg(long, value_name = "FILE")]
     domain_file: Option<PathBuf>,
     /// Write the whole set that this set.json describes, without running a planner.

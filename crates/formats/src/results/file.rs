@@ -1,7 +1,7 @@
 //! Finding and opening a file of results.
 
 use std::{
-    io::{self, BufRead},
+    io::{self, BufRead, Read},
     path::{Path, PathBuf},
 };
 
@@ -45,9 +45,24 @@ pub fn results_file(path: &Path) -> Result<PathBuf, ReadError> {
     })
 }
 
-pub(super) fn read_text(path: &Path, mut file: impl BufRead) -> Result<Source, ReadError> {
+pub(super) fn read_text(path: &Path, file: impl BufRead) -> Result<Source, ReadError> {
+    /// Room for ten million runs.
+    const MOST_BYTES: u64 = 1 << 30;
+    let too_large = || {
+        ReadError::Content(format!(
+            "{} is larger than 1 GiB, the limit for a table",
+            path.display()
+        ))
+    };
+    if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
+        return Err(too_large());
+    }
+    // A pipe or a compressed file states no length.
     let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+    file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(too_large());
+    }
     Ok(Source::decode(path.display().to_string(), &bytes))
 }
 

@@ -59,12 +59,12 @@ impl Spec {
         self.deterministic
     }
 
-    /// What the generator receives, in the order of the values in [`Parameters`].
+    /// What the generator receives, in the order of the values in [`Parameters`](crate::Parameters).
     pub fn params(&self) -> &[Param] {
         &self.params
     }
 
-    /// The search space, in the order of the settings in a [`Configuration`].
+    /// The search space, in the order of the settings in a [`Configuration`](crate::Configuration).
     pub fn attributes(&self) -> &[Attribute] {
         &self.attributes
     }

@@ -48,7 +48,7 @@ const RIVALS: [&str; 8] = [
     "ibacop2:trees=20",
     "forest:trees=20,backups=2",
 ];
-/// The one that does best in [`pick`].
+/// The one that does best in `bench portfolio pick`.
 pub const CHOSEN_PICK: &str = "forest:trees=20,label=log-time";
 
 impl Benchmark {
