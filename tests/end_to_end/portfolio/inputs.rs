@@ -97,11 +97,11 @@ fn doubtful_files_are_refused_with_their_cause() {
     error: x has none of the results' tasks
     help: the results have names like `d0:p1.pddl`
     error: `d0:p1.pddl` is listed for both training and testing
-    error: expected a number under `width`
-     --> x:3:7
+    error: under `width`, `broad` is not a number
+     --> x:3:1
       |
     3 | d0:p2,broad
-      |       ^^^^^
+      | ^^^^^^^^^^^
     error: in x, `d0:p1` has two entries that differ
     error: x: two columns are named `width`
     error: no column is named `family` or `domain`
