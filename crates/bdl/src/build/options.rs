@@ -25,7 +25,7 @@ pub struct Options {
     pub planners: Vec<String>,
     /// The planner time for all probes of one domain. By default it is ten time limits.
     pub budget: Option<Duration>,
-    /// Fixes the seeds of all tasks, and the optimiser's choices.
+    /// Fixes the seeds of all tasks, and the designer's choices.
     pub seed: u64,
     /// Whether to run the planners on the finished tasks.
     pub verify: bool,

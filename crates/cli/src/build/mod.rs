@@ -49,7 +49,7 @@ pub(crate) struct Flags {
     /// Planner time for all probes of one domain [default: 10 time limits].
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     budget: Option<Duration>,
-    /// Fixes the seeds of the tasks and the optimiser's choices.
+    /// Fixes the seeds of the tasks and the designer's choices.
     #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
     /// Run the planners on the finished tasks, and compare with the forecast.
