@@ -133,3 +133,15 @@ fn a_domain_file_of_ones_own_is_never_lost() {
         assert!(sandbox.read("domain.pddl").contains(&format!("(domain {domain}")));
     }
 }
+
+#[test]
+fn a_domain_that_is_written_for_each_task_needs_no_force() {
+    let sandbox = Sandbox::new();
+    for orders in [5, 6] {
+        let task = format!("openstacks density=20 products=5 orders={orders}");
+        sandbox.bdl(&format!("generate {task} --domain-file d.pddl")).success();
+    }
+    assert!(
+        sandbox.read("d.pddl").contains("o6") && !sandbox.read("d.pddl.previous").contains("o6")
+    );
+}

@@ -94,7 +94,12 @@ impl Kind {
         let version_key = words(text).next().filter(|key| VERSION_KEYS.contains(key));
         // Standard output has no seal, and neither have the files of bdl 0.1.
         let is_alike = match self {
-            Self::Plan | Self::Portfolio | Self::Domain => false,
+            Self::Plan | Self::Portfolio => false,
+            // A generator may write a domain for each task, which opens with its usual comment.
+            Self::Domain => {
+                let mut openings = bdl_domains::ALL.iter().map(|it| it.domain().lines().next());
+                text.starts_with(';') && openings.any(|opening| opening == text.lines().next())
+            }
             Self::DownwardPortfolio => text.contains(", learned by bdl."),
             Self::Encoding => version_key.is_none_or(|key| key == "encoding_version"),
             Self::Html => text.contains("<link rel=\"icon\" href=\"data:,\">\n<title>"),
