@@ -112,6 +112,9 @@ pub struct TaskEntry {
     pub baseline: Forecast,
     /// The forecast for the state of the art.
     pub state_of_the_art: Forecast,
+    /// The planner of the state of the art that is forecast to be fastest on this task.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fastest: Option<String>,
     /// How we know that it has a plan.
     pub solvable: Solvable,
     /// The cost of a validated plan.
