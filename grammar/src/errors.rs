@@ -5,7 +5,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use crate::rules::Rule;
 
-const KEYWORDS: [&str; 11] = [
+const KEYWORDS: [&str; 12] = [
     "domain",
     "pddl",
     "command",
@@ -13,6 +13,7 @@ const KEYWORDS: [&str; 11] = [
     "deterministic",
     "param",
     "let",
+    "accelerate",
     "require",
     "restrict",
     "quota",

@@ -74,6 +74,7 @@ fn statement(pair: Pair<'_, Rule>) -> Option<Statement<'_>> {
             names: parts.all(Rule::name).map(token).collect(),
             value: value(),
         },
+        Rule::accelerate => StatementKind::Accelerate(value()),
         Rule::require => {
             StatementKind::Require { condition: value(), reason: parts.first(Rule::text).map(text) }
         }

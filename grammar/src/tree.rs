@@ -27,6 +27,8 @@ pub enum StatementKind<'a> {
     Deterministic,
     /// `param NAMES = VALUE` or `let NAMES = VALUE`, with one name or a pair.
     Declaration { is_param: bool, names: Vec<Token<'a>>, value: Expression<'a> },
+    /// `accelerate SHARE`
+    Accelerate(Expression<'a>),
     /// `require CONDITION [, "REASON"]`
     Require { condition: Expression<'a>, reason: Option<Text> },
     /// `restrict [at STEP:] CONDITION`

@@ -82,7 +82,8 @@ impl Sequence {
 
     fn setting(&self, Attribute { name, range }: &Attribute) -> Option<Setting> {
         if let Range::Choice(values) = range {
-            let chosen = values[0].ty().parse(self.choice(name)?)?;
+            let text = if name == Attribute::ACCELERATION { "0" } else { self.choice(name)? };
+            let chosen = values[0].ty().parse(text)?;
             return values.iter().position(|value| *value == chosen).map(Setting::Choice);
         }
         let Line { base, slope, is_off, skew } = self.line(name)?;

@@ -17,6 +17,8 @@ pub(crate) struct Program {
     /// The declarations that depend on no `linear` or `grid`, with their slots.
     pub(crate) once: Vec<(usize, Expression)>,
     pub(crate) each_step: Vec<(usize, Expression)>,
+    /// The share of `accelerate`, which is the same at every step.
+    pub(crate) acceleration: Option<Number>,
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    ArithmeticError, Configuration, Parameters, Range, Setting, Spec, Track, Value,
+    ArithmeticError, Configuration, Parameters, Range, Real, Setting, Spec, Track, Value,
     evaluate::{Expression, Fault, Frame},
     grid::Rectangles,
     rules::Rule,
@@ -18,6 +18,8 @@ use crate::{
 const MAX_LENGTH: usize = 10_000;
 /// The params have stopped growing when the attributes change this often without a new task.
 const PATIENCE: usize = 1000;
+/// A sequence that skips steps ends here, so that its values stay within `i64`.
+const LAST_SKIPPING_STEP: i64 = 1_000_000;
 /// [`Spec::levels`] looks at no more combinations of choices than this.
 const MAX_COMBINATIONS: usize = 10_000;
 
@@ -173,7 +175,9 @@ struct Walk<'a> {
     step: i64,
     slots: Vec<Value>,
     lines: Vec<Line>,
-    /// The first step that has not been seen and has other attribute values than this one.
+    /// After a step, this share of the steps so far is skipped.
+    acceleration: Real,
+    /// The first step that is neither seen nor skipped, and has other attribute values than this one.
     next_change: Option<i64>,
 }
 
@@ -206,8 +210,13 @@ impl<'a> Walk<'a> {
             };
             lines.push(Line { slot, base, slope, rectangles, next_change: Some(0) });
         }
-        let mut walk = Self { spec, settings, track, step: 0, slots, lines, next_change: Some(0) };
+        let (acceleration, next_change) = (Real::from(0), Some(0));
+        let mut walk =
+            Self { spec, settings, track, step: 0, slots, lines, acceleration, next_change };
         walk.compute(&spec.program.once)?;
+        if let Some(share) = &spec.program.acceleration {
+            walk.acceleration = walk.frame().number(share)?.clamp(0.into(), 1.into());
+        }
         Ok(walk)
     }
 
@@ -230,7 +239,13 @@ impl<'a> Walk<'a> {
                 line.go_to(step, &mut self.slots);
             }
         }
-        self.next_change = self.lines.iter().filter_map(|line| line.next_change).min();
+        let change = self.lines.iter().filter_map(|line| line.next_change).min();
+        self.next_change = match self.acceleration.floor_times(step as usize) as i64 {
+            0 => change,
+            skipped => change
+                .map(|change| change.max(step + 1 + skipped))
+                .filter(|&next| next <= LAST_SKIPPING_STEP),
+        };
         self.compute(&self.spec.program.each_step)
     }
 

@@ -13,7 +13,7 @@ pub(crate) const UNIT_SLOPE: i64 = 100;
 /// One `linear`, `choice` or `grid` of a spec. It displays as it would be written there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attribute {
-    /// The name of its declaration, or `grid`.
+    /// The name of its declaration, or `grid`, or [`Attribute::ACCELERATION`].
     pub name: String,
     /// The settings that it allows.
     pub range: Range,
@@ -72,6 +72,11 @@ pub enum Setting {
         slope: i64,
         skew: i64,
     },
+}
+
+impl Attribute {
+    /// The name of the `choice` in an `accelerate` statement. No declaration can have it.
+    pub const ACCELERATION: &str = "steps skipped";
 }
 
 impl Range {

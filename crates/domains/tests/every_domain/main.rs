@@ -6,7 +6,7 @@ mod pinned;
 use bdl_domains::ALL;
 use bdl_generate::{
     Error, Generator, LARGEST_PARAMETER, Task,
-    spec::{Parameters, Track, Type, Value},
+    spec::{Attribute, Parameters, Setting, Track, Type, Value},
 };
 use bdl_pddl::{Domain, Problem, Verdict, validate};
 use bdl_source::Source;
@@ -23,7 +23,13 @@ fn every_task_of_the_space_is_sound_and_fixed_by_its_seed() {
         for track in Track::ALL {
             cases.push(spec.sample(track, SEQUENCE_LENGTH).unwrap().1[0].clone());
             let sequences = (0..10_000).filter_map(|_| {
-                spec.sequence(&spec.draw(&mut random), track, SEQUENCE_LENGTH).ok()
+                let mut configuration = spec.draw(&mut random);
+                // Skipping steps leads to tasks of many megabytes.
+                let mut names = spec.attributes().iter().map(|it| &it.name);
+                if let Some(at) = names.position(|name| name == Attribute::ACCELERATION) {
+                    configuration.0[at] = Setting::Choice(0);
+                }
+                spec.sequence(&configuration, track, SEQUENCE_LENGTH).ok()
             });
             // Small tasks are cheap and have the special cases, so most come from the first steps.
             for (sequence, step) in sequences.zip([0, 0, 0, 1, 1, 2, 3, 5, 9, 16, 29]) {

@@ -17,7 +17,7 @@ use self::{
     literal::{literal, whole},
 };
 use crate::{
-    Param, Quota, Range, Spec,
+    Attribute, Param, Quota, Range, Spec,
     rules::{Rule, Rules, one_line},
 };
 
@@ -51,6 +51,11 @@ fn check(source: &Source, statements: &[Statement<'_>]) -> Result<Spec> {
     for statement in statements {
         if let StatementKind::Declaration { is_param, names, value } = &statement.kind {
             checker.declare(*is_param, names, value)?;
+        }
+    }
+    for statement in statements {
+        if let StatementKind::Accelerate(share) = &statement.kind {
+            checker.accelerate(share)?;
         }
     }
     let rules = checker.rules(statements)?;
@@ -97,14 +102,8 @@ impl<'a> Checker<'a> {
             _ => self.expression(value).map(|expression| (expression.ty(), Some(expression)))?,
         };
 
-        let mentioned = self.symbols.iter().filter(|symbol| self.mentions.contains(&symbol.slot));
-        let attributes: BTreeSet<_> = mentioned
-            .flat_map(|symbol| symbol.attributes.iter().copied())
-            .chain(earlier_attributes..self.attributes.len())
-            .collect();
-        let grows = attributes
-            .iter()
-            .any(|&index| !matches!(self.attributes[index].range, Range::Choice(_)));
+        let attributes = self.attributes_used(earlier_attributes);
+        let grows = self.any_grows(&attributes);
         let part = if grows { &mut self.program.each_step } else { &mut self.program.once };
         part.extend(expression.map(|expression| (slot, expression)));
 
@@ -120,6 +119,29 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
+    }
+
+    fn accelerate(&mut self, share: &Syntax<'a>) -> Result<()> {
+        let earlier_attributes = self.attributes.len();
+        self.enter(Place::Declaration(Attribute::ACCELERATION));
+        self.program.acceleration = Some(self.number(share)?.0);
+        if self.any_grows(&self.attributes_used(earlier_attributes)) {
+            let message = "an acceleration is the same through the whole sequence";
+            return Err(Diagnostic::new(share.span.clone(), message)
+                .hint("write a number, or a `choice` such as `choice(0, 0.1, 0.2)`"));
+        }
+        Ok(())
+    }
+
+    /// Those of the expression in hand: the ones behind its names, and all from `first_new` on.
+    fn attributes_used(&self, first_new: usize) -> BTreeSet<usize> {
+        let mentioned = self.symbols.iter().filter(|symbol| self.mentions.contains(&symbol.slot));
+        let behind_names = mentioned.flat_map(|symbol| symbol.attributes.iter().copied());
+        behind_names.chain(first_new..self.attributes.len()).collect()
+    }
+
+    fn any_grows(&self, attributes: &BTreeSet<usize>) -> bool {
+        attributes.iter().any(|&index| !matches!(self.attributes[index].range, Range::Choice(_)))
     }
 
     fn rules(&mut self, statements: &[Statement<'a>]) -> Result<Rules> {

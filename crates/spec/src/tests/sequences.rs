@@ -39,6 +39,28 @@ fn lines_match_their_definition_step_by_step() {
 }
 
 #[test]
+fn an_accelerated_sequence_skips_a_share_of_the_steps_so_far() {
+    let spec = spec("param n = linear(base 0, slope 0.1..2)\naccelerate choice(0, 0.5)");
+    let tasks = |slope, share| tasks(&spec, &[line(0, slope), Setting::Choice(share)], 8).unwrap();
+    assert_eq!(tasks(100, 0), "0 1 2 3 4 5 6 7");
+    assert_eq!(tasks(100, 1), "0 1 2 4 7 11 17 26");
+    assert_eq!(tasks(10, 1), "0 1 2 3 4 7 10 16");
+}
+
+#[test]
+fn an_accelerated_sequence_ends_before_it_overflows() {
+    let spec = spec("param (x, y) = grid(base 1, slope 100, skew 0)\naccelerate 1");
+    let grid = Setting::Grid { base: 1, slope: 10_000, skew: 0 };
+    assert!(tasks(&spec, &[grid], 200).unwrap().ends_with(" 26214301,26214301 52428701,52428701"));
+}
+
+#[test]
+fn an_acceleration_cannot_grow() {
+    let error = parse("domain test\nparam n = linear(base 1, slope 1)\naccelerate n / 100");
+    assert!(error.unwrap_err().contains("the same through the whole sequence"));
+}
+
+#[test]
 fn grids_match_their_definition() {
     let spec = spec("param (x, y) = grid(base 1..8, slope 0.1..10)");
     for (base, skew, slope) in iproduct!([1, 3, 8], 0..=5, [10, 100, 234, 1000]) {

@@ -14,7 +14,7 @@ use itertools::Itertools;
 use recording::{TIME_LIMIT, record};
 
 /// A limit at which memory runs out before time does, and the usual one.
-const TIGHT: u64 = 24 << 20;
+const TIGHT: u64 = 64 << 20;
 const AMPLE: u64 = Settings::DEFAULT_MEMORY_LIMIT;
 
 /// A parameter, with the value above which a generator fails.
@@ -53,10 +53,12 @@ impl Flags {
         let settings =
             Settings { store, wall_limit, jobs: Some(1), ..Settings::new(binary::bdl()?) };
         for (number, (name, track, memory_limit, failure)) in (1..).zip(CASES) {
-            let (names, panel): (&[&str], _) = match track {
-                Optimal => (&["blind", "lmcut"], vec![1, 0]),
-                Agile => (&["gbfs-ff", "bfws", "lazy-ff"], vec![1, 2]),
+            // The baseline is first, and belongs to the state of the art too.
+            let names: &[&str] = match track {
+                Optimal => &["blind", "scp", "symbolic", "lmcut"],
+                Agile => &["gbfs-ff", "lama", "bfws"],
             };
+            let panel = (1..names.len()).chain([0]).collect();
             let domain = Registry::built_in().find(name)?;
             let runs = record(&domain, track, names, &settings)?;
             let growing = domain.spec().params().iter().map(|param| param.grows).collect_vec();

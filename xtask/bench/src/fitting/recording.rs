@@ -19,13 +19,16 @@ use rand_chacha::ChaCha8Rng;
 pub(super) const TIME_LIMIT: f64 = 3.0;
 
 /// The planner time for each planner on each domain.
-const SECONDS_PER_PLANNER: f64 = 40.0;
+const SECONDS_PER_PLANNER: f64 = 30.0;
 
 /// One sequence in so many is run at the full limit, and the others at a tenth of it.
 const FULL_LIMIT_ONE_IN: usize = 6;
 
 /// Generating is not charged, so a domain whose tasks are all easy must end in another way.
 const MOST_SEQUENCES: usize = 60;
+
+/// No planner solves a task of so many bytes within the limit.
+const LARGEST_TASK: usize = 10 << 20;
 
 /// Runs the planners up random sequences, each until it has failed a few times in a row.
 pub(super) fn record(
@@ -63,6 +66,9 @@ pub(super) fn record(
                 break;
             }
             let Ok(files) = domain.generate(parameters, seed) else { continue };
+            if files.problem.len() > LARGEST_TASK {
+                break;
+            }
             let task = TaskContent::from_text(&files.domain, &files.problem);
             for planner in left {
                 let job = Job {

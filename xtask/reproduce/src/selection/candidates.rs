@@ -5,7 +5,7 @@
 use std::iter;
 
 use bdl_scaling::Role;
-use bdl_spec::{Range, Setting, Spec};
+use bdl_spec::{Attribute, Range, Setting, Spec};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -57,7 +57,9 @@ pub(super) fn of_one_mode(candidates: &[usize], sequences: &[Evaluated]) -> Vec<
 /// Sequences compete only with those that have the same value of some choice. This lists each
 /// choice's position with each of its settings, or else `None` for all sequences together.
 fn shelves(spec: &Spec) -> Vec<Option<(usize, Setting)>> {
-    let of_choices = spec.attributes().iter().enumerate().flat_map(|(at, attribute)| {
+    let attributes = spec.attributes().iter().enumerate();
+    let published = attributes.filter(|(_, it)| it.name != Attribute::ACCELERATION);
+    let of_choices = published.flat_map(|(at, attribute)| {
         let values = if let Range::Choice(values) = &attribute.range { values.len() } else { 0 };
         (0..values).map(move |value| Some((at, Setting::Choice(value))))
     });
