@@ -9,7 +9,7 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct SuiteFlags {
-    /// A folder with tasks at any depth, a task file, FOLDER:TASK, or DOMAIN.pddl PROBLEM.pddl.
+    /// A folder with tasks at any depth, a task file, FOLDER:TASK, a glob, a suite such as optimal_strips, or DOMAIN.pddl PROBLEM.pddl.
     #[arg(required = true, value_name = "SUITE", value_hint = ValueHint::AnyPath)]
     suites: Vec<String>,
     /// The domain file of all tasks [default: the one beside or above each].

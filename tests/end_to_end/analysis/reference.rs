@@ -137,3 +137,15 @@ fn published_tables_of_runtimes_are_read() {
         "Total,2225,1701"
     );
 }
+
+#[test]
+#[ignore = "needs the reference data"]
+fn the_named_suites_are_those_of_downward_benchmarks() {
+    let suites = fs_err::read_to_string(reference_data("pddl/suites.csv")).unwrap();
+    let suites = suites.lines().skip(1).filter_map(|line| line.split_once(',')).collect_vec();
+    assert_eq!(suites.len(), 54);
+    for (name, members) in suites {
+        let expected = members.split(' ').map(|it| it.replace(':', "/")).sorted().collect_vec();
+        assert_eq!(bdl::formats::suite::members(name), Some(expected), "{name}");
+    }
+}

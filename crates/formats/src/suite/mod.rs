@@ -2,12 +2,14 @@
 
 mod domain_files;
 mod listing;
+mod named;
+mod selection;
 #[cfg(test)]
 mod tests;
 
 use std::{
     collections::HashSet,
-    env, io,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -16,9 +18,7 @@ pub use domain_files::DomainFiles;
 use domain_files::{Found, absolute};
 use itertools::Itertools;
 use listing::{Listing, PddlFile, file_name};
-
-/// The environment variable in which Lab's users keep the root of their benchmarks.
-const LAB_ROOT: &str = "DOWNWARD_BENCHMARKS";
+pub use named::members;
 
 /// Files that lie near tasks and that a slip or a shell's `*` may select.
 const NOT_PDDL: [&str; 4] = ["bdl", "html", "json", "sas"];
@@ -44,6 +44,8 @@ pub struct Suite {
     pub combined: Vec<PathBuf>,
     /// The problems below a file `properties`, which may be an experiment's copies.
     pub among_results: Vec<PathBuf>,
+    /// The folders and tasks of its named suites that do not exist.
+    pub absent: Vec<PathBuf>,
 }
 
 /// A task in a benchmark folder.
@@ -62,12 +64,9 @@ pub struct SuiteTask {
 /// Why a selection names no tasks, or no usable ones.
 #[derive(Debug, thiserror::Error)]
 pub enum SuiteError {
-    /// The selection names nothing.
-    #[error(
-        "cannot find `{0}`\nhelp: name a folder of domains, one domain's folder, a task file, or \
-         FOLDER:TASK"
-    )]
-    NotFound(String),
+    /// The selection names nothing. The second text is advice.
+    #[error("cannot find `{0}`\nhelp: {1}")]
+    NotFound(String, String),
     /// The folder holds no tasks.
     #[error(
         "no tasks in `{0}`\nhelp: tasks are the .pddl files that define a problem, at any depth"
@@ -115,9 +114,9 @@ pub fn is_domain_file(file: &Path) -> bool {
 }
 
 impl Suite {
-    /// A selection is a folder with tasks at any depth, a task file, or `FOLDER:TASK`. What is not
-    /// found from the working folder is looked for under `DOWNWARD_BENCHMARKS`. Each must give a
-    /// task. A `domain_file` is that of all tasks.
+    /// A selection is a folder with tasks at any depth, a task file, `FOLDER:TASK`, a glob of any
+    /// of those, or the name of one of Lab's suites. What is not found from the working folder is
+    /// looked for under `DOWNWARD_BENCHMARKS`. Each must give a task. A `domain_file` is that of all tasks.
     pub fn find(
         selections: &[impl AsRef<str>],
         domain_file: Option<&Path>,
@@ -128,19 +127,21 @@ impl Suite {
                 return Err(SuiteError::NoDomain(file.into()));
             }
         }
-        let locate = |selection: &str| {
-            locate(selection).ok_or_else(|| SuiteError::NotFound(selection.into()))
-        };
-        let paths = selections.iter().map(|selection| locate(selection.as_ref()));
-        // A shell's `*.pddl` names the domain files too.
-        let (domains, paths): (Vec<_>, Vec<_>) = paths.process_results(|paths| {
-            paths.partition(|path| path.is_file() && is_domain_file(path))
-        })?;
-        if let (Some(domain), []) = (domains.first(), &paths[..]) {
+        let mut search = Search { given: domain_file, ..Search::default() };
+        let mut domains = Vec::new();
+        for typed in selections.iter().map(AsRef::as_ref) {
+            let selected = selection::locate(typed)
+                .map_err(|help| SuiteError::NotFound(typed.into(), help))?;
+            search.suite.absent.extend(selected.absent);
+            match &selected.paths[..] {
+                // A shell's `*.pddl` names the domain files too.
+                [path] if path.is_file() && is_domain_file(path) => domains.push(path.clone()),
+                _ => search.add(typed, selected.paths)?,
+            }
+        }
+        if let (Some(domain), []) = (domains.first(), &search.suite.tasks[..]) {
             return Err(SuiteError::NoTask(domain.clone()));
         }
-        let mut search = Search { given: domain_file, ..Search::default() };
-        paths.into_iter().try_for_each(|path| search.add(path))?;
         search.suite.in_order()
     }
 
@@ -152,6 +153,11 @@ impl Suite {
                 &self.without_domain,
                 "tasks left out because they have no domain file",
                 DOMAIN_FILE_HELP,
+            ),
+            (
+                &self.absent,
+                "parts of the suite left out because they do not exist",
+                "help: update your checkout of downward-benchmarks",
             ),
             (&self.compressed, "files left out because they are compressed", "help: unpack them"),
             (
@@ -178,11 +184,11 @@ impl Suite {
     }
 
     fn in_order(mut self) -> Result<Self, SuiteError> {
-        let Self { tasks, without_domain, compressed, misnamed, combined, among_results } =
+        let Self { tasks, without_domain, compressed, misnamed, combined, among_results, absent } =
             &mut self;
         // A file that one selection leaves out may be named by another.
         let found: HashSet<_> = tasks.iter().map(|task| &task.problem_file).collect();
-        for files in [without_domain, compressed, misnamed, combined, among_results] {
+        for files in [without_domain, compressed, misnamed, combined, among_results, absent] {
             files.retain(|file| !found.contains(file));
             files.sort();
             files.dedup();
@@ -215,22 +221,24 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn add(&mut self, path: PathBuf) -> Result<(), SuiteError> {
+    fn add(&mut self, selection: &str, paths: Vec<PathBuf>) -> Result<(), SuiteError> {
         let Suite { tasks, without_domain, compressed, .. } = &self.suite;
         let before = [tasks.len(), without_domain.len(), compressed.len()];
-        if path.is_dir() {
-            self.add_folder(&path)?;
-        } else if is_not_pddl(&path) {
-            return Err(SuiteError::NoTask(path));
-        } else {
-            self.add_problem(PddlFile::read(path.clone()))?;
+        for path in paths {
+            if path.is_dir() {
+                self.add_folder(&path)?;
+            } else if is_not_pddl(&path) {
+                return Err(SuiteError::NoTask(path));
+            } else {
+                self.add_problem(PddlFile::read(path))?;
+            }
         }
         let Suite { tasks, without_domain, compressed, .. } = &self.suite;
         match (without_domain[before[1]..].iter().min(), compressed[before[2]..].iter().min()) {
             _ if tasks.len() > before[0] => Ok(()),
             (Some(problem), _) => Err(SuiteError::NoDomainFile(problem.clone())),
             (_, Some(file)) => Err(SuiteError::Compressed(file.clone())),
-            _ => Err(SuiteError::Empty(path.display().to_string())),
+            _ => Err(SuiteError::Empty(selection.to_owned())),
         }
     }
 
@@ -296,14 +304,4 @@ impl Search<'_> {
 
 fn is_not_pddl(file: &Path) -> bool {
     file.extension().is_some_and(|it| NOT_PDDL.iter().any(|other| it == *other))
-}
-
-fn locate(selection: &str) -> Option<PathBuf> {
-    let mut spellings = vec![PathBuf::from(selection)];
-    if let Some((folder, task)) = selection.rsplit_once(':') {
-        spellings.extend([task, &format!("{task}.pddl")].map(|task| Path::new(folder).join(task)));
-    }
-    let lab_root = env::var_os(LAB_ROOT).filter(|_| !selection.is_empty()).map(PathBuf::from);
-    let mut roots = [PathBuf::new()].into_iter().chain(lab_root);
-    roots.find_map(|root| spellings.iter().map(|path| root.join(path)).find(|path| path.exists()))
 }

@@ -174,3 +174,26 @@ fn problems_that_are_passed_over_are_named_unless_they_are_an_experiments() {
     assert_eq!(names, ["p2.txt p3.pddl.txt", "both.pddl", "p4.pddl"]);
     assert_eq!((suite.tasks.len(), suite.warnings().count()), (1, 3));
 }
+
+#[test]
+fn a_glob_takes_the_tasks_and_folders_that_it_matches() {
+    let files = "a/domain.pddl=d a/p01.pddl@d a/p02.pddl@d a/p10.pddl@d a/.p03.pddl@d a/p04.bak@d \
+        b/domain.pddl=d b/p01.pddl@d empty/notes README";
+    assert_eq!(found(files, &["a:p0*.pddl"]), "a:p01<domain a:p02<domain");
+    assert_eq!(found(files, &["*:p?1"]), "a:p01<domain b:p01<domain");
+    assert_eq!(found(files, &["a:*"]), found(files, &["a"]));
+    assert_eq!(found(files, &["*"]), found(files, &["a", "b"]));
+    assert_eq!(found(files, &["a:q*"]), "cannot find `a:q*`");
+}
+
+#[test]
+fn a_named_suite_says_which_of_its_folders_are_absent() {
+    let root = folder("tpp/domain.pddl=d tpp/p1.pddl@d trucks/domain.pddl=d trucks/p1.pddl@d");
+    let find = |name| Suite::find(&[format!("{}:{name}", root.path().display())], None);
+    let suite = find("ipc06_strips").unwrap();
+    assert_eq!(suite.tasks.iter().map(|task| &*task.domain).collect_vec(), ["tpp"]);
+    assert!(suite.warnings().join("").contains("do not exist: 4\n"));
+    assert!(find("ipc11").unwrap_err().to_string().contains("has no part of that suite"));
+    assert!(find("optimal-strips").unwrap_err().to_string().ends_with("`optimal_strips`?"));
+    assert_eq!(members("optimal_strips").unwrap().len(), 66);
+}
