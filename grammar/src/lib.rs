@@ -8,5 +8,5 @@ mod parse;
 mod rules;
 mod tree;
 
-pub use parse::parse;
+pub use parse::{parse, parse_expression};
 pub use tree::{Expression, Form, Operator, Setting, Statement, StatementKind, Text, Token};

@@ -25,6 +25,12 @@ pub fn parse(text: &str) -> Result<Vec<Statement<'_>>, Diagnostic> {
     Ok(parse_as(Rule::spec, text)?.filter_map(statement).collect())
 }
 
+/// Reads a text that is one expression.
+pub fn parse_expression(text: &str) -> Result<Expression<'_>, Diagnostic> {
+    check_limits(text)?;
+    Ok(expression(parse_as(Rule::formula, text.trim_end())?.next().expect("the rule has one")))
+}
+
 fn parse_as(rule: Rule, text: &str) -> Result<Pairs<'_, Rule>, Diagnostic> {
     let mut pairs = Grammar::parse(rule, text).map_err(|error| errors::explain(&error, text))?;
     Ok(pairs.next().expect("a match is one pair").into_inner())

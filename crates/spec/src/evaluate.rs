@@ -96,6 +96,8 @@ pub(crate) struct Frame<'a> {
     pub(crate) settings: &'a [Setting],
     pub(crate) step: i64,
     pub(crate) track: Track,
+    /// Whether a result with too many digits is rounded, as suits measurements, or is a fault.
+    pub(crate) rounds: bool,
 }
 
 /// A calculation without a result, and where it is written.
@@ -142,6 +144,16 @@ impl Arithmetic {
         };
         result.map_err(|error| Fault(span.clone(), error))
     }
+
+    fn rounded(self, left: Real, right: Real) -> Option<Real> {
+        let (left, right) = (left.to_f64(), right.to_f64());
+        Real::nearest(match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+        })
+    }
 }
 
 impl Frame<'_> {
@@ -175,7 +187,10 @@ impl Frame<'_> {
             Number::Base(attribute) => self.settings[*attribute].line().0.into(),
             Number::Slope(attribute) => Real::from_hundredths(self.settings[*attribute].line().1),
             Number::Arithmetic(operation, operands, span) => {
-                operation.apply(self.number(&operands[0])?, self.number(&operands[1])?, span)?
+                let (left, right) = (self.number(&operands[0])?, self.number(&operands[1])?);
+                operation.apply(left, right, span).or_else(|fault| {
+                    operation.rounded(left, right).filter(|_| self.rounds).ok_or(fault)
+                })?
             }
             Number::Min(numbers) => extreme(numbers, Real::min)?,
             Number::Max(numbers) => extreme(numbers, Real::max)?,

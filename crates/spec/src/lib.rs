@@ -33,6 +33,7 @@ mod tests;
 mod track;
 mod value;
 
+pub use check::Formula;
 pub use origin::{Call, Command, Origin, Output, Pool};
 pub use parameters::{Param, Parameters, Typed};
 pub use real::{ArithmeticError, NotANumber, Real};

@@ -33,6 +33,11 @@ impl Real {
         Self::new(hundredths, 100).expect("reducing makes nothing larger")
     }
 
+    /// The shortest decimal that reads as `value`, cut to 18 places. None if it is too large.
+    pub(crate) fn nearest(value: f64) -> Option<Self> {
+        value.to_string().parse().or_else(|_| format!("{value:.18}").parse()).ok()
+    }
+
     /// The number above the line, which carries the sign.
     pub fn numerator(self) -> i64 {
         self.numerator

@@ -261,7 +261,8 @@ impl<'a> Walk<'a> {
     }
 
     fn frame(&self) -> Frame<'_> {
-        Frame { slots: &self.slots, settings: self.settings, step: self.step, track: self.track }
+        let Self { settings, step, track, .. } = *self;
+        Frame { slots: &self.slots, settings, step, track, rounds: false }
     }
 }
 

@@ -42,6 +42,8 @@ pub(super) enum Place<'a> {
     Restrict,
     Quota,
     Size,
+    /// Outside a spec, where any name is a number.
+    Formula,
 }
 
 impl<'a> Checker<'a> {

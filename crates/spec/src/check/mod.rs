@@ -3,6 +3,7 @@
 mod attribute;
 mod checker;
 mod expression;
+mod formula;
 mod literal;
 mod names;
 mod origin;
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use bdl_grammar::{Expression as Syntax, Form, Statement, StatementKind, Token};
 use bdl_source::{Diagnostic, Source, SourceError};
 
+pub use self::formula::Formula;
 use self::{
     checker::{Checker, Place, Result, Symbol},
     literal::{literal, whole},

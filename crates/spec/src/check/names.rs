@@ -24,6 +24,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn name(&mut self, name: Token<'a>) -> Result<Expression> {
         match (name.text, self.place) {
+            (_, Place::Formula) => Ok(self.input(name.text, name.span())),
             ("step", Place::Restrict) => Ok(Expression::Int(Number::Step)),
             ("track", Place::Restrict) => Ok(Expression::Text(Text::Track)),
             ("step" | "track", _) => {
