@@ -20,14 +20,14 @@ pub struct Document {
     /// The tables and figures.
     pub items: Vec<Item>,
     /// The names of the items that were not asked for.
-    pub others: Vec<&'static str>,
+    pub others: Vec<String>,
 }
 
 /// A table or figure with its caption.
 #[derive(Clone, Debug)]
 pub struct Item {
     /// What flags, links and files call it.
-    pub name: &'static str,
+    pub name: String,
     /// The heading.
     pub title: String,
     /// How to read it, and which tasks went into it.
@@ -77,7 +77,7 @@ pub struct NoSuchItem {
 
 /// One line of a document's table of contents. An item is only made if it is wanted, and is
 /// absent if the results have nothing for it.
-pub(crate) type Part<'a> = (&'static str, Detail, &'a dyn Fn() -> Option<Item>);
+pub(crate) type Part<'a> = (&'a str, Detail, &'a dyn Fn() -> Option<Item>);
 
 impl Document {
     /// The contradictions in brief, if there are any.
@@ -99,13 +99,16 @@ impl Document {
         parts: &[Part<'_>],
         contents: &Contents,
     ) -> Result<Self, NoSuchItem> {
-        let make = |&(name, _, make): &Part<'_>| Some(Item { name, ..make()? });
+        let make = |&(name, _, make): &Part<'_>| Some(make()?.named(name));
         let title = title.into();
         match contents {
             Contents::UpTo(most) => {
                 let items = parts.iter().filter(|part| part.1 <= *most).filter_map(make).collect();
-                let others =
-                    parts.iter().filter(|part| part.1 > *most).map(|part| part.0).collect();
+                let others = parts
+                    .iter()
+                    .filter(|part| part.1 > *most)
+                    .map(|part| part.0.to_owned())
+                    .collect();
                 Ok(Self { title, lead, items, others, ..Self::default() })
             }
             Contents::Named(names) => {
@@ -126,7 +129,13 @@ impl Document {
 impl Item {
     /// An item without a name.
     pub fn new(title: impl Into<String>, note: impl Into<String>, body: impl Into<Body>) -> Self {
-        Self { name: "", title: title.into(), note: note.into(), body: body.into() }
+        Self { name: String::new(), title: title.into(), note: note.into(), body: body.into() }
+    }
+
+    /// The item under a name.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
     }
 }
 

@@ -31,7 +31,7 @@ pub fn set(set: &Set) -> Document {
     Document {
         title: format!("{}, {} track", set.domain, set.request.track),
         lead: lead(set),
-        items: items.into_iter().filter_map(|(name, item)| Some(Item { name, ..item? })).collect(),
+        items: items.into_iter().filter_map(|(name, item)| Some(item?.named(name))).collect(),
         ..Document::default()
     }
 }

@@ -13,8 +13,8 @@ pub struct Table {
     pub columns: Vec<String>,
     /// The body.
     pub rows: Vec<Vec<Cell>>,
-    /// Whether the last row sums up the others.
-    pub has_total: bool,
+    /// How many of the last rows sum up the others.
+    pub totals: usize,
     /// How many of the last columns are named after planners, whose names may not fit across.
     pub planner_columns: usize,
 }
@@ -140,8 +140,8 @@ impl Table {
         (width > ROOM).then_some(first)
     }
 
-    pub(crate) fn is_total(&self, row: usize) -> bool {
-        self.has_total && row + 1 == self.rows.len()
+    pub(crate) fn begins_totals(&self, row: usize) -> bool {
+        self.totals > 0 && row + self.totals == self.rows.len()
     }
 }
 

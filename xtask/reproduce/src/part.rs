@@ -85,6 +85,6 @@ impl Findings {
 
     /// Adds a table or plot that is only there to be read.
     pub(super) fn show(&mut self, name: &'static str, item: Item) {
-        self.items.push(Item { name, ..item });
+        self.items.push(item.named(name));
     }
 }

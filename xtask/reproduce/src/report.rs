@@ -151,7 +151,7 @@ impl Report<'_> {
         }
         let note = "A reference is published by a paper's authors, recorded earlier by us, or a \
                     target. A known miss is outside its tolerance, and was so when we recorded it.";
-        Item { name: "summary-parts", ..Item::new("Parts", note, table) }
+        Item::new("Parts", note, table).named("summary-parts")
     }
 
     fn misses(&self, most: usize) -> Option<Item> {
@@ -164,7 +164,7 @@ impl Report<'_> {
         let shown = &misses[..most.min(misses.len())];
         let note = format!("{} of {}, failures first.", shown.len(), misses.len());
         let item = Item::new("Figures that miss their reference", note, check::table(shown));
-        (!misses.is_empty()).then_some(Item { name: "summary-misses", ..item })
+        (!misses.is_empty()).then_some(item.named("summary-misses"))
     }
 
     fn missing_files(&self) -> Option<Item> {
@@ -176,9 +176,9 @@ impl Report<'_> {
         for Download { path, url, sha256 } in missing.unique_by(|file| &file.path) {
             table.push([path, url, sha256].map(Cell::label));
         }
-        (!table.rows.is_empty()).then(|| Item {
-            name: "summary-missing-files",
-            ..Item::new("Missing files", "They are absent, or have another checksum.", table)
+        (!table.rows.is_empty()).then(|| {
+            Item::new("Missing files", "They are absent, or have another checksum.", table)
+                .named("summary-missing-files")
         })
     }
 }

@@ -128,7 +128,7 @@ impl Output {
             let extension = if self.format == Format::Csv { "csv" } else { "svg" };
             let file = |item: &Item| {
                 Some((
-                    folder.join(item.name).with_extension(extension),
+                    folder.join(&item.name).with_extension(extension),
                     self.render_item(document, item)?,
                 ))
             };

@@ -77,8 +77,8 @@ fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
         "95% interval",
         "Lost by",
     ]);
-    table.has_total = rows.len() > 2;
-    if !table.has_total {
+    table.totals = usize::from(rows.len() > 2);
+    if table.totals == 0 {
         rows.pop();
     }
     for &(name, duel, scaling) in &rows {
@@ -114,7 +114,7 @@ fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
     if rows.iter().any(|(_, duel, _)| main_cause(&duel.coverage).is_some()) {
         note += " Lost by: how the planner that solves fewer most often fails on the tasks that it loses.";
     }
-    if table.has_total {
+    if table.totals > 0 {
         note += " Verdicts allow for the number of domains (Holm); intervals do not.";
     }
     Item::new("Verdicts", note, table.without_empty_columns())

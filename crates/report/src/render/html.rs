@@ -71,7 +71,7 @@ fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
     }
     write!(out, "\n<tbody>")?;
     for (index, row) in table.rows.iter().enumerate() {
-        out.write_str(if table.is_total(index) { "\n<tfoot><tr>" } else { "\n<tr>" })?;
+        out.write_str(if table.begins_totals(index) { "\n<tfoot><tr>" } else { "\n<tr>" })?;
         for (cell, &is_label) in row.iter().zip(&labels) {
             out.write_str(if is_label { "<td class=\"label\">" } else { "<td>" })?;
             let text = Xml(&cell.text);

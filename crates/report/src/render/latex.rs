@@ -68,7 +68,7 @@ fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
         writeln!(out, "\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}\n\\toprule")?;
         writeln!(out, "{} \\\\\n\\midrule", columns.iter().map(title).format(" & "))?;
         for (index, row) in table.rows.iter().enumerate().skip(top).take(ROWS_PER_PAGE) {
-            if table.is_total(index) {
+            if table.begins_totals(index) {
                 writeln!(out, "\\midrule")?;
             }
             writeln!(

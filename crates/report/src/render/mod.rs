@@ -82,10 +82,10 @@ impl Document {
             let (title, note) = (&*item.title, &*item.note);
             match &item.body {
                 Body::Table(body) => {
-                    json.tables.extend([(item.name, Captioned { title, note, body })])
+                    json.tables.extend([(&*item.name, Captioned { title, note, body })])
                 }
                 Body::Figure(body) => {
-                    json.figures.extend([(item.name, Captioned { title, note, body })])
+                    json.figures.extend([(&*item.name, Captioned { title, note, body })])
                 }
             }
         }

@@ -255,7 +255,7 @@ impl Method {
 pub(super) fn by_domain(view: &View<'_>, measure: Measure) -> Option<Item> {
     let rows = measure.rows(view)?;
     let counted = rows.iter().any(Row::is_partial);
-    let mut table = Table { has_total: true, ..view.by_planner(&["Domain", "Tasks"]) };
+    let mut table = Table { totals: 1, ..view.by_planner(&["Domain", "Tasks"]) };
     for (name, row) in view.domains().map(|(name, _)| name).chain(["Total"]).zip(&rows) {
         table.push(
             [Cell::label(name), Cell::count(row.tasks)]

@@ -64,7 +64,7 @@ pub fn report(
         ],
         contents,
     )?;
-    document.others.retain(|&name| name != "contradictions" || !contradictions.is_empty());
+    document.others.retain(|name| name != "contradictions" || !contradictions.is_empty());
     Ok(Document { contradictions, ..document })
 }
 

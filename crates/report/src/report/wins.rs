@@ -29,7 +29,7 @@ pub(super) fn matrix(view: &View<'_>) -> Option<Item> {
 pub(super) fn by_domain(view: &View<'_>, planner: usize) -> Option<Item> {
     let others = || view.planners().filter(|&other| other != planner);
     let table = Table::new(["Domain"]).with_planners(others().map(|other| view.name(other)));
-    let mut table = Table { has_total: true, ..table };
+    let mut table = Table { totals: 1, ..table };
     for (name, tasks) in view.domains().chain([("Total", view.results.all_tasks())]) {
         let records = Record::of_all(view, tasks);
         let cells = others().map(|other| records[planner].against(&records[other]));

@@ -24,17 +24,17 @@ impl Findings {
             ("smallest-set", self.smallest_set.as_ref().map(smallest_set)),
         ];
         let mut items =
-            all.into_iter().filter_map(|(name, item)| Some(Item { name, ..item? })).collect_vec();
+            all.into_iter().filter_map(|(name, item)| Some(item?.named(name))).collect_vec();
         let mut lead = self.lead();
         if let Contents::Named(names) = contents {
-            let known = items.iter().map(|item| item.name).collect_vec();
+            let known = items.iter().map(|item| &*item.name).collect_vec();
             if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
                 let known = known.join(", ");
                 return Err(Error::input(format_args!(
                     "there is no table `{name}`\nhelp: there are {known}"
                 )));
             }
-            items.retain(|item| names.iter().any(|name| name == item.name));
+            items.retain(|item| names.contains(&item.name));
             lead.clear();
         }
         let contradictions = self.contradictions.clone();
