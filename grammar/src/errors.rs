@@ -37,10 +37,15 @@ pub(crate) fn explain(error: &Error<Rule>, text: &str) -> Diagnostic {
             _ if rest[found.len()..].trim_start().starts_with('=') => {
                 format!("declare it with `param {found} = ...` or `let {found} = ...`")
             }
+            _ if found == "solvable" => "it goes at the end of `command` or `tasks`".into(),
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("a statement begins with {}", one_of(&KEYWORDS.map(quoted))),
         };
         return Diagnostic::new(span, format!("unknown statement `{found}`")).hint(hint);
+    }
+    if found == "*" && before.ends_with('*') {
+        return Diagnostic::new(start - 1..span.end, "unknown operator `**`")
+            .hint("a power is written `a ^ b`");
     }
     if found == "\"" {
         return Diagnostic::new(span, "this text has no closing quote")

@@ -68,6 +68,7 @@ fn statement(pair: Pair<'_, Rule>) -> Option<Statement<'_>> {
         Rule::command => StatementKind::Command {
             words: text(parts.one(Rule::text)),
             seconds: parts.first(Rule::number).map(token),
+            solvable: parts.first(Rule::solvable).is_some(),
         },
         Rule::tasks => StatementKind::Tasks {
             glob: text(parts.one(Rule::text)),
@@ -112,6 +113,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(infix(Rule::add) | infix(Rule::subtract))
         .op(infix(Rule::multiply) | infix(Rule::divide))
         .op(Op::prefix(Rule::negate))
+        .op(Op::infix(Rule::power, Assoc::Right))
 });
 
 fn expression(pair: Pair<'_, Rule>) -> Expression<'_> {
@@ -175,6 +177,7 @@ fn operator(rule: Rule) -> Operator {
         Rule::subtract => Operator::Subtract,
         Rule::multiply => Operator::Multiply,
         Rule::divide => Operator::Divide,
+        Rule::power => Operator::Power,
         rule => unreachable!("{rule:?} is not an operator"),
     }
 }

@@ -19,8 +19,8 @@ pub enum StatementKind<'a> {
     Domain(Token<'a>),
     /// `pddl "FILE"`
     Pddl(Text),
-    /// `command "WORDS" [within SECONDS]`
-    Command { words: Text, seconds: Option<Token<'a>> },
+    /// `command "WORDS" [within SECONDS] [solvable]`
+    Command { words: Text, seconds: Option<Token<'a>>, solvable: bool },
     /// `tasks "GLOB" [solvable] [by "GROUP_BY"]`
     Tasks { glob: Text, solvable: bool, group_by: Option<Text> },
     /// `deterministic`
@@ -91,6 +91,7 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    Power,
 }
 
 /// `NAME [ALTERNATIVE or] LOW[..HIGH]` within `linear` or `grid`.

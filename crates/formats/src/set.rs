@@ -11,7 +11,9 @@ use std::{
 use bdl_runs::Outcome;
 pub use bdl_scaling::Role;
 use bdl_source::{Source, SourceError, StoredFormat};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// The file's name, in the folder of its tasks.
 pub const FILE_NAME: &str = "set.json";
@@ -19,7 +21,7 @@ pub const FILE_NAME: &str = "set.json";
 pub const FORMAT: u32 = 1;
 
 /// A task's parameters by name, in the spec's order.
-pub type NamedValues = serde_json::Map<String, serde_json::Value>;
+pub type NamedValues = serde_json::Map<String, Value>;
 
 /// One domain's benchmark set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +47,9 @@ pub struct Set {
     pub tasks: Vec<TaskEntry>,
     /// The runs that the forecasts were fitted to, in the order in which they ended.
     pub probes: Vec<Probe>,
+    /// The calls of an outside generator that gave no task, from the smallest parameters up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub generator_failures: Vec<GeneratorFailure>,
 }
 
 /// The settings of the build.
@@ -149,7 +154,7 @@ pub enum Solvable {
     Witness,
     /// A planner found a plan, and it is valid.
     Planner,
-    /// The spec of the pool says so.
+    /// The spec says so.
     Spec,
     /// There is none.
     #[default]
@@ -170,6 +175,17 @@ pub struct Probe {
     pub run: Run,
 }
 
+/// The seeds on which a generator failed for the same parameters and cause.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GeneratorFailure {
+    /// What it was given.
+    pub parameters: NamedValues,
+    /// Those of probes and of the set's tasks, in rising order.
+    pub seeds: Vec<u64>,
+    /// It completes a sentence that begins with "The generator".
+    pub cause: String,
+}
+
 /// One measured run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -183,6 +199,17 @@ pub struct Run {
     pub seconds: f64,
     /// Peak memory.
     pub memory: u64,
+}
+
+/// Parameters as `bdl generate` takes them: `cars=3 ports=2`.
+pub fn describe(parameters: &NamedValues) -> String {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    parameters.iter().map(|(name, value)| format!("{name}={}", text(value))).join(" ")
+}
+
+/// What readers call the sequence at this position: A, B and so on.
+pub fn letter(sequence: usize) -> char {
+    char::from(b'A' + (sequence % 26) as u8)
 }
 
 impl Set {
@@ -203,6 +230,11 @@ impl Set {
     /// The content of its `set.json`.
     pub fn to_json(&self) -> serde_json::Result<String> {
         Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    /// How many calls of the generator gave no task.
+    pub fn failed_calls(&self) -> usize {
+        self.generator_failures.iter().map(|failure| failure.seeds.len()).sum()
     }
 
     /// How many tasks a role is expected to solve.

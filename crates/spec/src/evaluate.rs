@@ -42,6 +42,7 @@ pub(crate) enum Number {
     Max(Vec<Number>),
     Floor(Box<Number>),
     Ceil(Box<Number>),
+    Round(Box<Number>),
     If(Box<Branch<Number>>),
 }
 
@@ -51,6 +52,9 @@ pub(crate) enum Arithmetic {
     Subtract,
     Multiply,
     Divide,
+    Power,
+    /// Of two ints, so that the result must be one.
+    WholePower,
 }
 
 #[derive(Clone, Debug)]
@@ -141,6 +145,8 @@ impl Arithmetic {
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
             Self::Divide => left.checked_div(right),
+            Self::WholePower if right.numerator() < 0 => Err(ArithmeticError::NegativeExponent),
+            Self::Power | Self::WholePower => left.checked_pow(right),
         };
         result.map_err(|error| Fault(span.clone(), error))
     }
@@ -152,6 +158,8 @@ impl Arithmetic {
             Self::Subtract => left - right,
             Self::Multiply => left * right,
             Self::Divide => left / right,
+            // A power is rounded in any case.
+            Self::Power | Self::WholePower => return None,
         })
     }
 }
@@ -196,6 +204,7 @@ impl Frame<'_> {
             Number::Max(numbers) => extreme(numbers, Real::max)?,
             Number::Floor(number) => self.number(number)?.floor().into(),
             Number::Ceil(number) => self.number(number)?.ceil().into(),
+            Number::Round(number) => self.number(number)?.round().into(),
             Number::If(branch) => self.number(self.taken(branch)?)?,
         })
     }

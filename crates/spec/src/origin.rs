@@ -17,6 +17,18 @@ pub enum Origin {
     Pool(Pool),
 }
 
+impl Origin {
+    /// Whether the spec says `solvable`.
+    pub fn is_solvable(&self) -> bool {
+        match self {
+            Self::BuiltIn => false,
+            Self::Command(Command { solvable, .. }) | Self::Pool(Pool { solvable, .. }) => {
+                *solvable
+            }
+        }
+    }
+}
+
 /// Existing tasks to choose from.
 #[derive(Clone, Debug)]
 pub struct Pool {
@@ -38,6 +50,8 @@ pub struct Command {
     pub pddl: Option<(String, Span)>,
     /// The CPU time that one call may take.
     pub time_limit: Duration,
+    /// Whether the user vouches that every task has a plan.
+    pub solvable: bool,
     /// Where the command stands.
     pub span: Span,
     pub(crate) words: Vec<Vec<Piece<Hole>>>,

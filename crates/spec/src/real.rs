@@ -19,6 +19,12 @@ pub enum ArithmeticError {
     /// The divisor is zero.
     #[error("division by zero")]
     DivisionByZero,
+    /// An int is raised to a negative int, which would not give an int.
+    #[error("a negative exponent needs a real base, such as `2.0`")]
+    NegativeExponent,
+    /// A negative number is raised to a fraction.
+    #[error("a negative number has no root")]
+    RootOfNegative,
 }
 
 type Outcome = Result<Real, ArithmeticError>;
@@ -68,6 +74,12 @@ impl Real {
         self.to_int().unwrap_or_else(|| self.floor() + 1)
     }
 
+    /// The nearest whole number. A half goes away from zero.
+    pub fn round(self) -> i64 {
+        let [numerator, denominator] = self.wide();
+        ((2 * numerator + numerator.signum() * denominator) / (2 * denominator)) as i64
+    }
+
     /// `floor(self * count)`, kept within the range of `usize`.
     pub fn floor_times(self, count: usize) -> usize {
         usize::try_from(self.times(count) / self.denominator as u128).unwrap_or(usize::MAX)
@@ -104,6 +116,30 @@ impl Real {
     pub fn checked_div(self, other: Self) -> Outcome {
         let ([a, b], [c, d]) = (self.wide(), other.wide());
         Self::reduced(a * d, b * c)
+    }
+
+    /// `self ^ exponent`. A root is no fraction, and the digits of `1.1 ^ n` soon leave no room for
+    /// calculating on. So a result that is neither whole nor a small fraction keeps nine digits.
+    pub fn checked_pow(self, exponent: Self) -> Outcome {
+        const SMALL: i64 = 1_000_000_000;
+        if exponent.numerator < 0 {
+            let inverse = Self::from(1).checked_div(self)?;
+            return inverse.checked_pow(Self::from(0).checked_sub(exponent)?);
+        }
+        let exact = exponent.to_int().and_then(|exponent| {
+            let power = |base: i64| base.checked_pow(exponent.try_into().ok()?);
+            Some(Self { numerator: power(self.numerator)?, denominator: power(self.denominator)? })
+        });
+        let is_small =
+            |it: &Self| (-SMALL..=SMALL).contains(&it.numerator) && it.denominator <= SMALL;
+        if let Some(exact) = exact.filter(|it| it.denominator == 1 || is_small(it)) {
+            return Ok(exact);
+        }
+        let near = self.to_f64().powf(exponent.to_f64());
+        if near.is_nan() {
+            return Err(ArithmeticError::RootOfNegative);
+        }
+        format!("{near:.8e}").parse().ok().and_then(Self::nearest).ok_or(ArithmeticError::Overflow)
     }
 
     /// Wide enough for a sum of two products.

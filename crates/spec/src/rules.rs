@@ -67,7 +67,7 @@ fn is_never_negative(number: &Number, known: &BTreeSet<usize>) -> bool {
         }
         Number::Min(numbers) => numbers.iter().all(holds),
         Number::Max(numbers) => numbers.iter().any(holds),
-        Number::Floor(number) | Number::Ceil(number) => holds(number),
+        Number::Floor(number) | Number::Ceil(number) | Number::Round(number) => holds(number),
         Number::If(branch) => holds(&branch.then) && holds(&branch.otherwise),
         Number::Step | Number::Base(_) | Number::Slope(_) => false,
     }

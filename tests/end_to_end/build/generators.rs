@@ -1,12 +1,13 @@
 //! Builds with outside generators that misbehave.
 
+use bdl::exec::Digest;
 use itertools::Itertools;
 
 use super::{FROM_RECORDS, column, numbers, sound_set, with_records};
 use crate::sandbox::{BDL, Sandbox};
 
 /// The domain `towers`, whose generator is a script around blocksworld's.
-fn towers(script: &str) -> Sandbox {
+pub(super) fn towers(script: &str) -> Sandbox {
     let sandbox = with_records("towers");
     sandbox.bdl("generate blocksworld n=3 --domain-file domain.pddl").success();
     let domain = sandbox.read("domain.pddl").replacen("(arm-empty)", "(arm-empty) (never)", 1);
@@ -19,7 +20,7 @@ fn towers(script: &str) -> Sandbox {
     sandbox
 }
 
-fn build(sandbox: &Sandbox) -> serde_json::Value {
+pub(super) fn build(sandbox: &Sandbox) -> serde_json::Value {
     sandbox.bdl(&format!("build towers.bdl {FROM_RECORDS} --out bench")).success();
     sound_set(sandbox, "bench/towers", 30)
 }
@@ -33,6 +34,60 @@ fn a_generator_that_often_fails_gets_other_seeds() {
         sandbox.read("elsewhere/deeper/towers/p30.pddl"),
         sandbox.read("bench/towers/p30.pddl")
     );
+}
+
+#[test]
+fn failed_calls_are_shown_with_their_parameters_seeds_and_causes() {
+    let sandbox =
+        towers(r#"[ $((seed % 4)) != 0 ] && towers || { echo "$0: <no luck>" >&2; exit 3; }"#);
+    let summary = sandbox.bdl(&format!("build towers.bdl {FROM_RECORDS} --out bench")).success();
+    let set = sound_set(&sandbox, "bench/towers", 30);
+    let (first, cause) =
+        (&set["generator_failures"][0], "exited with code 3: ./towers.sh: <no luck>");
+    let (blocks, seed) = (&first["parameters"]["n"], first["seeds"][0].as_u64().unwrap());
+    assert_eq!((first["cause"].as_str(), seed % 4), (Some(cause), 0));
+    assert!(summary.contains(&format!("such as n={blocks} --seed {seed}: {cause}")), "{summary}");
+}
+
+#[test]
+fn a_generator_may_print_its_paths() {
+    let sandbox =
+        towers(r#"cd /; { echo "; $0 $3 in $OLDPWD, $(realpath "$0")"; towers; } > "$3""#);
+    sandbox.write("towers.bdl", sandbox.read("towers.bdl").replace("{seed}", "{seed} {problem}"));
+    assert_eq!(sandbox.bdl("check towers.bdl --json").json()[0]["randomness"], "seeded");
+    build(&sandbox);
+    let task = sandbox.read("bench/towers/p07.pddl");
+    assert!(task.starts_with("; ./towers.sh ./problem.pddl in ., ./towers.sh\n"), "{task}");
+
+    for file in ["towers.sh", "domain.pddl", "bench/towers/set.json"] {
+        sandbox.write(format!("moved/{file}"), sandbox.read(file));
+    }
+    sandbox.bdl("generate --from moved/bench/towers --out same --trust").success();
+    assert_eq!(sandbox.read("same/towers/p07.pddl"), task);
+    sandbox.bdl("generate --from moved/bench/towers --out unseen --trust --seed 1").success();
+}
+
+#[test]
+fn a_set_whose_tasks_hold_the_folder_of_the_spec_still_comes_out() {
+    let sandbox = towers(r#"echo "; $(realpath "$0")"; towers"#);
+    let mut set = build(&sandbox);
+    let script = fs_err::canonicalize(sandbox.path("towers.sh")).unwrap();
+    let stored =
+        sandbox.read("bench/towers/p01.pddl").replace("./towers.sh", script.to_str().unwrap());
+    set["tasks"][0]["sha256"] = Digest::of_bytes(stored.as_bytes()).to_string().into();
+    sandbox.write("bench/towers/set.json", set.to_string());
+    sandbox.bdl("generate --from bench/towers --out same").success();
+    assert_eq!(sandbox.read("same/towers/p01.pddl"), stored);
+}
+
+#[test]
+fn pddl_that_other_planners_refuse_is_named_at_once_and_in_the_set() {
+    let sandbox = towers("towers | sed 's/(:domain [^)]*)/(:domain other)/'");
+    let output = sandbox.bdl(&format!("build towers.bdl {FROM_RECORDS} --out bench"));
+    assert!(output.stderr.contains("warning: the problem names the domain `other`"));
+    let note = "may refuse 30 of the tasks. In the first, the problem names the domain `other`";
+    assert!(output.success().contains(note));
+    assert!(sandbox.read("bench/towers/set.json").contains(note));
 }
 
 #[test]
@@ -66,6 +121,19 @@ fn tasks_without_a_witness_are_tried_and_unsolvable_ones_drawn_again() {
     assert!(numbers(&set, "seed").iter().all(|seed| seed % 3.0 != 0.0), "{summary}");
     assert_eq!(set["tasks"][0]["solvable"], "planner");
     assert!(summary.contains("ended as `unsolvable`; none counts as hard"), "{summary}");
+}
+
+#[test]
+fn tasks_of_a_generator_that_is_called_solvable_are_not_tried() {
+    let sandbox = towers("towers");
+    sandbox.write("towers.bdl", sandbox.read("towers.bdl").replace("}\"", "}\" solvable"));
+    let cost = sandbox.bdl("build towers.bdl --time-limit 10s --out bench --dry-run --json").json();
+    assert_eq!(cost["most_planner_seconds"], 100.0);
+    build(&sandbox);
+    sandbox.bdl("generate --from bench/towers --out copy --seed 1").success();
+    for set in ["bench/towers/set.json", "copy/towers/set.json"] {
+        assert_eq!(column(&sandbox.read_json(set), "solvable"), ["spec"; 30]);
+    }
 }
 
 #[test]

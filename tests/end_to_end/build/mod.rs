@@ -3,9 +3,11 @@
 mod constants;
 mod folders;
 mod generators;
+mod hangs;
 mod live;
 mod pools;
 mod recorded;
+mod seeds;
 
 use std::collections::BTreeMap;
 

@@ -47,9 +47,11 @@ fn a_spec_gives_a_built_in_generator_other_ranges() {
          param num_shots = linear(base 4..6, slope 0.5..1)
          param num_cocktails = num_shots - 2",
     );
-    insta::assert_snapshot!(sandbox.bdl("check small.bdl").success().lines().take(7).join("\n"), @"
+    insta::assert_snapshot!(sandbox.bdl("check small.bdl").success().lines().take(9).join("\n"), @"
     domain barman
-      num_shots = linear(base 4..6, slope 0.5..1)
+      param num_ingredients = 3
+      param num_shots = linear(base 4..6, slope 0.5..1)
+      param num_cocktails = num_shots - 2
     A sample sequence (num_shots: base 4, slope 1):
       task             1  2  3  4  5  6  ...  30
       num_ingredients  3  3  3  3  3  3  ...   3

@@ -68,7 +68,7 @@ pub(super) fn describe(
         penalty: rounded(part.penalty),
     });
     let spec = session.domain.spec();
-    let notes = choice.notes(spec, calibration.scale).into_iter();
+    let notes = choice.notes(spec, calibration.scale).into_iter().chain(doubtful_pddl(&finished));
     let set = Set {
         format: set::FORMAT,
         domain: spec.name().to_owned(),
@@ -76,6 +76,7 @@ pub(super) fn describe(
         spec: StoredSpec { text: spec.source().text.clone(), folder: None },
         scaled_to: choice.scaled_to,
         planner_seconds: session.spent,
+        generator_failures: session.recorder.calls().failures(session.domain),
         notes: notes.chain(session.notes.iter().cloned()).chain(session.mishaps()).collect(),
         sequences: sequences.collect(),
         tasks: tasks.collect(),
@@ -84,22 +85,34 @@ pub(super) fn describe(
     Ok(with_files(set, finished.into_iter().map(|made| made.task).collect()))
 }
 
+/// A note on tasks that we read, but other planners may not.
+fn doubtful_pddl(finished: &[FinishedTask]) -> Option<String> {
+    let warnings = finished.iter().filter_map(|made| made.task.warnings.first()).collect_vec();
+    let headline = warnings.first()?.lines().next()?.trim_start_matches("warning: ");
+    Some(format!(
+        "Other planners, such as Fast Downward, may refuse {} of the tasks. In the first, \
+         {headline}. `bdl check` shows the place.",
+        warnings.len()
+    ))
+}
+
 /// Names the tasks' files as Lab expects them, and enters names and hashes in the set.
 pub(super) fn with_files(mut set: Set, tasks: Vec<CheckedTask>) -> Content {
     let has_one_domain = tasks.iter().map(|it| &it.task.domain).all_equal();
     let digits = tasks.len().to_string().len().max(2);
-    let mut files = Vec::new();
+    let (mut files, mut witnesses) = (Vec::new(), Vec::new());
     for (number, (entry, checked)) in (1..).zip(set.tasks.iter_mut().zip(tasks)) {
         entry.file = format!("p{number:0digits$}.pddl");
         entry.domain_file =
             if has_one_domain { "domain.pddl".into() } else { format!("domain-{}", entry.file) };
         [entry.domain_sha256, entry.sha256] = hashes(&checked);
         files.push((entry.file.clone(), checked.task.problem));
+        witnesses.extend(checked.task.witness.map(|it| (format!("p{number:0digits$}.plan"), it)));
         if number == 1 || !has_one_domain {
             files.push((entry.domain_file.clone(), checked.task.domain));
         }
     }
-    Content { set, files }
+    Content { set, files, witnesses }
 }
 
 /// The hashes of a task's domain and problem.

@@ -8,7 +8,7 @@ use std::{
 use bdl_exec::Digest;
 use bdl_formats::set::{self, Set};
 use bdl_source::Source;
-use bdl_spec::Origin;
+use bdl_spec::{Origin, Output};
 
 use super::trust;
 use crate::{
@@ -23,6 +23,8 @@ use crate::{
 pub(super) struct Content {
     pub(super) set: Set,
     pub(super) files: Vec<(String, String)>,
+    /// The same for the witness plans, as far as there are any.
+    pub(super) witnesses: Vec<(String, String)>,
 }
 
 /// Where one domain's set goes.
@@ -33,6 +35,7 @@ pub(super) struct Folder<'a> {
     writer: Writer,
     /// That of the build, if it is one that writes here.
     recipe: Option<Digest>,
+    has_witnesses: bool,
 }
 
 /// What is in the folder's place.
@@ -48,11 +51,29 @@ impl<'a> Folder<'a> {
     /// Checks, without leaving a trace, that some set could be written.
     pub(super) fn claim(out: &'a Path, domain: &'a Domain, settings: &'a Settings) -> Result<Self> {
         files::check_folder(out, out)?;
-        let folder = Self { out, domain, settings, writer: settings.writer(), recipe: None };
+        let writer = settings.writer();
+        let folder = Self { out, domain, settings, writer, recipe: None, has_witnesses: false };
         if let Occupant::Other(why) = folder.occupant()? {
             folder.writer.refuse(&folder.path(), why)?;
         }
         Ok(folder)
+    }
+
+    /// Lets the folder get the witness plans too, if they are wanted.
+    pub(super) fn with_witnesses(self, are_wanted: bool) -> Result<Self> {
+        let are_given = match self.domain.spec().origin() {
+            Origin::BuiltIn => true,
+            Origin::Command(command) => command.writes(Output::Plan),
+            Origin::Pool(_) => false,
+        };
+        if are_wanted && !are_given {
+            return Err(Error::input(format_args!(
+                "the tasks of {} come without witness plans\n\
+                 help: leave out --witnesses, or let a generator's command write to `{{plan}}`",
+                self.domain.name()
+            )));
+        }
+        Ok(Self { has_witnesses: are_wanted, ..self })
     }
 
     /// Refuses, before any planner runs, a build that cannot be expected to give the set that is
@@ -79,7 +100,10 @@ impl<'a> Folder<'a> {
         self.out.join(self.domain.name())
     }
 
-    pub(super) fn write(&self, Content { mut set, mut files }: Content) -> Result<Set> {
+    pub(super) fn write(
+        &self,
+        Content { mut set, mut files, mut witnesses }: Content,
+    ) -> Result<Set> {
         let occupant = self.occupant()?;
         let objection = match &occupant {
             Occupant::Nothing => None,
@@ -93,6 +117,15 @@ impl<'a> Folder<'a> {
             let kept = self.recipe.map_or("", |_| "; the new set's runs are kept in the store");
             self.writer.refuse(&self.path(), format_args!("{why}{kept}"))?;
         }
+
+        witnesses.retain(|_| self.has_witnesses);
+        for (name, plan) in witnesses.iter().filter(|_| objection.is_none()) {
+            let file = self.path().join(name);
+            if file.exists() && !Source::read(&file).is_ok_and(|old| old.text == *plan) {
+                self.writer.refuse(&file, "it is not the task's witness")?;
+            }
+        }
+        files.extend(witnesses);
 
         fs_err::create_dir_all(self.out)?;
         if !matches!(self.domain.spec().origin(), Origin::BuiltIn) {

@@ -66,7 +66,7 @@ pub(super) fn make(
 
 /// A task for each step, or the first step that gives none.
 fn draw_all<'a>(
-    session: &Session<'_>,
+    session: &mut Session<'_>,
     shortlist: &Shortlist,
     choice: &'a Choice,
     proofs: &Proofs,
@@ -86,7 +86,11 @@ fn draw_all<'a>(
         let parameters = shortlist.parameters(step);
         let origin = (session.setup.brief.seed, session.domain.spec().describe(parameters));
         let is_welcome = |task: &CheckedTask| !unwelcome.contains(&task.fingerprint.into());
-        match draw(session.domain, parameters, fresh_seeds(&origin), is_welcome)? {
+        let (domain, seeds) = (session.domain, fresh_seeds(&origin));
+        match session
+            .recorder
+            .generating(|calls| draw(domain, calls, parameters, seeds, is_welcome))?
+        {
             Ok((seed, task)) => {
                 unwelcome.insert(task.fingerprint.into());
                 drawn.push((seed, task));
@@ -105,8 +109,11 @@ fn prove(
     drawn: Drawn,
     proofs: &mut Proofs,
 ) -> Result<Option<Vec<FinishedTask>>> {
+    let is_vouched_for = session.domain.spec().origin().is_solvable();
     let is_open = |task: &CheckedTask| {
-        task.witness_cost.is_none() && !proofs.contains_key(&task.fingerprint.into())
+        !is_vouched_for
+            && task.witness_cost.is_none()
+            && !proofs.contains_key(&task.fingerprint.into())
     };
     let open = drawn.iter().filter(|(_, task)| is_open(task)).collect_vec();
     let tasks = open.iter().map(|(seed, task)| RunTask::ready(task, *seed)).collect_vec();
@@ -116,6 +123,7 @@ fn prove(
     let spec = session.domain.spec();
     let finished = choice.steps().into_iter().zip(drawn).map(|((_, step), (seed, task))| {
         let (solvable, upper_bound) = match proofs.get(&task.fingerprint.into()) {
+            None if task.witness_cost.is_none() => (Solvable::Spec, None),
             None => (Solvable::Witness, task.witness_cost),
             Some((Outcome::Solved, cost)) => (Solvable::Planner, *cost),
             Some((Outcome::Unsolvable, _)) => return None,

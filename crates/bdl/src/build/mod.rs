@@ -26,6 +26,7 @@ mod session;
 mod setup;
 mod start_up;
 mod trust;
+mod typical;
 
 use bdl_design::Calibration;
 use bdl_formats::set::{self, Request, Set};
@@ -43,7 +44,11 @@ use self::{
     session::Session,
     setup::Setup,
 };
-use crate::{Error, Result, domain::Domain, experiment::Settings};
+use crate::{
+    Error, Result,
+    domain::{Domain, calls::Calls},
+    experiment::Settings,
+};
 
 /// Options that have been checked, and their planners. It builds any number of domains.
 pub struct Build(Setup);
@@ -70,14 +75,17 @@ impl Build {
         Ok(self.0.request.budget + self.most_proving(domain)? + verifying)
     }
 
+    /// The most seconds on the clock that a build loses if the domain's generator hangs.
+    pub fn most_hanging(&self, domain: &Domain) -> f64 {
+        domain.allowance_for_hangs(self.0.request.budget)
+    }
+
     /// The planner seconds for finding plans where there are no witnesses.
     fn most_proving(&self, domain: &Domain) -> Result<f64> {
         let unproven = match domain.spec().origin() {
-            _ if !self.0.may_run_planners() => 0,
+            _ if !self.0.may_run_planners() || domain.spec().origin().is_solvable() => 0,
             Origin::Command(command) if !command.writes(Output::Plan) => self.0.options.tasks,
-            Origin::Pool(pool) if !pool.solvable => {
-                pool::most_measured(domain, self.0.options.tasks)?
-            }
+            Origin::Pool(_) => pool::most_measured(domain, self.0.options.tasks)?,
             _ => 0,
         };
         Ok(unproven as f64 * self.0.proving_limit())
@@ -89,10 +97,17 @@ impl Build {
         let (folder, records) = (setup.folder(domain)?, setup.recorded(domain)?);
         let is_pool = matches!(domain.spec().origin(), Origin::Pool(_));
         let pool = is_pool.then(|| Pool::read(domain, setup)).transpose()?;
-        let smallest =
-            pool.as_ref().map_or_else(|| self.smallest_task(domain), |it| Ok(it.smallest()))?;
-
-        let mut recorder = Recorder::new(&setup.settings, setup.journal(domain)?)?;
+        let journal = setup.journal(domain)?;
+        let mut recorder = Recorder::new(&setup.settings, journal, self.most_hanging(domain))?;
+        let smallest = match &pool {
+            Some(pool) => Ok(pool.smallest()),
+            None => recorder.generating(|calls| self.smallest_task(domain, calls, observer)),
+        };
+        if smallest.is_err() && recorder.is_blank() {
+            // There is nothing to resume.
+            recorder.journal().finish()?;
+        }
+        let smallest = smallest?;
         // Repeating a finished set must give its bytes, whatever its probes met with.
         if !folder.path().join(set::FILE_NAME).exists() {
             recorder.drop_doubtful_runs()?;
@@ -124,17 +139,25 @@ impl Build {
         set
     }
 
-    fn smallest_task(&self, domain: &Domain) -> Result<RunTask<'_>> {
+    fn smallest_task(
+        &self,
+        domain: &Domain,
+        calls: &mut Calls,
+        observer: &dyn Observer,
+    ) -> Result<RunTask<'_>> {
         let spec = domain.spec();
         let (_, tasks) = spec
             .sample(self.0.options.track, self.0.options.tasks)
             .map_err(|excluded| Error::input(spec.explain(&excluded)))?;
-        let mut drawn = draw(domain, &tasks[0], 1.., |_| true)?;
+        let mut drawn = draw(domain, calls, &tasks[0], 1.., |_| true)?;
         // The very smallest tasks may all have a goal that holds from the start.
         if let (Err(NoTask::Exhausted(_)), Some(next)) = (&drawn, tasks.get(1)) {
-            drawn = draw(domain, next, 1.., |_| true)?;
+            drawn = draw(domain, calls, next, 1.., |_| true)?;
         }
         let (seed, task) = drawn.map_err(Error::input)?;
+        for warning in &task.warnings {
+            observer.warn(warning.trim_start_matches("warning: "));
+        }
         Ok(RunTask::ready(&task, seed))
     }
 }

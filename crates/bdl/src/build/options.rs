@@ -29,6 +29,8 @@ pub struct Options {
     pub seed: u64,
     /// Whether to run the planners on the finished tasks.
     pub verify: bool,
+    /// Whether to write each task's witness plan beside it.
+    pub witnesses: bool,
     /// Results or Autoscale databases to learn from.
     pub runs: Vec<PathBuf>,
     /// How to tune.
@@ -54,6 +56,7 @@ impl Options {
             budget: None,
             seed: 0,
             verify: false,
+            witnesses: false,
             runs: Vec::new(),
             method: Method::default(),
             title: None,

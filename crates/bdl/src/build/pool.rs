@@ -4,7 +4,6 @@ use bdl_design::{Calibration, Choice, PoolDesigner, PoolEntry};
 use bdl_formats::set::{NamedValues, Solvable};
 use bdl_runs::Outcome;
 use bdl_scaling::Role;
-use bdl_spec::Origin;
 use itertools::Itertools;
 
 use super::{
@@ -129,8 +128,7 @@ fn evidence(
     entries: &[Entry],
     mut known: Vec<(Outcome, Option<f64>)>,
 ) -> Result<Vec<Option<Evidence>>> {
-    let is_vouched_for =
-        matches!(session.domain.spec().origin(), Origin::Pool(pool) if pool.solvable);
+    let is_vouched_for = session.domain.spec().origin().is_solvable();
     if !is_vouched_for {
         let is_open =
             |(outcome, _): &(Outcome, _)| !matches!(outcome, Outcome::Solved | Outcome::Unsolvable);

@@ -2,6 +2,7 @@
 //!
 //! That order and the measured times are all that chance brings into a build. So a build resumes
 //! by running its code again from the start, while the journal answers in place of the planners.
+//! The journal also holds the [`Calls`] of an outside generator.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -15,11 +16,13 @@ use bdl_formats::set;
 use bdl_runs::Outcome;
 use bdl_scaling::Role;
 use bdl_store::Journal;
+use itertools::{Either, Itertools};
 use serde::{Deserialize, Serialize};
 
 use super::run_task::{Facts, RunTask};
 use crate::{
     Error, Result,
+    domain::calls::{Call, Calls},
     experiment::{Settings, next_answer},
 };
 
@@ -31,6 +34,7 @@ pub(super) struct Recorder<'a> {
     runner: Option<Runner>,
     entries: Vec<Entry>,
     replayed: usize,
+    calls: Calls,
     /// Not yet given to the runner, as the journal may have the answer.
     waiting: VecDeque<Order<'a>>,
     running: BTreeMap<Ticket, (Order<'a>, Facts)>,
@@ -71,11 +75,46 @@ struct Entry {
     attempt: Attempt,
 }
 
+/// A line of the journal.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Line {
+    Run(Entry),
+    Call(Call),
+}
+
 impl<'a> Recorder<'a> {
-    pub(super) fn new(settings: &'a Settings, journal: Journal) -> Result<Self> {
-        let entries = journal.entries()?;
-        let (waiting, running) = Default::default();
-        Ok(Self { settings, journal, runner: None, entries, replayed: 0, waiting, running })
+    /// `hanging` is the seconds that may be lost to calls of the generator that hang.
+    pub(super) fn new(settings: &'a Settings, journal: Journal, hanging: f64) -> Result<Self> {
+        let (entries, calls) = journal.entries()?.into_iter().partition_map(|line| match line {
+            Line::Run(entry) => Either::Left(entry),
+            Line::Call(call) => Either::Right(call),
+        });
+        let (calls, (waiting, running)) = (Calls::new(hanging, calls), Default::default());
+        Ok(Self { settings, journal, runner: None, entries, replayed: 0, calls, waiting, running })
+    }
+
+    /// Does work that may call the generator, and journals its calls. If the work is refused, the
+    /// user will mend the generator, so its failures must not answer for it next time.
+    pub(super) fn generating<T>(
+        &mut self,
+        work: impl FnOnce(&mut Calls) -> Result<T>,
+    ) -> Result<T> {
+        let result = work(&mut self.calls);
+        self.calls.take_unsaved().iter().try_for_each(|call| self.journal.append(call))?;
+        if matches!(result, Err(Error::Input(_))) && self.calls.forgive() {
+            self.cut_journal(self.entries.len())?;
+        }
+        result
+    }
+
+    pub(super) fn calls(&self) -> &Calls {
+        &self.calls
+    }
+
+    /// Whether the journal holds no run.
+    pub(super) fn is_blank(&self) -> bool {
+        self.entries.is_empty()
     }
 
     /// Lets a finished build start again from the first run for which the machine may be at fault.
@@ -124,10 +163,11 @@ impl<'a> Recorder<'a> {
     /// The order that the next entry answers.
     fn replay(&mut self) -> Result<Option<Order<'a>>> {
         let Some(entry) = self.entries.get(self.replayed) else { return Ok(None) };
-        if let Some(position) = self.waiting.iter().position(|it| it.name() == entry.order)
-            && !self.waiting[position].task.has_changed(entry.attempt.task)?
-        {
-            return Ok(self.waiting.remove(position));
+        if let Some(position) = self.waiting.iter().position(|it| it.name() == entry.order) {
+            let (task, before) = (self.waiting[position].task.clone(), entry.attempt.task);
+            if !self.generating(|calls| task.has_changed(before, calls))? {
+                return Ok(self.waiting.remove(position));
+            }
         }
         // This build has taken another turn, so the rest of the journal is not about it.
         self.cut_journal(self.replayed)?;
@@ -137,40 +177,44 @@ impl<'a> Recorder<'a> {
     fn cut_journal(&mut self, entries: usize) -> Result<()> {
         self.entries.truncate(entries);
         self.journal.restart()?;
+        self.calls.all().try_for_each(|call| self.journal.append(call))?;
         Ok(self.entries.iter().try_for_each(|entry| self.journal.append(entry))?)
     }
 
     /// Starts all waiting orders, and makes an entry for the first that ends.
     fn run(&mut self) -> Result<Order<'a>> {
-        let runner = match &mut self.runner {
-            Some(runner) => runner,
-            closed => closed.insert(self.settings.runner(&self.journal)?),
-        };
         let (order, attempt) = loop {
             let Some(order) = self.waiting.pop_front() else {
-                let finished = next_answer(runner)?
+                let finished = next_answer(self.runner()?)?
                     .ok_or_else(|| Error::internal("the runner has lost a run"))?;
                 let (order, facts) = self.running.remove(&finished.ticket).expect("ours");
                 let attempt = Attempt::of(&order.planner, &finished.run, facts);
                 break (order, attempt);
             };
-            match order.task.task() {
+            match self.generating(|calls| order.task.task(calls))? {
                 Ok((task, facts)) => {
                     let limits = self.settings.limits_at(Duration::from_secs_f64(order.limit));
                     let job = Job { planner: order.planner.clone(), task, limits, repetition: 0 };
-                    self.running.insert(runner.submit(job)?, (order, facts));
+                    let ticket = self.runner()?.submit(job)?;
+                    self.running.insert(ticket, (order, facts));
                 }
-                Err(Error::Input(cause)) => {
-                    let attempt = Attempt::without_task(&order.planner, cause);
+                Err(cause) => {
+                    let attempt = Attempt::without_task(&order.planner, cause.to_string());
                     break (order, attempt);
                 }
-                Err(error) => return Err(error),
             }
         };
-        let entry = Entry { order: order.name(), capacity: runner.capacity(), attempt };
+        let entry = Entry { order: order.name(), capacity: self.runner()?.capacity(), attempt };
         self.journal.append(&entry)?;
         self.entries.push(entry);
         Ok(order)
+    }
+
+    fn runner(&mut self) -> Result<&mut Runner> {
+        Ok(match &mut self.runner {
+            Some(runner) => runner,
+            closed => closed.insert(self.settings.runner(&self.journal)?),
+        })
     }
 }
 

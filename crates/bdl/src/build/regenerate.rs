@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
+use bdl_exec::Digest;
 use bdl_formats::set::{self, Set, Solvable};
 use bdl_source::Source;
 use bdl_spec::{Origin, Spec};
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    domain::{CheckedTask, Domain, Registry},
+    domain::{CheckedTask, Domain, Registry, TaskText, calls::Calls},
     experiment::Settings,
 };
 
@@ -30,6 +31,8 @@ pub struct Regeneration {
     pub seed: Option<u64>,
     /// Whether to run the stored spec's command even if the store did not build the set.
     pub trust: bool,
+    /// Whether to write each task's witness plan beside it.
+    pub witnesses: bool,
 }
 
 impl Regeneration {
@@ -43,7 +46,7 @@ impl Regeneration {
             trust::check(&Spec::parse(&spec)?, &home, file, settings)?;
         }
         let domain = domains.restore(spec, &home)?.supervised(&settings.worker, &settings.stop);
-        let folder = Folder::claim(&self.out, &domain, settings)?;
+        let folder = Folder::claim(&self.out, &domain, settings)?.with_witnesses(self.witnesses)?;
 
         let tasks = match self.seed {
             None => originals(&domain, &set)?,
@@ -65,7 +68,8 @@ fn originals(domain: &Domain, set: &Set) -> Result<Vec<CheckedTask>> {
     let original = |entry: &set::TaskEntry| {
         let task = match &entry.pool_file {
             None => {
-                domain.generate_checked(&domain.spec().from_json(&entry.parameters)?, entry.seed)?
+                let parameters = domain.spec().from_json(&entry.parameters)?;
+                as_first_stored(domain.generate_checked(&parameters, entry.seed)?, domain, entry)
             }
             Some(file) => {
                 let gone = || Error::input(format_args!("`{}` is not in the pool", file.display()));
@@ -85,12 +89,25 @@ fn originals(domain: &Domain, set: &Set) -> Result<Vec<CheckedTask>> {
     set.tasks.iter().map(original).collect()
 }
 
+/// Version 0.1 left the spec's folder in what a generator printed, where we now write `.`.
+fn as_first_stored(mut task: CheckedTask, domain: &Domain, entry: &set::TaskEntry) -> CheckedTask {
+    let Ok(folder) = domain.folder().canonicalize() else { return task };
+    let TaskText { domain, problem, .. } = &mut task.task;
+    for (text, hash) in [(domain, &entry.domain_sha256), (problem, &entry.sha256)] {
+        if Digest::of_bytes(text.as_bytes()).to_string() != *hash {
+            *text = text.replace("./", &format!("{}/", folder.display()));
+        }
+    }
+    task
+}
+
 fn copies(domain: &Domain, set: &mut Set, seed: u64) -> Result<Vec<CheckedTask>> {
     let spec = domain.spec();
     // If the generator has changed, the forecasts do not hold for its tasks.
     let seen: BTreeSet<_> = originals(domain, set)?.iter().map(|task| task.fingerprint).collect();
     let (mut tasks, mut taken) = (Vec::new(), BTreeSet::new());
     let mut unchanged = 0;
+    let calls = &mut Calls::new(domain.allowance_for_hangs(set.request.budget), Vec::new());
     for entry in &mut set.tasks {
         let parameters = spec.from_json(&entry.parameters)?;
         let origin = (seed, entry.seed);
@@ -98,16 +115,20 @@ fn copies(domain: &Domain, set: &mut Set, seed: u64) -> Result<Vec<CheckedTask>>
         let is_free = |task: &CheckedTask| !taken.contains(&task.fingerprint);
         let is_unseen = |task: &CheckedTask| is_free(task) && !seen.contains(&task.fingerprint);
         // The smallest parameters may allow only one task.
-        let (new_seed, task) = match draw(domain, &parameters, seeds(), is_unseen)? {
+        let (new_seed, task) = match draw(domain, calls, &parameters, seeds(), is_unseen)? {
             Ok(drawn) => drawn,
             Err(_) => {
                 unchanged += 1;
-                draw(domain, &parameters, seeds(), is_free)?.map_err(Error::input)?
+                draw(domain, calls, &parameters, seeds(), is_free)?.map_err(Error::input)?
             }
         };
         taken.insert(task.fingerprint);
         (entry.seed, entry.size, entry.upper_bound) = (new_seed, task.size, task.witness_cost);
-        entry.solvable = task.witness_cost.map_or(Solvable::Unknown, |_| Solvable::Witness);
+        entry.solvable = match task.witness_cost {
+            Some(_) => Solvable::Witness,
+            None if spec.origin().is_solvable() => Solvable::Spec,
+            None => Solvable::Unknown,
+        };
         entry.measured.clear();
         tasks.push(task);
     }

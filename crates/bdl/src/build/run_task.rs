@@ -7,14 +7,14 @@ use bdl_optimize::TUNING_SEEDS;
 use bdl_spec::{Origin, Parameters};
 use serde::{Deserialize, Serialize};
 
-use super::draw::draw;
+use super::draw::{NoTask, SEEDS_TRIED, draw};
 use crate::{
-    Error, Result,
-    domain::{CheckedTask, Domain, PoolTask},
+    Result,
+    domain::{CheckedTask, Domain, PoolTask, calls::Calls},
 };
 
-/// Far from the next seeds, which further probes of the same parameters will use.
-const SEED_STRIDE: u64 = 7919;
+/// As far as can be from the next seeds, which further probes of the same parameters will use.
+const SEED_STRIDE: u64 = TUNING_SEEDS / SEEDS_TRIED as u64;
 
 #[derive(Clone)]
 pub(super) enum RunTask<'a> {
@@ -57,29 +57,26 @@ impl RunTask<'_> {
 
     /// Whether this is no longer the task that it was. We cannot see all that an outside generator
     /// consists of, so it is asked again. One that never repeats itself cannot be judged so.
-    pub(super) fn has_changed(&self, before: Facts) -> Result<bool> {
+    pub(super) fn has_changed(&self, before: Facts, calls: &mut Calls) -> Result<bool> {
         let Self::Probe { domain, .. } = self else { return Ok(false) };
         if !matches!(domain.spec().origin(), Origin::Command(_)) {
             return Ok(false);
         }
-        let digest = || match self.task() {
-            Ok((_, facts)) => Ok(facts.digest),
-            Err(Error::Input(_)) => Ok(None),
-            Err(error) => Err(error),
-        };
+        let mut digest = || Result::<_>::Ok(self.task(calls)?.ok().and_then(|it| it.1.digest));
         let now = digest()?;
         Ok(now != before.digest && now == digest()?)
     }
 
-    /// The task's files. [`Error::Input`] says that there are none.
-    pub(super) fn task(&self) -> Result<(TaskContent, Facts)> {
+    /// The task's files, or why there are none.
+    pub(super) fn task(&self, calls: &mut Calls) -> Result<Result<(TaskContent, Facts), NoTask>> {
         match self {
-            Self::Ready { task, facts } => Ok((task.clone(), *facts)),
+            Self::Ready { task, facts } => Ok(Ok((task.clone(), *facts))),
             Self::Probe { domain, parameters, seed } => {
                 let seeds = (0..).map(|attempt| (seed + attempt * SEED_STRIDE) % TUNING_SEEDS);
-                let drawn = draw(domain, parameters, seeds, |_| true)?;
-                let (seed, checked) = drawn.map_err(Error::input)?;
-                Self::ready(&checked, seed).task()
+                match draw(domain, calls, parameters, seeds, |_| true)? {
+                    Ok((seed, checked)) => Self::ready(&checked, seed).task(calls),
+                    Err(cause) => Ok(Err(cause)),
+                }
             }
         }
     }

@@ -90,7 +90,9 @@ impl Setup {
     pub(super) fn folder<'a>(&'a self, domain: &'a Domain) -> Result<Folder<'a>> {
         let (key, planners) = self.identity(domain)?;
         let recipe = planners.iter().fold(key, |recipe, planner| recipe.and(planner.identity));
-        Folder::claim(&self.options.out, domain, &self.settings)?.for_build(&self.request, recipe)
+        Folder::claim(&self.options.out, domain, &self.settings)?
+            .with_witnesses(self.options.witnesses)?
+            .for_build(&self.request, recipe)
     }
 
     pub(super) fn may_run_planners(&self) -> bool {

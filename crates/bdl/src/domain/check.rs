@@ -35,6 +35,10 @@ pub struct Checkup {
     pub parameters: Vec<String>,
     /// The search space, as the spec would spell it.
     pub attributes: Vec<String>,
+    /// Its `param`, `let` and `accelerate` statements, as they are written.
+    pub declarations: Vec<String>,
+    /// Whether the spec says that all tasks are solvable.
+    pub solvable: bool,
     /// A small sequence for each track that has one.
     pub samples: Vec<Sample>,
     /// The tasks that were generated and type-checked.
@@ -103,6 +107,8 @@ impl Domain {
             name: self.name().to_owned(),
             parameters: self.spec.params().iter().map(|param| param.name.clone()).collect(),
             attributes: self.spec.attributes().iter().map(ToString::to_string).collect(),
+            declarations: self.spec.declarations().to_vec(),
+            solvable: self.spec.origin().is_solvable(),
             ..Checkup::default()
         };
         match &self.supply {

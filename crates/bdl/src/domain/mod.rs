@@ -3,13 +3,17 @@
 //! A [`Registry`] finds a [`Domain`] by name or by file. Its callers need not know whether the
 //! generator is compiled in or is an outside program.
 
+pub(crate) mod calls;
 mod check;
 mod outside;
 mod pool;
 mod registry;
 mod task;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use bdl_generate::Generator;
 use bdl_process::Stop;
@@ -20,7 +24,7 @@ pub use pool::PoolTask;
 pub use registry::Registry;
 pub use task::{CheckedTask, TaskText};
 
-use self::outside::Outside;
+use self::{outside::Outside, task::FailedCall};
 use crate::{Error, Result};
 
 /// A checked spec with its generator or its pool.
@@ -84,7 +88,7 @@ impl Domain {
                 let domain = task.domain.unwrap_or_else(|| generator.domain().to_owned());
                 Ok(TaskText { domain, problem: task.problem, witness: Some(task.plan) })
             }
-            Supply::Outside(outside) => outside.generate(parameters, seed),
+            Supply::Outside(outside) => Ok(outside.generate(parameters, seed, Duration::MAX)??),
             Supply::Pool(_) => Err(Error::input(format_args!(
                 "{} has no generator: its spec chooses from existing `tasks`",
                 self.name()
@@ -94,27 +98,66 @@ impl Domain {
 
     /// Generates one task, type-checks it and validates its witness.
     pub fn generate_checked(&self, parameters: &Parameters, seed: u64) -> Result<CheckedTask> {
-        let task = self.generate(parameters, seed)?;
+        Ok(self.check_task(self.generate(parameters, seed)?, parameters, seed)??)
+    }
+
+    /// The same, but an outside generator is ended after `patience` if its spec allows more, and
+    /// its failure is an answer rather than an error.
+    fn generate_within(
+        &self,
+        parameters: &Parameters,
+        seed: u64,
+        patience: Duration,
+    ) -> Result<Result<CheckedTask, FailedCall>> {
+        let Supply::Outside(outside) = &self.supply else {
+            return self.generate_checked(parameters, seed).map(Ok);
+        };
+        self.spec.require(parameters)?;
+        match outside.generate(parameters, seed, patience)? {
+            Ok(task) => self.check_task(task, parameters, seed),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
+    /// Type-checks a generated task and validates its witness. A faulty task of a compiled generator
+    /// is an error, since the fault is ours.
+    pub(crate) fn check_task(
+        &self,
+        task: TaskText,
+        parameters: &Parameters,
+        seed: u64,
+    ) -> Result<Result<CheckedTask, FailedCall>> {
         let domain_file = match &self.supply {
             Supply::Outside(outside) => outside.domain_file(),
             _ => None,
         };
         let names = [domain_file.unwrap_or("the generated domain"), "the generated problem"];
-        let checked = task.check(names).map_err(|flaw| {
-            let message = format!("the generator of {} made a faulty task: {flaw}", self.name());
-            match &self.supply {
-                Supply::Outside(outside) => {
-                    let command = outside.command_line(parameters, seed);
-                    Error::input(format_args!("{message}\ncommand: {command}"))
-                }
-                _ => Error::internal(format_args!(
-                    "{message}\ncommand: bdl generate {} {} --seed {seed}",
-                    self.name(),
-                    self.spec.describe(parameters)
-                )),
+        let flaw = match task.check(names) {
+            Ok(checked) => {
+                return Ok(match self.spec.size(parameters) {
+                    Ok(size) => Ok(CheckedTask { size: size.unwrap_or(checked.size), ..checked }),
+                    Err(error) => Err(FailedCall {
+                        cause: "made a task whose `size` cannot be computed".into(),
+                        message: error.to_string(),
+                        has_hung: false,
+                    }),
+                });
             }
-        })?;
-        Ok(CheckedTask { size: self.spec.size(parameters)?.unwrap_or(checked.size), ..checked })
+            Err(flaw) => flaw,
+        };
+        let message = format!("the generator of {} made a faulty task: {flaw}", self.name());
+        match &self.supply {
+            Supply::Outside(outside) => Ok(Err(FailedCall {
+                cause: format!("made a faulty task: {}", flaw.lines().next().unwrap_or_default()),
+                message: format!("{message}\ncommand: {}", outside.command_line(parameters, seed)),
+                has_hung: false,
+            })),
+            _ => Err(Error::internal(format_args!(
+                "{message}\ncommand: bdl generate {} {} --seed {seed}",
+                self.name(),
+                self.spec.describe(parameters)
+            ))),
+        }
     }
 
     /// Generates one task for a user. Only an outside generator's output is checked, since that

@@ -1,11 +1,13 @@
 //! A generator that is another program. Each call runs in a folder of its own, under limits.
 
 use std::{
+    cmp::Reverse,
     collections::BTreeSet,
     env,
     ffi::OsString,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
+    time::Duration,
 };
 
 use bdl_exec::signs::NO_SPACE;
@@ -16,7 +18,7 @@ use bdl_store::Digest;
 use itertools::Itertools;
 use which::which;
 
-use super::TaskText;
+use super::{FailedCall, TaskText};
 use crate::{Error, Result};
 
 /// The file that takes standard output. No generator has a scratch file of this name.
@@ -66,7 +68,13 @@ impl Outside {
         Some(&file.name)
     }
 
-    pub(super) fn generate(&self, parameters: &Parameters, seed: u64) -> Result<TaskText> {
+    /// Makes one call, which ends after `patience` if the spec allows more.
+    pub(super) fn generate(
+        &self,
+        parameters: &Parameters,
+        seed: u64,
+        patience: Duration,
+    ) -> Result<Result<TaskText, FailedCall>> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
         let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.worker), Ok)?;
@@ -76,25 +84,26 @@ impl Outside {
             fs_err::write(folder.join(Output::Domain.file_name()), &file.text)?;
         }
         let call = Call { parameters, seed, spec_folder: &self.folder, output_folder: &folder };
-        let report = supervisor.run(&self.process(call), &self.stop)?;
+        let report = supervisor.run(&self.process(call, patience), &self.stop)?;
         if let Some(trouble) = trouble(&report).filter(|_| report.ending != Ending::Stopped) {
             let name = self.spec.name();
             return Err(Error::machine(format_args!("the generator of {name} {trouble}")));
         }
         let outcome = match &report.ending {
             Ending::Stopped => return Err(Error::Interrupted),
-            Ending::Exited(0) => self.collect(&folder),
+            Ending::Exited(0) => self.collect(call),
             ending => Err(ending.to_string()),
         };
         let task = outcome.map_err(|what| self.failure(call, &what, &report));
         idle().push(supervisor);
-        task
+        Ok(task)
     }
 
-    fn process(&self, call: Call<'_>) -> bdl_process::Command {
+    fn process(&self, call: Call<'_>, patience: Duration) -> bdl_process::Command {
         let mut words = self.fill(call);
         let cpu = self.command.time_limit;
-        let limits = Limits { wall: cpu * WALL_FACTOR, ..Limits::new(cpu, MEMORY_LIMIT) };
+        let wall = patience.min(cpu * WALL_FACTOR);
+        let limits = Limits { wall, ..Limits::new(cpu, MEMORY_LIMIT) };
         let mut process = bdl_process::Command::new(words.remove(0), call.output_folder, limits);
         process.arguments = words;
         process.stdout =
@@ -103,12 +112,13 @@ impl Outside {
     }
 
     /// The files of a call that has succeeded, or what it has failed to do.
-    fn collect(&self, folder: &Path) -> Result<TaskText, String> {
+    fn collect(&self, call: Call<'_>) -> Result<TaskText, String> {
         let read = |name: &str| {
-            let file = folder.join(name);
+            let file = call.output_folder.join(name);
             let text = file.is_file().then(|| Source::read(file)).transpose();
             let text = text.map_err(|error| format!("left a file that cannot be read: {error}"))?;
-            Ok::<_, String>(text.map(|source| source.text).filter(|text| !text.trim().is_empty()))
+            let text = text.map(|source| without_folders(source.text, call));
+            Ok::<_, String>(text.filter(|text| !text.trim().is_empty()))
         };
         let written = |output: Output| match self.command.writes(output) {
             true => read(output.file_name()),
@@ -124,7 +134,7 @@ impl Outside {
         Ok(TaskText { domain, problem, witness: written(Output::Plan)? })
     }
 
-    fn failure(&self, call: Call<'_>, what: &str, report: &Report) -> Error {
+    fn failure(&self, call: Call<'_>, what: &str, report: &Report) -> FailedCall {
         let message = format!("the generator of {} {what}", self.spec.name());
         let hints = self.hints(call, &report.ending);
         let error = Diagnostic { hints, ..Diagnostic::new(self.command.span.clone(), message) };
@@ -138,10 +148,13 @@ impl Outside {
         if said.is_empty() && matches!(report.ending, Ending::Exited(_)) {
             said = log_tail(&fs_err::read(call.output_folder.join(PRINTED)).unwrap_or_default());
         }
-        if !said.is_empty() {
+        let mut cause = what.to_owned();
+        if let Some(last) = said.lines().last() {
+            cause += &format!(": {}", last.trim());
             text += &format!("\nits last messages:\n    {}", said.replace('\n', "\n    "));
         }
-        Error::Input(text)
+        let has_hung = matches!(report.ending, Ending::Limit(_));
+        FailedCall { cause: without_folders(cause, call), message: text, has_hung }
     }
 
     fn hints(&self, call: Call<'_>, ending: &Ending) -> Vec<String> {
@@ -213,6 +226,23 @@ impl Outside {
         }
         words
     }
+}
+
+/// Many generators copy their command line into a comment. With the folders of the call written as
+/// `.`, a seed still fixes the bytes, wherever the call ran and wherever the spec is moved to.
+///
+/// The call itself gets absolute paths, since the generator may change its working folder.
+fn without_folders(text: String, call: Call<'_>) -> String {
+    // The generator may resolve links and `..` before it prints a path.
+    let spellings = |folder: &Path| [Some(folder.to_owned()), folder.canonicalize().ok()];
+    let output = spellings(call.output_folder).into_iter().flatten();
+    let output = output.map(|folder| (folder.display().to_string(), "."));
+    // This may be as short as `/a`, which is a path only if more of one follows.
+    let spec = spellings(call.spec_folder).into_iter().flatten();
+    let spec = spec.map(|folder| (format!("{}/", folder.display()), "./"));
+    // One folder may lie in another.
+    let longest_first = output.chain(spec).sorted_by_key(|(folder, _)| Reverse(folder.len()));
+    longest_first.fold(text, |text, (folder, dot)| text.replace(&folder, dot))
 }
 
 /// Why a call says nothing about the generator, if the machine got in its way.

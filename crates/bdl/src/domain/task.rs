@@ -2,6 +2,9 @@
 
 use bdl_pddl::{Verdict, read_task};
 use bdl_source::{Diagnostic, Source};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
 
 /// The files of one task.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +36,29 @@ pub struct CheckedTask {
     pub warnings: Vec<String>,
 }
 
+/// A call of a generator that gave no task.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct FailedCall {
+    /// One line without any path of this machine, such as `exited with code 3: no licence`.
+    pub(crate) cause: String,
+    /// The whole error, with the command and its messages.
+    pub(crate) message: String,
+    /// Whether it ran on until a limit ended it.
+    pub(crate) has_hung: bool,
+}
+
+impl From<FailedCall> for Error {
+    fn from(call: FailedCall) -> Self {
+        Self::Input(call.message)
+    }
+}
+
 impl TaskText {
+    /// The length of all its files.
+    pub(crate) fn bytes(&self) -> usize {
+        self.domain.len() + self.problem.len() + self.witness.as_ref().map_or(0, String::len)
+    }
+
     /// Reads the task. Messages call the domain and the problem by the given names.
     pub(super) fn check(
         self,

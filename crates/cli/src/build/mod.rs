@@ -55,6 +55,9 @@ pub(crate) struct Flags {
     /// Run the planners on the finished tasks, and compare with the forecast.
     #[arg(long)]
     verify: bool,
+    /// Also write each task's witness plan, as p01.plan and so on.
+    #[arg(long)]
+    witnesses: bool,
     /// Learn from these results or Autoscale databases first.
     #[arg(long, value_name = "RESULTS", num_args = 1..)]
     runs: Vec<PathBuf>,
@@ -83,10 +86,13 @@ impl Command {
         let is_dry_run = settings.dry_run;
         let build = Build::new(flags.options(), settings)?;
         let cost: f64 = domains.iter().map(|domain| build.most_cost(domain)).sum::<Result<_>>()?;
-        terminal::message(summary::intention(build.request(), &domains, cost));
+        let hanging: f64 = domains.iter().map(|domain| build.most_hanging(domain)).sum();
+        terminal::message(summary::intention(build.request(), &domains, cost, hanging));
         if is_dry_run {
             return flags
-                .print_json(&json!({ "most_planner_seconds": cost }))
+                .print_json(
+                    &json!({ "most_planner_seconds": cost, "most_hanging_seconds": hanging }),
+                )
                 .map(|()| Answer::Done);
         }
 
@@ -119,6 +125,7 @@ impl Flags {
             budget: self.budget,
             seed: self.seed,
             verify: self.verify,
+            witnesses: self.witnesses,
             runs: self.runs.clone(),
             method: self.method,
             title: Some(command_line()),

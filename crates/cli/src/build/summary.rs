@@ -1,10 +1,10 @@
 //! What `bdl build` says before and after its work.
 
-use std::path::Path;
+use std::{cmp::Reverse, path::Path};
 
 use bdl::{
     domain::Domain,
-    formats::set::{Request, Role, Set, Solvable},
+    formats::set::{GeneratorFailure, Request, Role, Set, Solvable, describe, letter},
     observe::units::{self, seconds as time},
     runs::Outcome,
 };
@@ -13,12 +13,16 @@ use itertools::Itertools;
 /// The plot has a row for each factor of ten, from this far above the limit to this far below it.
 const TENFOLDS_ABOVE: i32 = 2;
 const TENFOLDS_BELOW: i32 = 4;
+/// A cause may hold the seed, and so differ for every call.
+const MOST_CAUSES: usize = 3;
 
 /// What is about to be done, and the most that it can cost.
-pub(super) fn intention(request: &Request, domains: &[Domain], cost: f64) -> String {
+pub(super) fn intention(request: &Request, domains: &[Domain], cost: f64, hanging: f64) -> String {
+    let hangs =
+        (hanging > 0.0).then(|| format!(", and {} more if a generator hangs", time(hanging)));
     format!(
         "building {} for the {} track at {} and {}, with {} as baseline and {} as state of the art\n\
-         this costs at most {} of planner time",
+         this costs at most {} of planner time{}",
         domains.iter().map(Domain::name).join(", "),
         request.track,
         time(request.time_limit),
@@ -26,6 +30,7 @@ pub(super) fn intention(request: &Request, domains: &[Domain], cost: f64) -> Str
         request.baseline,
         request.planners.join(", "),
         time(cost),
+        hangs.unwrap_or_default(),
     )
 }
 
@@ -45,6 +50,7 @@ pub(super) fn of(set: &Set, folder: &Path) -> String {
     let (spent, probes) = (time(set.planner_seconds), set.probes.len());
     lines.push(format!("  planner time: {spent} measured, in {probes} probes"));
     lines.push(solvability(set));
+    lines.extend(generator_failures(set));
     lines.extend(set.notes.iter().map(|note| format!("  note: {note}")));
     lines.join("\n") + "\n\n"
 }
@@ -101,6 +107,19 @@ fn solvability(set: &Set) -> String {
     }
 }
 
-fn letter(sequence: usize) -> char {
-    ('A'..='Z').cycle().nth(sequence).unwrap_or('?')
+/// An example for each of the commonest causes.
+fn generator_failures(set: &Set) -> Vec<String> {
+    if set.generator_failures.is_empty() {
+        return Vec::new();
+    }
+    let calls = |all: &[&GeneratorFailure]| all.iter().map(|it| it.seeds.len()).sum::<usize>();
+    let causes = set.generator_failures.iter().into_group_map_by(|failure| &failure.cause);
+    let causes = causes.into_iter().sorted_by_key(|(cause, all)| (Reverse(calls(all)), *cause));
+    let examples = causes.take(MOST_CAUSES).map(|(cause, all)| {
+        let (parameters, seed) = (describe(&all[0].parameters), all[0].seeds[0]);
+        format!("    {} such as {parameters} --seed {seed}: {cause}", calls(&all))
+    });
+    let all = set.failed_calls();
+    let headline = format!("  {all} of the generator's calls failed; set.html lists them all");
+    [headline].into_iter().chain(examples).collect()
 }

@@ -39,7 +39,7 @@ impl Flags {
 
 fn lines(checkup: &Checkup) -> Vec<String> {
     let mut lines = vec![format!("domain {}", checkup.name)];
-    lines.extend(checkup.attributes.iter().map(|attribute| format!("  {attribute}")));
+    lines.extend(checkup.declarations.iter().map(|declaration| format!("  {declaration}")));
     let all_alike = checkup.samples.len() > 1
         && checkup.samples.iter().map(|sample| &sample.configuration).all_equal();
     for sample in checkup.samples.iter().dedup_by(|_, _| all_alike) {
@@ -48,7 +48,7 @@ fn lines(checkup: &Checkup) -> Vec<String> {
         lines.push(format!("A sample sequence{track} ({}):", sample.configuration));
         lines.push(table(&checkup.parameters, sample));
     }
-    lines.extend(trials(&checkup.trials));
+    lines.extend(trials(&checkup.trials, checkup.solvable));
     lines.extend(checkup.randomness.map(|randomness| seed(randomness).to_owned()));
     lines.extend(checkup.pool.iter().flat_map(pool));
     lines
@@ -68,12 +68,13 @@ fn table(names: &[String], Sample { tasks, .. }: &Sample) -> String {
     terminal::table([row("task", &|index| (index + 1).to_string())].into_iter().chain(params))
 }
 
-fn trials(trials: &[Trial]) -> Vec<String> {
+fn trials(trials: &[Trial], solvable: bool) -> Vec<String> {
     let Some((fewest, most)) = trials.iter().map(|trial| trial.objects).minmax().into_option()
     else {
         return Vec::new();
     };
     let witnesses = match trials.iter().filter(|trial| trial.witness_cost.is_some()).count() {
+        0 if solvable => "They have no witness plans, but the spec says `solvable`.".to_owned(),
         0 => {
             "They have no witness plans, so `bdl build` will have a planner try the set.".to_owned()
         }

@@ -21,7 +21,8 @@ impl Problem {
         let Some(other) = named.transpose()?.filter(|name| name.text() != domain.name) else {
             return problem.read_sections(domain, &file);
         };
-        let warning = other.error(format!("the domain is called `{}`", domain.name));
+        let names = format!("`{}`, but that is called `{}`", other.text(), domain.name);
+        let warning = other.error(format!("the problem names the domain {names}"));
         warn(&mut problem.warnings, warning.hint("Fast Downward refuses this"));
         problem.read_sections(domain, &file).map_err(|error| match error {
             ReadError::Malformed(error) => ReadError::Malformed(error.hint(format!(

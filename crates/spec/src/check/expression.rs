@@ -10,8 +10,8 @@ use crate::{
     template,
 };
 
-const FUNCTIONS: [&str; 9] =
-    ["min", "max", "floor", "ceil", "base", "slope", "linear", "choice", "grid"];
+const FUNCTIONS: [&str; 10] =
+    ["min", "max", "floor", "ceil", "round", "base", "slope", "linear", "choice", "grid"];
 
 impl<'a> Checker<'a> {
     pub(super) fn expression(&mut self, syntax: &Syntax<'a>) -> Result<Expression> {
@@ -92,6 +92,12 @@ impl<'a> Checker<'a> {
             Operator::Subtract => return calculate(self, Arithmetic::Subtract),
             Operator::Multiply => return calculate(self, Arithmetic::Multiply),
             Operator::Divide => return calculate(self, Arithmetic::Divide),
+            Operator::Power => {
+                let operands = [self.number(left)?, self.number(right)?];
+                let is_whole = operands.iter().all(|(_, ty)| *ty == Type::Int);
+                let power = if is_whole { Arithmetic::WholePower } else { Arithmetic::Power };
+                return arithmetic(power, operands, whole);
+            }
             Operator::Or => Condition::Or(conditions(self)?),
             Operator::And => Condition::And(conditions(self)?),
             Operator::Equal => self.equality(left, right)?,
@@ -163,7 +169,8 @@ impl<'a> Checker<'a> {
             ("slope", _) => Expression::Real(Number::Slope(self.line(function, arguments)?)),
             ("floor", [only]) => Expression::Int(Number::Floor(Box::new(self.number(only)?.0))),
             ("ceil", [only]) => Expression::Int(Number::Ceil(Box::new(self.number(only)?.0))),
-            ("floor" | "ceil", _) => return takes("one number"),
+            ("round", [only]) => Expression::Int(Number::Round(Box::new(self.number(only)?.0))),
+            ("floor" | "ceil" | "round", _) => return takes("one number"),
             ("min" | "max", [_]) => return takes("two numbers or more"),
             (name @ ("min" | "max"), _) => {
                 let checked = arguments.iter().map(|argument| self.number(argument));

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 
 use bdl_grammar::{Expression as Syntax, Form, Statement, StatementKind, Token};
 use bdl_source::{Diagnostic, Source, SourceError};
+use itertools::Itertools;
 
 pub use self::formula::Formula;
 use self::{
@@ -67,12 +68,22 @@ fn check(source: &Source, statements: &[Statement<'_>]) -> Result<Spec> {
         name_span: name.span(),
         origin: origin::check(&checker, statements)?,
         deterministic: statements.iter().any(|it| matches!(it.kind, StatementKind::Deterministic)),
+        declarations: statements.iter().filter_map(|it| declaration(&source.text, it)).collect(),
         params: checker.params,
         attributes: checker.attributes,
         program: checker.program,
         rules,
         original: None,
     })
+}
+
+/// A statement that shapes the sequences, without the blanks that align it with others.
+fn declaration(text: &str, Statement { keyword, kind }: &Statement<'_>) -> Option<String> {
+    let (StatementKind::Declaration { value, .. } | StatementKind::Accelerate(value)) = kind else {
+        return None;
+    };
+    let head = one_line(&text[keyword.start..value.span.start]);
+    Some(format!("{head} {}", text[value.span.clone()].lines().map(str::trim).join("\n    ")))
 }
 
 fn refuse_repeats(statements: &[Statement<'_>]) -> Result<()> {

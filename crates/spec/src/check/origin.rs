@@ -26,7 +26,9 @@ pub(super) fn check(checker: &Checker<'_>, statements: &[Statement<'_>]) -> Resu
     let (mut command, mut pddl) = (None, None);
     for statement in statements {
         match &statement.kind {
-            StatementKind::Command { words, seconds } => command = Some((words, *seconds)),
+            StatementKind::Command { words, seconds, solvable } => {
+                command = Some((words, *seconds, *solvable))
+            }
             StatementKind::Pddl(text) => pddl = Some(filled(text, "the domain file")?),
             StatementKind::Tasks { glob, solvable, group_by } => {
                 refuse_generator(statements)?;
@@ -40,7 +42,7 @@ pub(super) fn check(checker: &Checker<'_>, statements: &[Statement<'_>]) -> Resu
             _ => {}
         }
     }
-    let Some((text, seconds)) = command else {
+    let Some((text, seconds, solvable)) = command else {
         return pddl.map_or(Ok(Origin::BuiltIn), |pddl| {
             Err(Diagnostic::new(pddl.span.clone(), "this domain file has no generator")
                 .hint("add a line like `command \"python3 ./generate.py --seed {seed}\"`"))
@@ -50,6 +52,7 @@ pub(super) fn check(checker: &Checker<'_>, statements: &[Statement<'_>]) -> Resu
     let command = Command {
         time_limit: Duration::from_secs(seconds.unwrap_or(Ok(DEFAULT_SECONDS))?.unsigned_abs()),
         pddl: pddl.map(|pddl| (pddl.value.clone(), pddl.span.clone())),
+        solvable,
         span: text.span.clone(),
         words: words(checker, text)?,
     };

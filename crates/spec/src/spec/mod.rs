@@ -18,6 +18,7 @@ pub struct Spec {
     pub(crate) name_span: Span,
     pub(crate) origin: Origin,
     pub(crate) deterministic: bool,
+    pub(crate) declarations: Vec<String>,
     pub(crate) params: Vec<Param>,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) program: Program,
@@ -62,6 +63,11 @@ impl Spec {
     /// What the generator receives, in the order of the values in [`Parameters`](crate::Parameters).
     pub fn params(&self) -> &[Param] {
         &self.params
+    }
+
+    /// Each `param`, `let` and `accelerate` as it is written.
+    pub fn declarations(&self) -> &[String] {
+        &self.declarations
     }
 
     /// The search space, in the order of the settings in a [`Configuration`](crate::Configuration).

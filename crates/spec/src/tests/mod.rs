@@ -13,7 +13,7 @@ use crate::Spec;
 const EVERYTHING: &str = r#"# A comment.
 domain all-forms
 pddl "domain.pddl"
-command "python3 './my gen.py' {x}x{y} --cars={cars} {kind} {share} {seed} -o {problem} {plan}" within 9
+command "python3 './my gen.py' {x}x{y} --cars={cars} {kind} {share} {seed} -o {problem} {plan}" within 9 solvable
 deterministic
 
 param (x, y) = grid(base 3..8, slope 0.1..3, skew 0..2)
@@ -28,7 +28,7 @@ require cars >= 1 and floor(share * x) * -1 <= 0, "a ferry needs a car"
 restrict at 20: min(x, y) >= 3 or track == "optimal"
 restrict base(extra) + step * slope(grid) < 10_000
 quota 5 where extra > 2 and base(grid) == 3
-size x * y
+size x * round(y ^ 1.5)
 "#;
 
 /// A spec of the domain `test` with these statements.

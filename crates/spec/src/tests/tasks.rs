@@ -22,6 +22,13 @@ fn expressions_have_exact_values_and_types() {
         ("0.1 + 0.2", "real 0.3"),
         ("floor(0.29 * 100)", "int 29"),
         ("floor(-1 / 2) * 10 + ceil(-3 / 2)", "int -11"),
+        ("round(2.5) * 100 + round(-2.5) * 10 + round(4 / 3)", "int 271"),
+        ("2 ^ 3 ^ n + -n ^ 2 * 3", "int 500"),
+        ("3 ^ 39", "int 4052555153018976267"),
+        ("(2 / 3) ^ -n", "real 2.25"),
+        ("n ^ 0.5", "real 1.41421356"),
+        ("floor(1000 ^ (1 / 3))", "int 10"),
+        ("round(1_000_000 * 1.1 ^ 17) + round(5 * 1.1 ^ 100)", "int 5123373"),
         ("max(1, 2.5, 3)", "real 3"),
         ("min(3, 1, 2)", "int 1"),
         ("not 1 > 2 and false or 2 <= 2", "bool true"),
@@ -36,6 +43,37 @@ fn expressions_have_exact_values_and_types() {
         let value = &spec.levels(0).unwrap()[0];
         assert_eq!(format!("{} {value}", spec.params()[0].ty), expected, "{expression}");
     }
+}
+
+#[test]
+fn a_power_without_a_value_is_an_error() {
+    for (expression, message) in [
+        ("2 ^ 63", "too large"),
+        ("1.5 ^ 1_000_000_000_000", "too large"),
+        ("2 ^ -1", "needs a real base"),
+        ("0.0 ^ -1", "division by zero"),
+        ("(-4) ^ 0.5", "has no root"),
+        ("2 ** 3", "a power is written `a ^ b`"),
+    ] {
+        let error = parse(&format!("domain test\nparam it = {expression}")).unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_command_may_be_called_solvable_before_or_after_its_limit() {
+    let is_solvable =
+        |end| spec(&format!("command \"make {{domain}}\" {end}")).origin().is_solvable();
+    let ends = ["", "within 3", "solvable", "within 3 solvable", "solvable within 3"];
+    assert_eq!(ends.map(is_solvable), [false, false, true, true, true]);
+}
+
+#[test]
+fn declarations_are_kept_whole() {
+    let spec =
+        spec("let   b = 2\nparam a  = b +\r\n\t linear(base 1, slope 1) # why\naccelerate 0.1");
+    let expected = ["let b = 2", "param a = b +\n    linear(base 1, slope 1)", "accelerate 0.1"];
+    assert_eq!(spec.declarations(), expected);
 }
 
 #[test]
