@@ -168,6 +168,9 @@ pub struct Probe {
     pub parameters: NamedValues,
     /// The generator's seed. 0 in a pool.
     pub seed: u64,
+    /// As [`TaskEntry::pool_file`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool_file: Option<PathBuf>,
     /// As [`TaskEntry::size`].
     pub size: f64,
     /// The run that decided the role's result.

@@ -23,6 +23,6 @@ pub use comparison::comparison;
 pub use document::{Body, Contents, Detail, Document, Item, NoSuchItem};
 pub use figure::{Figure, Guide, Mark, Plot, Series};
 pub use report::report;
-pub use set::{difficulty, set};
+pub use set::{difficulty_plot, set_page};
 pub use table::{Cell, Table, Tone};
 pub use view::unequal_memory;

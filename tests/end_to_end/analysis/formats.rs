@@ -171,7 +171,7 @@ fn chromium_shows_the_pages_without_an_error_or_a_request() {
     sandbox.write("set.html", set_page());
     let (page, errors) = open("set.html");
     assert_eq!(errors, "");
-    assert!(page.contains("p30.pddl</td>") && page.contains("time limit</text>"), "{page}");
+    assert!(page.contains("p30.pddl</td>") && page.contains(">time limit 30"), "{page}");
 
     sandbox.write("faulty.html", sandbox.read("assess.html") + "<img src=\"absent.png\">");
     assert!(open("faulty.html").1.contains("absent.png"));

@@ -5,6 +5,7 @@ mod folders;
 mod generators;
 mod hangs;
 mod live;
+mod page;
 mod pools;
 mod recorded;
 mod seeds;

@@ -7,9 +7,10 @@ mod sizes;
 
 use std::path::PathBuf;
 
-use bdl_formats::{results::Attribute, set::Set};
+use bdl_formats::results::Attribute;
 use bdl_observe::Observer;
 use bdl_report::{AssessedSet, Contents, Document, NoSuchItem};
+pub use bdl_report::{difficulty_plot, set_page};
 use bdl_runs::Results;
 use bdl_stats::{Comparison, paired_tasks};
 use itertools::Itertools;
@@ -70,16 +71,6 @@ pub fn assess(
     let sets: Vec<_> = read::read_sets(paths, options, observer)?.into_iter().map(assess).collect();
     let document = bdl_report::assessment(&sets, contents)?;
     Ok((sets, Document { contradictions, ..document }))
-}
-
-/// The HTML page on a built set. It needs no other file, and the same set gives the same bytes.
-pub fn set_page(set: &Set) -> String {
-    bdl_report::set(set).to_html()
-}
-
-/// That page's plot of difficulty, as an SVG file.
-pub fn difficulty_plot(set: &Set) -> String {
-    bdl_report::difficulty(set).to_svg(&format!("Difficulty of the tasks of {}", set.domain))
 }
 
 /// What `read` gives, with one time limit for all runs, and with the sizes that sweeps imply.

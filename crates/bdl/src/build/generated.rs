@@ -38,7 +38,7 @@ pub(super) fn make(
         seed: task.seed,
     };
     let probes = session.serve(&mut designer, Account::Budget, task)?;
-    session.book(&probes, |task| spec.to_json(&task.parameters));
+    session.book(&probes, |task| (spec.to_json(&task.parameters), None));
     let mut shortlist = designer.finish();
 
     let (mut proofs, mut last_failure) = (Proofs::new(), None);

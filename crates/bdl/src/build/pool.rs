@@ -86,7 +86,7 @@ impl Pool {
         let mut designer = PoolDesigner::new(&facts, brief, calibration);
         let probes =
             session.serve(&mut designer, Account::Budget, |&at| entries[at].task.clone())?;
-        session.book(&probes, |_| NamedValues::new());
+        session.book(&probes, |&at| (NamedValues::new(), Some(entries[at].origin.file.clone())));
 
         let mut known = vec![(Outcome::Missing, None); entries.len()];
         for run in probes.iter().filter(|it| it.is_decisive && it.probe.role == Role::StateOfTheArt)

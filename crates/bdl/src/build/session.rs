@@ -1,6 +1,6 @@
 //! One build under way: it makes the runs that the designer asks for, and keeps their books.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use bdl_design::{Probe, Prober};
 use bdl_formats::set::{self, NamedValues};
@@ -119,11 +119,11 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Keeps probes for the set's record.
+    /// Keeps probes for the set's record, each with its parameters or its file in the pool.
     pub(super) fn book<T>(
         &mut self,
         probes: &[Answered<T>],
-        parameters: impl Fn(&T) -> NamedValues,
+        origin: impl Fn(&T) -> (NamedValues, Option<PathBuf>),
     ) {
         for Answered { probe, attempt, is_decisive } in probes {
             if attempt.observation().ending().seconds().is_none() {
@@ -132,12 +132,8 @@ impl<'a> Session<'a> {
             if *is_decisive && attempt.outcome != Outcome::GeneratorFailed {
                 let (seed, size, run) =
                     (attempt.task.seed, attempt.task.size, attempt.record(probe.role));
-                self.probes.push(set::Probe {
-                    parameters: parameters(&probe.task),
-                    seed,
-                    size,
-                    run,
-                });
+                let (parameters, pool_file) = origin(&probe.task);
+                self.probes.push(set::Probe { parameters, pool_file, seed, size, run });
             }
         }
     }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use bdl_runs::canonical;
 
 /// Text that is safe in an element or a quoted attribute, in HTML and in SVG.
-pub(super) struct Xml<'a>(pub(super) &'a str);
+pub(crate) struct Xml<'a>(pub(crate) &'a str);
 
 /// Text that pdflatex prints as it is, with its default fonts.
 pub(super) struct Tex<'a>(pub(super) &'a str);

@@ -15,6 +15,7 @@ use std::{
 use bdl_runs::Contradiction;
 use serde::Serialize;
 
+pub(crate) use self::escape::Xml;
 use crate::{Body, Cell, Document, Figure, Table};
 
 impl Document {
