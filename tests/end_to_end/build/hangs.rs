@@ -46,3 +46,15 @@ fn a_generator_that_hangs_at_the_start_is_tried_again_once_mended() {
     sandbox.write("mended", "");
     assert_eq!(numbers(&build(&sandbox), "seed").len(), 30);
 }
+
+#[test]
+fn a_build_ends_when_the_time_that_it_allowed_for_hangs_is_lost() {
+    // Every other call hangs, so no task runs out of seeds.
+    let turn = r#""$(dirname "$0")/turn""#;
+    let sandbox = hanging_if(&format!("! mkdir {turn} && rmdir {turn}"));
+    let build = format!("build towers.bdl {FROM_RECORDS} --out bench");
+    let error = sandbox.bdl(&build).refusal();
+    assert!(error.contains("used up the 30s allowed for that"), "{error}");
+    // At the spec's limit of 4 s on the clock, only 8 would have fitted.
+    assert!(sandbox.read("hangs").lines().count() > 8);
+}

@@ -54,7 +54,7 @@ impl Canvas {
         }
         canvas.level(limit, "stroke=\"#1c2128\"");
         let label = format!("time limit {}", time(limit));
-        canvas.text(&label, (0.0, at_limit), "dx=\"5\" dy=\"-5\" fill=\"#1c2128\"");
+        canvas.text(&label, (0.0, at_limit), "dx=\"5\" dy=\"-7\" fill=\"#1c2128\"");
         canvas.add(format_args!("<line x2=\"100%\" y1=\"100%\" y2=\"100%\" stroke=\"{GREY}\"/>"));
         canvas
     }

@@ -24,17 +24,14 @@ impl Display for Picture<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (set, plots) = (self.0, Plots::new(self.0));
         let mut keys = Vec::new();
-        let mut y = -KEY_HEIGHT / 2.0 + 4.0;
-        for row in plots.legend() {
-            let mut x = WIDTH;
-            for key in row {
-                let width = SAMPLE_WIDTH + LETTER_WIDTH * key.label.chars().count() as f64;
-                if x + width > WIDTH {
-                    (x, y) = (LEFT + 10.0, y + KEY_HEIGHT);
-                }
-                keys.push((key, x, y));
-                x += width;
+        let (mut x, mut y) = (LEFT, KEY_HEIGHT * 0.75);
+        for key in plots.legend().into_iter().flatten() {
+            let width = SAMPLE_WIDTH + LETTER_WIDTH * key.label.chars().count() as f64;
+            if x > LEFT && x + width > WIDTH {
+                (x, y) = (LEFT, y + KEY_HEIGHT);
             }
+            keys.push((key, x, y));
+            x += width;
         }
 
         let count = set.sequences.len();

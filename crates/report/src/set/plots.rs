@@ -5,7 +5,7 @@ use bdl_runs::Outcome;
 use itertools::Itertools;
 
 use super::{
-    canvas::{Canvas, GREY, Point, Symbol},
+    canvas::{Canvas, GREY, HEADROOM, Point, Symbol},
     text::time,
 };
 use crate::{Axis, figure::COLOURS};
@@ -15,6 +15,8 @@ const MOST_TICKS: usize = 8;
 const FORECAST: &str = "fill=\"none\" stroke-width=\"2.5\" stroke-linecap=\"round\"";
 const BASELINE: &str =
     "fill=\"none\" stroke=\"#8c959f\" stroke-width=\"1.5\" stroke-dasharray=\"4 3\"";
+const BEYOND: &str =
+    "fill=\"none\" stroke=\"#1c2128\" stroke-width=\"4\" stroke-dasharray=\"1.5 4\"";
 const INTERVAL: &str = "fill=\"#1c2128\" opacity=\".08\"";
 const UNSOLVED: &str = "#d0d7de";
 
@@ -106,6 +108,9 @@ impl<'a> Plots<'a> {
             key(forecast, "state of the art, forecast with 80% interval"),
             key(line(BASELINE), "baseline, forecast"),
         ];
+        if self.set.tasks.iter().any(|task| task.state_of_the_art.seconds > self.top()) {
+            shapes.push(key(line(BEYOND), &format!("forecast beyond {}", time(self.top()))));
+        }
         if !self.set.probes.is_empty() {
             shapes.push(key(Symbol::Probe.svg(&ink), "probe"));
             shapes.push(key(Symbol::StoppedProbe.svg(&ink), "probe that was stopped"));
@@ -118,6 +123,10 @@ impl<'a> Plots<'a> {
         let square =
             |name| format!("<path d=\"M-5-5h10v10h-10z\" fill=\"{}\"/>", self.colour(name));
         [shapes, planners.map(|name| key(square(name), name)).collect()]
+    }
+
+    fn top(&self) -> f64 {
+        HEADROOM * self.set.request.time_limit
     }
 
     fn canvas(&self) -> Canvas {
@@ -148,8 +157,17 @@ impl<'a> Plots<'a> {
             let from = halfway(best[first.saturating_sub(1)], best[first]);
             let to = halfway(best[last], best[(last + 1).min(best.len() - 1)]);
             let colour = planner.map_or("#1c2128".into(), |planner| self.colour(planner));
-            let points = [&[from], &best[first..=last], &[to]].concat();
+            let points = match best[..] {
+                [(_, seconds)] => vec![(0.4, seconds), (0.6, seconds)],
+                _ => [&[from], &best[first..=last], &[to]].concat(),
+            };
             canvas.path(&points, &format!("{FORECAST} stroke=\"{colour}\""));
+        }
+        let margin = 0.5 / best.len() as f64;
+        for run in best.split(|point| point.1 <= self.top()) {
+            if let Some((first, last)) = run.first().zip(run.last()) {
+                canvas.path(&[first.0 - margin, last.0 + margin].map(|x| (x, self.top())), BEYOND);
+            }
         }
     }
 
@@ -183,8 +201,11 @@ impl<'a> Plots<'a> {
         fastest(self.set, task).map_or(("#1c2128".into(), "solved"), |it| (self.colour(it), it))
     }
 
+    /// The baseline is grey, like its line, also where it is part of the state of the art.
     fn colour(&self, planner: &str) -> String {
-        let position = self.set.request.planners.iter().position(|name| name == planner);
+        let request = &self.set.request;
+        let mut others = request.planners.iter().filter(|name| **name != request.baseline);
+        let position = others.position(|name| name == planner);
         position.map_or("#8c959f".into(), |at| format!("#{}", COLOURS[at % COLOURS.len()]))
     }
 }
