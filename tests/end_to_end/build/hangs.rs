@@ -1,5 +1,7 @@
 //! Builds with outside generators that hang.
 
+use itertools::Itertools;
+
 use super::{
     FROM_RECORDS, contents,
     generators::{build, towers},
@@ -48,13 +50,15 @@ fn a_generator_that_hangs_at_the_start_is_tried_again_once_mended() {
 }
 
 #[test]
-fn a_build_ends_when_the_time_that_it_allowed_for_hangs_is_lost() {
-    // Every other call hangs, so no task runs out of seeds.
-    let turn = r#""$(dirname "$0")/turn""#;
-    let sandbox = hanging_if(&format!("! mkdir {turn} && rmdir {turn}"));
-    let build = format!("build towers.bdl {FROM_RECORDS} --out bench");
-    let error = sandbox.bdl(&build).refusal();
-    assert!(error.contains("used up the 30s allowed for that"), "{error}");
-    // At the spec's limit of 4 s on the clock, only 8 would have fitted.
-    assert!(sandbox.read("hangs").lines().count() > 8);
+fn a_build_stops_when_its_time_for_hangs_is_lost_and_goes_on_from_there() {
+    // The first seed for each number of blocks hangs, and the very first takes 20 s to do so.
+    let first = r#""$(dirname "$0")/first-$n""#;
+    let sandbox =
+        hanging_if(&format!("[ -e {first} ] || echo $seed > {first}; [ $seed = $(cat {first}) ]"));
+    sandbox.write("towers.bdl", sandbox.read("towers.bdl").replace("within 2", "within 10"));
+    let build = || sandbox.bdl(&format!("build towers.bdl {FROM_RECORDS} --out bench"));
+    let error = build().refusal();
+    assert!(error.contains("used up the 30s allowed for calls that hang"), "{error}");
+    assert!(std::iter::repeat_with(build).take(9).any(|it| !it.stderr.contains("error: ")));
+    assert!(sandbox.read("hangs").lines().all_unique());
 }

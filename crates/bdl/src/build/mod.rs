@@ -103,9 +103,8 @@ impl Build {
             Some(pool) => Ok(pool.smallest()),
             None => recorder.generating(|calls| self.smallest_task(domain, calls, observer)),
         };
-        if smallest.is_err() && recorder.is_blank() {
-            // There is nothing to resume.
-            recorder.journal().finish()?;
+        if let Err(Error::Input(_)) = smallest {
+            recorder.abandon()?;
         }
         let smallest = smallest?;
         // Repeating a finished set must give its bytes, whatever its probes met with.

@@ -94,27 +94,31 @@ impl<'a> Recorder<'a> {
         Ok(Self { settings, journal, runner: None, entries, replayed: 0, calls, waiting, running })
     }
 
-    /// Does work that may call the generator, and journals its calls. If the work is refused, the
-    /// user will mend the generator, so its failures must not answer for it next time.
+    /// Does work that may call the generator, and journals its calls.
     pub(super) fn generating<T>(
         &mut self,
         work: impl FnOnce(&mut Calls) -> Result<T>,
     ) -> Result<T> {
         let result = work(&mut self.calls);
         self.calls.take_unsaved().iter().try_for_each(|call| self.journal.append(call))?;
-        if matches!(result, Err(Error::Input(_))) && self.calls.forgive() {
+        result
+    }
+
+    /// Gives up on a generator that makes no task at all. The user will mend it, so its failures must
+    /// not answer for it next time.
+    pub(super) fn abandon(&mut self) -> Result<()> {
+        if self.calls.forgive() {
             self.cut_journal(self.entries.len())?;
         }
-        result
+        if self.entries.is_empty() {
+            // There is nothing to resume.
+            self.journal.finish()?;
+        }
+        Ok(())
     }
 
     pub(super) fn calls(&self) -> &Calls {
         &self.calls
-    }
-
-    /// Whether the journal holds no run.
-    pub(super) fn is_blank(&self) -> bool {
-        self.entries.is_empty()
     }
 
     /// Lets a finished build start again from the first run for which the machine may be at fault.

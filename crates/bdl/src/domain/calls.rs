@@ -6,27 +6,23 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     mem,
-    time::{Duration, Instant},
 };
 
 use bdl_formats::set::GeneratorFailure;
 use bdl_observe::units;
 use bdl_spec::{Origin, Parameters};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{CheckedTask, Domain, FailedCall};
+use super::{CheckedTask, Domain, FailedCall, Timing};
 use crate::{Error, Result};
 
 /// A failure that took this many seconds is not worth seeing twice.
 const SLOW: f64 = 1.0;
 /// Once the generator has hung, a call may take this many times as long as the slowest that worked.
-const MARGIN: f64 = 10.0;
-/// A call that follows a slow failure with the same parameters gets this many times as long, since
-/// the task may just be larger than any before.
-const GROWTH: f64 = 4.0;
-/// The share of the remaining allowance that one call may then use up.
-const SHARE: f64 = 0.25;
+/// The factor applies again after each slow failure, since the task may be larger than any before.
+const MARGIN: f64 = 4.0;
+/// Shorter limits would end sound calls on a busy machine.
+const LEAST_PATIENCE: Timing = Timing { cpu: 0.1, wall: 1.0 };
 /// After so many slow failures, the parameters are more likely at fault than the seeds.
 const MOST_SLOW_FAILURES: i32 = 3;
 
@@ -34,6 +30,8 @@ const MOST_SLOW_FAILURES: i32 = 3;
 pub(crate) struct Calls {
     /// The seconds on the clock that all hangs together may take.
     allowance: f64,
+    /// What this command has lost of them. Earlier ones kept their own promises.
+    lost: f64,
     known: BTreeMap<Key, Call>,
     /// Not in the journal yet.
     unsaved: Vec<Call>,
@@ -48,7 +46,7 @@ type Key = (String, u64);
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Call {
     key: Key,
-    seconds: f64,
+    took: Timing,
     failure: Option<FailedCall>,
 }
 
@@ -69,7 +67,7 @@ impl Domain {
 impl Calls {
     pub(crate) fn new(allowance: f64, journalled: Vec<Call>) -> Self {
         let known = journalled.into_iter().map(|call| (call.key.clone(), call)).collect();
-        Self { allowance, known, unsaved: Vec::new(), met: BTreeSet::new() }
+        Self { allowance, lost: 0.0, known, unsaved: Vec::new(), met: BTreeSet::new() }
     }
 
     /// What each seed gives, until the generator seems stuck on these parameters.
@@ -130,11 +128,11 @@ impl Calls {
         let key = (domain.spec().describe(parameters), seed);
         let known = self.known.get(&key);
         if known.is_none_or(|call| !call.is_slow_failure()) {
-            let patience = self.patience(domain, known, *slow_failures)?;
-            let started = Instant::now();
-            let outcome = domain.generate_within(parameters, seed, patience)?;
-            let (seconds, failure) = (started.elapsed().as_secs_f64(), outcome.as_ref().err());
-            self.remember(Call { key: key.clone(), seconds, failure: failure.cloned() });
+            let patience = self.patience(domain, known.is_some(), *slow_failures)?;
+            let (outcome, took) = domain.generate_within(parameters, seed, patience)?;
+            let call = Call { key: key.clone(), took, failure: outcome.as_ref().err().cloned() };
+            self.lost += if call.has_hung() { took.wall } else { 0.0 };
+            self.remember(call);
             if let Ok(task) = outcome {
                 return Ok(Ok((seed, task)));
             }
@@ -155,35 +153,33 @@ impl Calls {
         }
     }
 
-    /// How long a call may take on the clock. A generator that has never hung gets all that its
-    /// spec allows, so no clock decides which of its seeds are taken.
-    fn patience(
-        &self,
-        domain: &Domain,
-        before: Option<&Call>,
-        slow_failures: i32,
-    ) -> Result<Duration> {
-        let hangs = self.all().filter(|call| call.has_hung()).collect_vec();
-        let Some(example) = hangs.first() else { return Ok(Duration::MAX) };
-        let left = self.allowance - hangs.iter().map(|call| call.seconds).sum::<f64>();
-        if let Some(before) = before.filter(|_| left > 0.0) {
-            // It has ended by itself once, so a repeated build must not cut it short.
-            return Ok(Duration::from_secs_f64(left.max(MARGIN * before.seconds)));
-        } else if left < SLOW {
-            let (parameters, seed) = &example.key;
+    /// How long a call may take. It gets all that the spec allows if it has ended by itself before,
+    /// or if the generator has never hung. So no clock chooses among a sound generator's seeds.
+    fn patience(&self, domain: &Domain, is_known: bool, slow_failures: i32) -> Result<Timing> {
+        let Some(hang) = self.all().find(|call| call.has_hung()) else {
+            return Ok(Timing::UNLIMITED);
+        };
+        let usual = |clock: fn(Timing) -> f64| {
+            let worked = self.all().filter(|call| call.failure.is_none());
+            worked.map(|call| MARGIN * clock(call.took)).fold(clock(LEAST_PATIENCE), f64::max)
+        };
+        let (cpu, wall) = (usual(|it| it.cpu), usual(|it| it.wall));
+        let left = self.allowance - self.lost;
+        // With less than the slowest call has needed, sound ones would be taken for hangs.
+        if left < LEAST_PATIENCE.wall.max(wall / MARGIN) {
+            let (parameters, seed) = &hang.key;
             return Err(Error::input(format_args!(
-                "the generator of {} has hung {} times, and so used up the {} allowed for that\n\
-                 note: one such call was for {parameters} with seed {seed}\n\
-                 help: mend it, keep the spec's ranges away from where it hangs, or if it is only \
-                 slow, give it more time with `within`",
+                "the generator of {} has used up the {} allowed for calls that hang\n\
+                 note: there were {} of them, such as that for {parameters} with seed {seed}\n\
+                 help: a build goes on if you repeat it, and does not wait for these again; if the \
+                 generator is only slow, give it more time with `within`",
                 domain.name(),
-                hangs.len(),
                 units::seconds(self.allowance),
+                self.all().filter(|call| call.has_hung()).count(),
             )));
         }
-        let worked = self.all().filter(|call| call.failure.is_none());
-        let usual = worked.map(|call| MARGIN * call.seconds).fold(SLOW, f64::max);
-        Ok(Duration::from_secs_f64((usual * GROWTH.powi(slow_failures)).min(SHARE * left)))
+        let factor = if is_known { f64::INFINITY } else { MARGIN.powi(slow_failures) };
+        Ok(Timing { cpu: factor * cpu, wall: left.min(factor * wall) })
     }
 }
 
@@ -193,6 +189,6 @@ impl Call {
     }
 
     fn is_slow_failure(&self) -> bool {
-        self.has_hung() || self.failure.is_some() && self.seconds >= SLOW
+        self.has_hung() || self.failure.is_some() && self.took.wall >= SLOW
     }
 }

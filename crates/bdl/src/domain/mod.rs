@@ -10,10 +10,7 @@ mod pool;
 mod registry;
 mod task;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
 
 use bdl_generate::Generator;
 use bdl_process::Stop;
@@ -24,7 +21,10 @@ pub use pool::PoolTask;
 pub use registry::Registry;
 pub use task::{CheckedTask, TaskText};
 
-use self::{outside::Outside, task::FailedCall};
+use self::{
+    outside::Outside,
+    task::{FailedCall, Timing},
+};
 use crate::{Error, Result};
 
 /// A checked spec with its generator or its pool.
@@ -88,7 +88,9 @@ impl Domain {
                 let domain = task.domain.unwrap_or_else(|| generator.domain().to_owned());
                 Ok(TaskText { domain, problem: task.problem, witness: Some(task.plan) })
             }
-            Supply::Outside(outside) => Ok(outside.generate(parameters, seed, Duration::MAX)??),
+            Supply::Outside(outside) => {
+                Ok(outside.generate(parameters, seed, Timing::UNLIMITED)?.0?)
+            }
             Supply::Pool(_) => Err(Error::input(format_args!(
                 "{} has no generator: its spec chooses from existing `tasks`",
                 self.name()
@@ -107,16 +109,16 @@ impl Domain {
         &self,
         parameters: &Parameters,
         seed: u64,
-        patience: Duration,
-    ) -> Result<Result<CheckedTask, FailedCall>> {
+        patience: Timing,
+    ) -> Result<(Result<CheckedTask, FailedCall>, Timing)> {
         let Supply::Outside(outside) = &self.supply else {
-            return self.generate_checked(parameters, seed).map(Ok);
+            return Ok((Ok(self.generate_checked(parameters, seed)?), Timing::default()));
         };
         self.spec.require(parameters)?;
-        match outside.generate(parameters, seed, patience)? {
-            Ok(task) => self.check_task(task, parameters, seed),
-            Err(failure) => Ok(Err(failure)),
-        }
+        Ok(match outside.generate(parameters, seed, patience)? {
+            (Ok(task), took) => (self.check_task(task, parameters, seed)?, took),
+            (Err(failure), took) => (Err(failure), took),
+        })
     }
 
     /// Type-checks a generated task and validates its witness. A faulty task of a compiled generator

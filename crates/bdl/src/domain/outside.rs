@@ -18,7 +18,7 @@ use bdl_store::Digest;
 use itertools::Itertools;
 use which::which;
 
-use super::{FailedCall, TaskText};
+use super::{FailedCall, TaskText, Timing};
 use crate::{Error, Result};
 
 /// The file that takes standard output. No generator has a scratch file of this name.
@@ -73,8 +73,8 @@ impl Outside {
         &self,
         parameters: &Parameters,
         seed: u64,
-        patience: Duration,
-    ) -> Result<Result<TaskText, FailedCall>> {
+        patience: Timing,
+    ) -> Result<(Result<TaskText, FailedCall>, Timing)> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
         let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.worker), Ok)?;
@@ -96,13 +96,15 @@ impl Outside {
         };
         let task = outcome.map_err(|what| self.failure(call, &what, &report));
         idle().push(supervisor);
-        Ok(task)
+        Ok((task, Timing { cpu: report.cpu.as_secs_f64(), wall: report.wall.as_secs_f64() }))
     }
 
-    fn process(&self, call: Call<'_>, patience: Duration) -> bdl_process::Command {
+    fn process(&self, call: Call<'_>, patience: Timing) -> bdl_process::Command {
         let mut words = self.fill(call);
-        let cpu = self.command.time_limit;
-        let wall = patience.min(cpu * WALL_FACTOR);
+        let shorter =
+            |limit: Duration, seconds| Duration::from_secs_f64(limit.as_secs_f64().min(seconds));
+        let cpu = shorter(self.command.time_limit, patience.cpu);
+        let wall = shorter(self.command.time_limit * WALL_FACTOR, patience.wall);
         let limits = Limits { wall, ..Limits::new(cpu, MEMORY_LIMIT) };
         let mut process = bdl_process::Command::new(words.remove(0), call.output_folder, limits);
         process.arguments = words;

@@ -36,6 +36,17 @@ pub struct CheckedTask {
     pub warnings: Vec<String>,
 }
 
+/// The seconds that a call of a generator took, or may take.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub(crate) cpu: f64,
+    pub(crate) wall: f64,
+}
+
+impl Timing {
+    pub(crate) const UNLIMITED: Self = Self { cpu: f64::INFINITY, wall: f64::INFINITY };
+}
+
 /// A call of a generator that gave no task.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FailedCall {
