@@ -50,10 +50,25 @@ impl Graph {
         for joined in 1..nodes {
             graph.try_link(order[joined], random.pick(&order[..joined]));
         }
-        for _ in nodes - 1..edges.min(nodes * (nodes - 1) / 2) {
-            while !graph.try_link(random.below(nodes), random.below(nodes)) {}
+        graph.with_chords(edges, random)
+    }
+
+    /// A ring through the nodes in order, and further random edges until there are `edges` or no
+    /// more fit.
+    pub fn ring_with_chords(nodes: usize, edges: usize, random: &mut Random) -> Self {
+        let mut graph = Self::new(nodes);
+        for node in 0..nodes {
+            graph.try_link(node, (node + 1) % nodes);
         }
-        graph
+        graph.with_chords(edges, random)
+    }
+
+    fn with_chords(mut self, edges: usize, random: &mut Random) -> Self {
+        let nodes = self.nodes();
+        for _ in self.edges().count()..edges.min(nodes * (nodes - 1) / 2) {
+            while !self.try_link(random.below(nodes), random.below(nodes)) {}
+        }
+        self
     }
 
     /// Adds an edge, unless it would be a loop or is there already. Says whether it did.
@@ -130,6 +145,8 @@ mod tests {
             let chorded = Graph::tree_with_chords(nodes, 2 * nodes, &mut random);
             assert_eq!(chorded.spanning_tree(0).nodes().len(), nodes);
             assert_eq!(chorded.edges().count(), (2 * nodes).min(nodes * (nodes - 1) / 2));
+            let ring = Graph::ring_with_chords(nodes + 2, nodes + 2, &mut random);
+            assert!((0..nodes + 2).all(|node| ring.neighbours(node).len() == 2));
         }
     }
 

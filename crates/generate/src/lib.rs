@@ -9,6 +9,8 @@
 //! Nothing here does I/O, reads a clock, iterates over a hash table or calls the platform's
 //! mathematics library, so parameters and a seed fix the bytes of a task on every platform.
 
+mod beam;
+mod board;
 mod draft;
 mod graph;
 mod grid;
@@ -22,9 +24,11 @@ pub use bdl_macros::spec;
 use bdl_source::Source;
 pub use bdl_spec as spec;
 use bdl_spec::{Parameters, Spec, Typed};
+pub use beam::{Beam, Puzzle, Trail};
+pub use board::Board;
 pub use draft::{Draft, Object, Task, UNTYPED};
 pub use graph::Graph;
-pub use grid::Grid;
+pub use grid::{Direction, Grid};
 pub use journey::Journey;
 pub use random::Random;
 pub use tree::{Tree, hop};
@@ -65,7 +69,7 @@ pub enum Error {
     /// The parameters break a `require` of the spec, or make no sense to the generator.
     #[error("{0}")]
     Parameters(String),
-    /// The task would pass [`MOST_LINES`], or a parameter passes [`LARGEST_PARAMETER`].
+    /// The task would pass [`MOST_LINES`] or [`MOST_WORK`], or a parameter passes [`LARGEST_PARAMETER`].
     #[error("the task is too large: {0}")]
     TooLarge(String),
     /// From a generator's function: draw again. From a [`Generator`]: no draw was of use.
@@ -76,6 +80,9 @@ pub enum Error {
 /// The most facts and plan steps of a task: about a gigabyte of text, and over a hundred times
 /// the largest task of the Autoscale sets.
 pub const MOST_LINES: usize = 20_000_000;
+
+/// The most elementary steps of a search for a task, which take some ten seconds.
+pub const MOST_WORK: usize = 2_000_000_000;
 
 /// The largest number that a parameter may be, so that a product of three cannot overflow.
 pub const LARGEST_PARAMETER: usize = 1_000_000;
@@ -145,6 +152,18 @@ pub fn check_size(lines: usize) -> Result {
     }
     Err(Error::TooLarge(format!(
         "it would have about {lines} facts and plan steps, and the limit is {MOST_LINES}"
+    )))
+}
+
+/// Refuses a task whose drawing takes more than [`MOST_WORK`]. A generator that searches calls this
+/// before it does, with the factors of an estimate.
+pub fn check_work(factors: &[usize]) -> Result {
+    let steps = factors.iter().fold(1, |steps: usize, &factor| steps.saturating_mul(factor));
+    if steps <= MOST_WORK {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!(
+        "drawing it would take about {steps} steps of search, and the limit is {MOST_WORK}"
     )))
 }
 

@@ -111,6 +111,14 @@ impl Random {
         (0..amount).map(|index| if index < count { index } else { self.below(count) }).collect()
     }
 
+    /// `parts` numbers that add up to `total`, the gaps between random cuts of it. Some may be 0.
+    pub fn split(&mut self, total: usize, parts: usize) -> Vec<usize> {
+        let mut cuts: Vec<_> =
+            (1..parts).map(|_| self.between(0, total)).chain([0, total]).collect();
+        cuts.sort_unstable();
+        cuts.windows(2).map(|pair| pair[1] - pair[0]).collect()
+    }
+
     /// An index, with a probability in proportion to its weight.
     pub fn weighted(&mut self, weights: &[f64]) -> usize {
         self.weighted_draws(1, weights)[0]
@@ -161,6 +169,8 @@ mod tests {
         assert_shares(&[0.841, 0.159], |random| (random.normal(10.0, 2.0) > 12.0).into());
         assert_shares(&[0.49, 0.42, 0.09], |random| random.subset(2, 0.3).len());
         assert_shares(&[0.0, 0.0, 1.0], |random| random.subset(2, 1.0).len());
+        assert_shares(&[0.25; 4], |random| random.split(3, 2)[1]);
+        assert_shares(&[0.0, 0.0, 1.0], |random| random.split(2, 5).iter().sum());
         assert_shares(&[0.25; 4], |random| random.sample(2, 4)[1]);
         assert_shares(&[0.25; 4], |random| {
             let mut items = [0, 1, 2, 3];

@@ -23,11 +23,8 @@ fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     // The witness walks to the first corner and sweeps the rows back and forth.
     let (x, y) = grid.position(start);
     let to_corner = (1..=x).rev().map(|x| (x, y)).chain((1..=y).rev().map(|y| (0, y)));
-    let sweep = (0..grid.cells()).map(|cell| match grid.position(cell) {
-        (x, y) if y % 2 == 0 => (x, y),
-        (x, y) => (grid.width - 1 - x, y),
-    });
-    let walk: Vec<_> = to_corner.chain(sweep).map(|(x, y)| cells[grid.cell(x, y)]).collect();
+    let to_corner = to_corner.map(|(x, y)| grid.cell(x, y));
+    let walk: Vec<_> = to_corner.chain(grid.sweep()).map(|cell| cells[cell]).collect();
     for pair in walk.windows(2) {
         task.step("move", pair);
     }
