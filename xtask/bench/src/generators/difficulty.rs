@@ -1,29 +1,25 @@
 //! Whether generated tasks are as large and as hard as the released ones with the same parameters.
 
-use std::{path::Path, process::Command};
-
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result};
 use bdl::{
-    domain::Domain,
     ground::{Limits, ground},
     pddl,
     search::Planner,
-    spec::Parameters,
     stats::mean,
 };
 
 use super::{
-    expansions::{Search, Texts},
+    expansions::{Expansions, Search},
     released::{Reference, Released, Rows},
+    texts::{generate, parse, read, show, size, typical_facts},
 };
 
-pub(super) fn run(reference: &Reference, mut search: Search, seeds: u64) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let mut tar = Command::new("tar");
-    tar.arg("-xf").arg(reference.path("reference.tar.xz")).arg("-C").arg(folder.path());
-    ensure!(tar.status()?.success(), "cannot unpack the released tasks");
+/// Of each domain's released tasks, so many are searched at most.
+const MOST_ROWS: usize = 10;
 
-    println!("| domain | objects | facts | estimate | tried | solved | expansions | seed noise |");
+pub(super) fn run(reference: &Reference, mut search: Search, seeds: u64) -> Result<()> {
+    let folder = reference.unpack(&["generators/reference.tar.xz"])?;
+    println!("| domain | objects | facts | estimate | {} |", Expansions::TITLES);
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for Rows { domain, rows } in reference.table::<Released>(Released::TABLE)? {
         let (mut sizes, mut estimates, mut optimal) = (Vec::new(), Vec::new(), Vec::new());
@@ -39,63 +35,12 @@ pub(super) fn run(reference: &Reference, mut search: Search, seeds: u64) -> Resu
                 optimal.push((typical_facts(&domain, &parameters)?, released, parameters));
             }
         }
-        optimal.sort_by_key(|&(facts, ..)| facts);
-        let mut rows = Vec::new();
-        for (index, (_, released, parameters)) in (0..).zip(optimal) {
-            let ours = (index * seeds..(index + 1) * seeds)
-                .map(|seed| generate(&domain, &parameters, seed));
-            rows.push([Ok(released)].into_iter().chain(ours).collect::<Result<_>>()?);
-        }
-        let expansions = search.measure(&rows)?;
-
-        let show = |ratio: Option<f64>| match ratio {
-            None => "-".to_owned(),
-            Some(f64::INFINITY) => "∞".to_owned(),
-            Some(ratio) => format!("{ratio:.2}"),
-        };
+        let expansions = search.compare("fd:lmcut", &domain, optimal, seeds, MOST_ROWS)?;
         let [objects, facts] = [0, 1].map(|kind| show(mean(sizes.iter().map(|size| size[kind]))));
-        let [low, high] = [0, 1].map(|end| show(expansions.noise().map(|noise| noise[end])));
-        let (theirs, ours) = expansions.solved();
-        println!(
-            "| {} | {objects} | {facts} | {} | {} | {ours:.1} : {theirs} | {} | {low} to {high} |",
-            domain.name(),
-            show(mean(estimates).map(f64::exp)),
-            expansions.rows(),
-            show(expansions.ratio()),
-        );
+        let estimate = show(mean(estimates).map(f64::exp));
+        println!("| {} | {objects} | {facts} | {estimate} | {expansions} |", domain.name());
     }
     Ok(())
-}
-
-/// What orders the tasks. Their own facts would not do: a released task with few goals or few
-/// instruments would come early and be easy, and its counterparts would not be.
-fn typical_facts(domain: &Domain, parameters: &Parameters) -> Result<usize> {
-    let unused_seeds = u64::MAX - 15..=u64::MAX;
-    unused_seeds.map(|seed| Ok(size(&parse(&generate(domain, parameters, seed)?)?.1)[1])).sum()
-}
-
-fn read(folder: &Path, problem: &str) -> Result<Texts> {
-    let own = folder.join(format!("domain-{problem}.pddl"));
-    let domain = if own.exists() { own } else { folder.join("domain.pddl") };
-    let problem = folder.join(format!("{problem}.pddl"));
-    Ok([fs_err::read_to_string(domain)?, fs_err::read_to_string(problem)?])
-}
-
-fn generate(domain: &Domain, parameters: &Parameters, seed: u64) -> Result<Texts> {
-    let task = domain.generate(parameters, seed)?;
-    Ok([task.domain, task.problem])
-}
-
-fn parse([domain, problem]: &Texts) -> Result<(pddl::Domain, pddl::Problem)> {
-    let unreadable = |error: pddl::ReadError| anyhow!("{}", error.diagnostic().message);
-    let domain = pddl::Domain::parse(domain).map_err(unreadable)?;
-    let problem = pddl::Problem::parse(&domain, problem).map_err(unreadable)?;
-    Ok((domain, problem))
-}
-
-/// The objects, and the facts of the initial state and the goal.
-fn size(problem: &pddl::Problem) -> [usize; 2] {
-    [problem.objects.len(), problem.init.len() + problem.values().len() + problem.goal_count()]
 }
 
 /// LM-cut's value of the initial state. It varies far less between seeds than expansions do, and

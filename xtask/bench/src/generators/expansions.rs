@@ -1,31 +1,31 @@
-//! The expansions of Fast Downward's A* with LM-cut, on released tasks and on their counterparts.
+//! The expansions of an optimal planner, on released tasks and on their counterparts.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use bdl::{
+    domain::Domain,
     exec::{Job, Journal, Limits, Next, Planner, Runner, TaskContent},
     experiment::Settings,
     runs::Outcome,
+    spec::Parameters,
     stats::sorted,
 };
 use bdl_checkout::binary;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// A domain and a problem.
-pub(super) type Texts = [String; 2];
+use super::texts::{Texts, generate, show};
 
 /// So that a busy machine slows the benchmark down, but does not change it.
 const WALL_LIMIT: Duration = Duration::from_secs(600);
-/// A domain's parameters are tried from the smallest on, up to so many, or so many time-outs.
-const MOST_ROWS: usize = 10;
+/// A domain's parameters are tried from the smallest on, up to so many time-outs.
 const MOST_TIME_OUTS: usize = 10;
 const RESAMPLINGS: usize = 2000;
 
 pub(super) struct Search {
     runner: Runner,
-    planner: Arc<Planner>,
+    settings: Settings,
     limits: Limits,
     _journal: Journal,
 }
@@ -37,25 +37,41 @@ impl Search {
         let journal = settings.journal(&"difficulty", "cargo xtask bench difficulty", &[])?;
         Ok(Self {
             runner: settings.runner(&journal)?,
-            planner: settings.planner("fd:lmcut")?,
             limits: settings.limits_at(Duration::from_secs(seconds)),
+            settings,
             _journal: journal,
         })
     }
 
-    /// Each row is a released task, and then its counterparts.
-    pub(super) fn measure(&mut self, rows: &[Vec<Texts>]) -> Result<Expansions> {
+    /// Runs released tasks, each given with its rank and its parameters, and `seeds` counterparts of
+    /// each.
+    pub(super) fn compare(
+        &mut self,
+        planner: &str,
+        domain: &Domain,
+        mut tasks: Vec<(usize, Texts, Parameters)>,
+        seeds: u64,
+        most_rows: usize,
+    ) -> Result<Expansions> {
+        let planner = self.settings.planner(planner)?;
+        tasks.sort_by_key(|&(rank, ..)| rank);
         let mut table: Vec<Vec<f64>> = Vec::new();
-        for row in rows.iter().take(MOST_ROWS) {
-            if table.iter().flatten().filter(|count| count.is_infinite()).count() < MOST_TIME_OUTS {
-                table.push(row.iter().map(|task| self.expansions(task)).collect::<Result<_>>()?);
+        for (index, (_, released, parameters)) in (0..).zip(tasks).take(most_rows) {
+            if table.iter().flatten().filter(|count| count.is_infinite()).count() >= MOST_TIME_OUTS
+            {
+                break;
             }
+            let mut row = vec![self.expansions(&planner, &released)?];
+            for seed in index * seeds..(index + 1) * seeds {
+                row.push(self.expansions(&planner, &generate(domain, &parameters, seed)?)?);
+            }
+            table.push(row);
         }
         Ok(Expansions(table))
     }
 
-    fn expansions(&mut self, [domain, problem]: &Texts) -> Result<f64> {
-        let (planner, task) = (Arc::clone(&self.planner), TaskContent::from_text(domain, problem));
+    fn expansions(&mut self, planner: &Arc<Planner>, [domain, problem]: &Texts) -> Result<f64> {
+        let (planner, task) = (Arc::clone(planner), TaskContent::from_text(domain, problem));
         self.runner.submit(Job { planner, task, limits: self.limits, repetition: 0 })?;
         let Next::Finished(finished) = self.runner.wait()? else { bail!("a run was lost") };
         let run = finished.run;
@@ -73,25 +89,24 @@ impl Search {
 pub(super) struct Expansions(Vec<Vec<f64>>);
 
 impl Expansions {
-    pub(super) fn rows(&self) -> usize {
-        self.0.len()
-    }
+    /// Those of the cells that it is displayed as.
+    pub(super) const TITLES: &str = "tried | solved | expansions | seed noise";
 
     /// How many released tasks were solved, and how many of ours for each seed.
-    pub(super) fn solved(&self) -> (usize, f64) {
+    fn solved(&self) -> (usize, f64) {
         let solved = |runs: &[f64]| runs.iter().filter(|count| count.is_finite()).count();
         let ours = self.0.iter().map(|row| solved(&row[1..]) as f64 / (row.len() - 1) as f64);
         (self.0.iter().map(|row| solved(&row[..1])).sum(), ours.sum())
     }
 
     /// The median ratio of ours to theirs, over the released tasks that were solved.
-    pub(super) fn ratio(&self) -> Option<f64> {
+    fn ratio(&self) -> Option<f64> {
         median_ratio(&self.0)
     }
 
     /// The middle 95% of [`Self::ratio`] when in each row a random one of our tasks stands in for
     /// the released one. It leans above 1, as a task that was solved tends to be an easy draw.
-    pub(super) fn noise(&self) -> Option<[f64; 2]> {
+    fn noise(&self) -> Option<[f64; 2]> {
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let mut ours: Vec<_> = self.0.iter().map(|row| row[1..].to_vec()).collect();
         let ratios = sorted((0..RESAMPLINGS).filter_map(|_| {
@@ -103,6 +118,14 @@ impl Expansions {
         }));
         let (last, tail) = (ratios.len().checked_sub(1)?, ratios.len() / 40);
         Some([ratios[tail], ratios[last - tail]])
+    }
+}
+
+impl fmt::Display for Expansions {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tried, (theirs, ours), ratio) = (self.0.len(), self.solved(), show(self.ratio()));
+        let [low, high] = [0, 1].map(|end| show(self.noise().map(|noise| noise[end])));
+        write!(formatter, "{tried} | {ours:.1} : {theirs} | {ratio} | {low} to {high}")
     }
 }
 

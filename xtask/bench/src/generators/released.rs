@@ -1,18 +1,19 @@
 //! The tables of the reference data, as parameters for our generators.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::Command};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bdl::{
     domain::{Domain, Registry},
     spec::{Parameters, Spec},
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use tempfile::TempDir;
 
 #[derive(clap::Args)]
 pub(crate) struct Reference {
-    /// The reference data, whose `generators` folder has the released tasks and their parameters.
+    /// The reference data, whose folders `generators` and `pddl` have the released tasks.
     #[arg(long, env = "BDL_DATA")]
     data: PathBuf,
     /// Measure only these domains.
@@ -20,8 +21,19 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
-    pub(super) fn path(&self, file: &str) -> PathBuf {
-        self.data.join("generators").join(file)
+    pub(super) fn is_chosen(&self, domain: &str) -> bool {
+        self.domains.is_empty() || self.domains.iter().any(|chosen| chosen == domain)
+    }
+
+    /// A folder with the contents of these archives.
+    pub(super) fn unpack(&self, archives: &[&str]) -> Result<TempDir> {
+        let folder = tempfile::tempdir()?;
+        for archive in archives {
+            let mut tar = Command::new("tar");
+            tar.arg("-xf").arg(self.data.join(archive)).arg("-C").arg(folder.path());
+            ensure!(tar.status()?.success(), "cannot unpack {archive}");
+        }
+        Ok(folder)
     }
 
     /// Each chosen domain that a table has, with the parameters and the other columns of its rows.
@@ -31,13 +43,14 @@ impl Reference {
             domain: String,
             parameters: String,
         }
-        let mut table = csv::Reader::from_reader(fs_err::File::open(self.path(file))?);
+        let mut table =
+            csv::Reader::from_reader(fs_err::File::open(self.data.join("generators").join(file))?);
         let (titles, registry) = (table.headers()?.clone(), Registry::built_in());
         let mut all: Vec<Rows<Row>> = Vec::new();
         for record in table.records() {
             let record = record?;
             let Key { domain, parameters } = record.deserialize(Some(&titles))?;
-            if !self.domains.is_empty() && !self.domains.contains(&domain) {
+            if !self.is_chosen(&domain) {
                 continue;
             }
             let index = all.iter().position(|rows| rows.domain.name() == domain);
