@@ -1,5 +1,6 @@
 //! The built-in generators against the tasks that Autoscale released.
 
+mod competitions;
 mod meaning;
 
 use std::path::PathBuf;

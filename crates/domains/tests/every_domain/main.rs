@@ -2,6 +2,7 @@
 
 mod optimal_costs;
 mod pinned;
+mod witnesses;
 
 use bdl_domains::ALL;
 use bdl_generate::{

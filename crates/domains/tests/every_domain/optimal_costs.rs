@@ -156,7 +156,9 @@ fn small_tasks(generator: &Generator, random: &mut ChaCha8Rng) -> Vec<(Task, Str
             break;
         }
     }
-    let mut tasks = tasks.split_off(tasks.len() - TASKS_PER_DOMAIN);
+    // Conditional effects belong to operators by their numbers, so such a task cannot be thinned out.
+    tasks.retain(|(task, _)| task.conditional.is_empty() || explore(task).is_some());
+    let mut tasks = tasks.split_off(tasks.len().saturating_sub(TASKS_PER_DOMAIN));
     tasks.iter_mut().for_each(|(task, _)| thin_out(task, random));
     tasks
 }
