@@ -1,7 +1,7 @@
 //! A set that comes from a generator.
 //!
-//! Its tasks get seeds that tuning never saw. A seed is passed over only if its task is no task: it
-//! repeats another, needs no plan or is proven to have none. How hard it is plays no part.
+//! Its tasks get seeds that tuning never saw. They are drawn as the probes were, and a seed is passed
+//! over if its task repeats another or is proven to have no plan. How a planner fares plays no part.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -13,8 +13,9 @@ use crate::{
     domain::{CheckedTask, Domain, PoolTask, calls::Calls},
 };
 
-/// As far as can be from the next seeds, which further probes of the same parameters will use.
-const SEED_STRIDE: u64 = TUNING_SEEDS / SEEDS_TRIED as u64;
+/// Far from the next seeds, which further probes of the same parameters will use. It has no small
+/// factor, since seeds that are alike in their last digits may fail alike.
+const SEED_STRIDE: u64 = TUNING_SEEDS / SEEDS_TRIED as u64 + 1;
 
 #[derive(Clone)]
 pub(super) enum RunTask<'a> {
