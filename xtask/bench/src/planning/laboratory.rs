@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use bdl::{
-    exec::{Job, Journal, Next, Run, Runner, Stop, TaskContent},
+    exec::{Job, Journal, Next, Reuse, Run, Runner, Stop, TaskContent},
     experiment::Settings,
     formats::suite::SuiteTask,
     runs::Outcome,
@@ -41,8 +41,10 @@ impl Laboratory {
         let (store, stop) = (place.store.clone(), Stop::on_signals()?);
         // Only CPU time is compared, so a busy machine should not end a run.
         let wall_limit = Some(Duration::from_secs(3600));
+        // A peer that is a script could have changed unseen. Whoever changes one takes a new store.
+        let (jobs, reuse) = (Some(1), vec![Reuse::ALL.to_owned()]);
         let settings =
-            Settings { store, stop, wall_limit, jobs: Some(1), ..Settings::new(binary::bdl()?) };
+            Settings { store, stop, wall_limit, jobs, reuse, ..Settings::new(binary::bdl()?) };
         let journal = settings.journal(&title, title, &[])?;
         let (runner, supervisor) =
             (settings.runner(&journal)?, Supervisor::start(&settings.worker)?);

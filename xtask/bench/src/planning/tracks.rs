@@ -123,7 +123,9 @@ impl Flags {
             NAMED_PLANNERS.iter().rev().map(|it| it.name).filter(is_in_track).collect();
 
         let mut domains = self.domains(&self.data.join(lineup.recorded_runs))?;
-        let title = format!("benchmark beside {}", lineup.commanded);
+        // Commands with the same title wait for each other, and those on other domains need not.
+        let part = self.domains.iter().map(|domain| format!(", {domain}")).join("");
+        let title = format!("benchmark beside {}{part}", lineup.commanded);
         let mut laboratory = Laboratory::open(&self.place, &title)?;
         let mut attempt = |planner: &'static str,
                            rows: &mut [Row],
@@ -231,20 +233,19 @@ fn compare(rows: &[&Row], planner: &str, peer: &str, limit: f64) {
     let solved = |name| rows.iter().filter(|row| row.is_solved_by(&[name])).count();
     println!("\n{planner} solves {}, and {peer} {}", solved(planner), solved(peer));
     let ratios = |select: &dyn Fn(&Row) -> bool| {
-        let rows = rows.iter().filter(|row| row.is_solved_by(&[planner, peer]) && select(row));
+        let rows = rows.iter().filter(|row| select(row));
         let times =
             rows.map(|row| [planner, peer].map(|it| row.seconds(it).unwrap_or(2.0 * limit)));
         let slow = times.filter(|[ours, theirs]| ours.max(*theirs) >= SLOW_SECONDS);
         summary(&slow.map(|[ours, theirs]| ours / theirs).collect_vec())
     };
+    let is_solved = |row: &Row| row.is_solved_by(&[planner, peer]);
+    let both_ran = |row: &Row| row.run(planner).and(row.run(peer)).is_some();
     println!(
-        "  CPU time ratio, where one solves and one needs {SLOW_SECONDS} s (failures count as twice the limit):"
+        "  CPU time ratio, where one needs {SLOW_SECONDS} s (failures count as twice the limit):"
     );
-    println!("    on all such tasks: {}", ratios(&|_| true));
-    println!(
-        "    on those that neither left out: {}",
-        ratios(&|row| row.run(planner).and(row.run(peer)).is_some())
-    );
+    println!("    on the tasks that one solves: {}", ratios(&is_solved));
+    println!("    on the tasks that both ran, solved or not: {}", ratios(&both_ran));
     let cost = |row: &Row, name| Some(row.run(name)?.cost()?.max(1.0));
     let costs = rows.iter().filter_map(|row| Some(cost(row, planner)? / cost(row, peer)?));
     println!("  plan cost ratio: {}", summary(&costs.collect_vec()));
