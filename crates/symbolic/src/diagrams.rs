@@ -42,11 +42,14 @@ impl Diagrams {
         self.calls.get() / CALLS_PER_STEP
     }
 
-    /// The result of some operations, unless they take more steps than the budget.
+    /// The result of some operations, unless they take more steps than the budget. Within another
+    /// budget, there is a result if only that one has run out, but it means nothing.
     pub(crate) fn within<T>(&self, budget: u64, work: impl FnOnce() -> T) -> Option<T> {
-        self.limit.set(self.calls.get().saturating_add(budget.saturating_mul(CALLS_PER_STEP)));
+        let own = self.calls.get().saturating_add(budget.saturating_mul(CALLS_PER_STEP));
+        let outer = self.limit.replace(own.min(self.limit.get()));
         let result = work();
-        (self.calls.get() <= self.limit.replace(u64::MAX)).then_some(result)
+        self.limit.set(outer);
+        (self.calls.get() <= own).then_some(result)
     }
 
     /// An operator that counts its calls, and ends every branch once they are over the limit.

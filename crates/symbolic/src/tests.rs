@@ -44,7 +44,7 @@ fn merged_relations_have_the_images_of_their_parts() {
             let before = members(read).map(|bit| (variable(bit, false), old >> bit & 1 == 1));
             let after = members(written).map(|bit| (variable(bit, true), new >> bit & 1 == 1));
             let transitions = diagrams.cube(before.chain(after));
-            parts.push(Relation { transitions, written: members(written).collect() });
+            parts.push(Relation::new(transitions, members(written).collect()));
             let sources = (0..1 << BITS).filter(|state| state & read == old);
             pairs.extend(sources.map(|state| [state, state & !written | new]));
         }
@@ -54,7 +54,11 @@ fn merged_relations_have_the_images_of_their_parts() {
             let follow = || image(&set, &merged, way, &diagrams);
             assert_eq!(diagrams.within(count, follow), None);
             let moves = pairs.iter().filter(|pair| given.contains(&pair[way as usize]));
-            assert_eq!(states(&follow()), moves.map(|pair| pair[1 - way as usize]).collect());
+            let expected: States = moves.map(|pair| pair[1 - way as usize]).collect();
+            assert_eq!(states(&follow()), expected);
+            // So small a budget splits the relations, for this image and for the next direction's.
+            let parts = merged.iter().map(|it| it.image_in_parts(&set, way, 200, &diagrams));
+            assert_eq!(states(&diagrams.any(parts)), expected);
         }
     }
 }

@@ -33,7 +33,7 @@ pub(crate) fn transitions(
             let restricted = constraints.restrict(&plain, operator, &changed, way, diagrams);
             *differ |= restricted.is_some();
             let transitions = restricted.unwrap_or_else(|| plain.clone());
-            relations.push(Relation { transitions, written: written.clone() });
+            relations.push(Relation::new(transitions, written.clone()));
         }
     }
     let mut merged = [Transitions::new(), Transitions::new()];
