@@ -13,7 +13,6 @@
 //! | `estimator` | Keeps the partitionings that pay, in `tables` that evaluate all at once |
 
 mod abstraction;
-mod bits;
 mod cartesian;
 mod cursor;
 mod effort;

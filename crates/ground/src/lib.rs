@@ -11,6 +11,7 @@
 //!
 //! Every stage keeps a cheapest plan, if there is a plan. [`h2`] prunes a ground task further.
 
+pub mod bits;
 mod budget;
 mod encode;
 mod error;

@@ -6,7 +6,7 @@
 //! A component is one file that holds its name, options and description, and one line in the list
 //! of its folder: `searches`, `heuristics`, `pruning` or `transformations`.
 
-mod bits;
+mod decoupled;
 mod heuristics;
 mod landmarks;
 mod options;

@@ -48,13 +48,18 @@ pub const NAMED_PLANNERS: &[NamedPlanner] = &[
     },
     NamedPlanner {
         name: "scp",
-        definition: "astar(heuristic=scp, h2=true, symmetries=true, stubborn=true)",
+        definition: "astar(heuristic=scp, h2=true, symmetries=true, stubborn=true, partial=8000000)",
         description: "A* with saturated cost partitioning over abstractions, and all pruning",
     },
     NamedPlanner {
         name: "symbolic",
         definition: "bdd(h2=true)",
         description: "Bidirectional search on binary decision diagrams, with h² mutexes",
+    },
+    NamedPlanner {
+        name: "decoupled",
+        definition: "fork(h2=true)",
+        description: "A* with LM-cut that keeps independent parts of the task, such as packages, apart",
     },
     NamedPlanner {
         name: "gbfs-ff",
@@ -72,9 +77,19 @@ pub const NAMED_PLANNERS: &[NamedPlanner] = &[
         description: "Best-first width search, taking turns with lazy-ff",
     },
     NamedPlanner {
+        name: "bfws-pruned",
+        definition: "width(greedy=true, h2=true)",
+        description: "bfws with h² mutexes, for tasks with many dead ends",
+    },
+    NamedPlanner {
         name: "lama",
         definition: "lama",
         description: "Greedy search with FF, landmarks and novelty, and a lookahead",
+    },
+    NamedPlanner {
+        name: "lama-pruned",
+        definition: "lama(novelty=false, reasonable=false, h2=true, symmetries=true)",
+        description: "A plainer lama with h² mutexes and symmetry pruning, for tasks with alike objects",
     },
 ];
 
@@ -265,7 +280,10 @@ mod tests {
     fn only_astar_with_an_admissible_heuristic_is_optimal() {
         let is_optimal = |text: &&str| text.parse::<Planner>().unwrap().is_optimal();
         let named: Vec<_> = names().filter(is_optimal).collect();
-        assert_eq!(named, ["blind", "hmax", "lmcut", "scp", "symbolic", "astar", "bdd"]);
+        assert_eq!(
+            named,
+            ["blind", "hmax", "lmcut", "scp", "symbolic", "decoupled", "astar", "bdd", "fork"]
+        );
         assert!(is_optimal(&" astar( heuristic = hmax ) "));
         assert!(!["lmcut(heuristic=ff)", "gbfs(heuristic=lmcut)"].iter().any(is_optimal));
     }

@@ -11,7 +11,7 @@ pub(crate) struct SearchComponent {
     pub(crate) name: &'static str,
     pub(crate) description: &'static str,
     pub(crate) options: Defaults,
-    /// Whether it expands single states, and so takes the options in `pruning`.
+    /// Whether it expands single states of the task, and so takes the options in `pruning`.
     pub(crate) prunes: bool,
     pub(crate) is_optimal: fn(&Options) -> bool,
     pub(crate) run: fn(&Task, &Options, &mut Monitor<'_>) -> Ending,
@@ -45,6 +45,21 @@ pub struct Statistics {
     pub initial_estimate: Option<Cost>,
     /// The lowest value that the heuristic has given.
     pub best_estimate: Option<Cost>,
+}
+
+impl Statistics {
+    /// Counts an evaluation.
+    #[inline]
+    pub(crate) fn record(&mut self, estimate: Option<Cost>) {
+        if self.evaluations == 0 {
+            self.initial_estimate = estimate;
+        }
+        self.evaluations += 1;
+        match estimate {
+            None => self.dead_ends += 1,
+            Some(new) => self.best_estimate = Some(self.best_estimate.unwrap_or(new).min(new)),
+        }
+    }
 }
 
 pub(crate) type Step = ControlFlow<Ending>;

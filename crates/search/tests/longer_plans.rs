@@ -1,4 +1,4 @@
-//! Mutex pruning and symbolic search beside blind search, on random tasks with long plans, dead ends,
+//! Mutex pruning and the optimal planners beside blind search, on random tasks with long plans, dead ends,
 //! free actions, conditional effects and axioms.
 
 use bdl_ground::{Limits, Task, ground, h2};
@@ -18,6 +18,9 @@ fn small_tasks_cost_the_same_as_with_blind_search() {
         "symbolic(direction=forward)",
         "symbolic(direction=backward)",
         "bdd",
+        "scp",
+        "scp(partial=5)",
+        "hmax(partial=1)",
     ];
     let (mut long_plans, mut proofs, mut with_dead_ends, mut regrouped) = (0, 0, 0, 0);
     for (task, length) in (0..900).filter_map(|seed| compare(Writer::new(seed, 4), &planners)) {

@@ -21,8 +21,11 @@ const COMPLETE: &[&str] = &[
     "bfws(symmetries=true, stubborn=true)",
     "blind(h2=true)",
     "lmcut(h2=true, symmetries=true)",
-    "bfws(h2=true)",
+    "bfws-pruned",
     "scp",
+    "scp(partial=1)",
+    "hmax(partial=3)",
+    "decoupled",
     "symbolic",
     "bdd",
     "hmax",
@@ -34,6 +37,7 @@ const COMPLETE: &[&str] = &[
     "width",
     "bfws",
     "lama",
+    "lama-pruned",
     "lama(lookahead=false, novelty=false, costs=real)",
 ];
 const INCOMPLETE: [&str; 3] =

@@ -1,8 +1,8 @@
 //! Subtasks, each of which asks only to achieve one fact.
 
-use bdl_ground::{Fact, Lists, Operator, Task};
+use bdl_ground::{Fact, Lists, Operator, Task, bits};
 
-use crate::{bits, effort::Effort};
+use crate::effort::Effort;
 
 /// Every plan from a state within `region` has an operator that achieves `target`, and up to that
 /// operator it stays within the region. Conditions on derived variables are taken to hold.

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use bdl_ground::{Fact, Lists, Operator, Task};
+use bdl_ground::{Fact, Lists, Operator, Task, bits};
 
 use super::subtasks::{Index, Subtask};
 use crate::{
     abstraction::{Draft, Transition},
-    bits,
     mapping::{self, AbstractState, LEAF, Mapping, Node},
 };
 

@@ -1,9 +1,9 @@
 //! What the operators do to one variable.
 
-use bdl_ground::{Fact, Operator, Task};
+use bdl_ground::{Fact, Operator, Task, bits};
 use rustc_hash::FxHashMap;
 
-use crate::{bits, effort::Effort};
+use crate::effort::Effort;
 
 /// Operators fall into classes that treat the variable alike.
 pub(super) struct Behaviour {
@@ -88,6 +88,6 @@ impl Behaviour {
 impl Class {
     /// The positions of its sources among the variable's facts.
     pub(super) fn source_values(&self) -> impl Iterator<Item = usize> {
-        bits::members(&self.sources)
+        bits::members(self.sources.iter().copied()).map(|it| it as usize)
     }
 }

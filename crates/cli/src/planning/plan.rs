@@ -44,7 +44,7 @@ fn parse_limit(text: &str) -> Result<MemoryLimit, String> {
 }
 
 fn planner_help() -> String {
-    let named = NAMED_PLANNERS.iter().map(|each| format!("{:10}{}", each.name, each.description));
+    let named = NAMED_PLANNERS.iter().map(|each| format!("{:13}{}", each.name, each.description));
     let searches = Planner::searches().map(|(call, what)| format!("{call}\n      {what}"));
     let line = |(name, what): (String, &str)| format!("{name:11} {what}");
     format!(

@@ -86,6 +86,7 @@ fn planners() -> Vec<Planner> {
             options.filter(|option| with(option).is_some())
         };
         planners.extend(if given.is_empty() { parse(name.clone()) } else { with("") });
+        planners.extend(with("partial=1"));
         planners.extend(set(true).filter_map(|option| with(&option)));
         for value in [true, false] {
             planners.extend(with(&set(value).collect::<Vec<_>>().join(",")));

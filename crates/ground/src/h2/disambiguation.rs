@@ -3,8 +3,11 @@
 //! A state has one fact of each variable and of each exhaustive group. If the mutexes leave only one,
 //! that fact is implied, and if they leave none, there is no such state.
 
-use super::pairs::{Pairs, contains, insert, intersect, members, remove_range};
-use crate::{Fact, Lists, Operator, Task};
+use super::pairs::Pairs;
+use crate::{
+    Fact, Lists, Operator, Task,
+    bits::{contains, insert, intersect, members, remove_range},
+};
 
 /// Whether a pass starts from the initial state or from the goal.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +49,7 @@ impl<'a> Disambiguator<'a> {
         let mut alive = possible.no_facts();
         (0..possible.facts)
             .filter(|&it| possible.has(it, it))
-            .for_each(|it| insert(&mut alive, it));
+            .for_each(|it| _ = insert(&mut alive, it));
         let mut groups: Lists = task.variables[..task.basic_variables].iter().cloned().collect();
         exhaustive.iter().for_each(|group| groups.push(group.iter().copied()));
         let (groups_of, checked) = (groups.inverted(task.facts()), vec![0; groups.len()]);
@@ -143,7 +146,7 @@ impl<'a> Disambiguator<'a> {
                 let variable = self.task.variable_of[fact as usize];
                 remove_range(&mut excluded, &self.task.variables[variable as usize]);
             }
-            for fact in members(excluded.into_iter()) {
+            for fact in members(excluded) {
                 for &group in &self.groups_of[fact] {
                     self.steps += 2;
                     if std::mem::replace(&mut self.checked[group as usize], self.round)

@@ -15,7 +15,7 @@ mod reduction;
 use disambiguation::{Direction, Disambiguator};
 use pairs::Pairs;
 
-use crate::{Fact, Operator, Task};
+use crate::{Fact, Operator, Task, bits};
 
 /// The passes may take this many steps for each fact that the task mentions. A step is about one
 /// machine word of the table of pairs, which is quadratic in the task.
@@ -96,7 +96,7 @@ impl Tables {
             let mut lists = vec![Vec::new(); task.facts()];
             for (old, fact) in (0..).zip(renamed).filter_map(|(old, new)| Some((old, (*new)?))) {
                 let own = &task.variables[task.variable_of[fact as usize] as usize];
-                let others = pairs::members(pairs.row(old).iter().map(|word| word ^ flip));
+                let others = bits::members(pairs.row(old).iter().map(|word| word ^ flip));
                 let others = others.filter_map(|other| *renamed.get(other as usize)?);
                 lists[fact as usize].extend(others.filter(|other| !own.contains(other)));
                 lists[fact as usize].sort_unstable();

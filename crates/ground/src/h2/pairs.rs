@@ -1,10 +1,9 @@
-//! Sets of facts and of pairs of facts, as bits.
+//! Sets of pairs of facts, as bits.
 
-use std::ops::Range;
-
-use crate::{Fact, Task};
-
-const WORD: u32 = u64::BITS;
+use crate::{
+    Fact, Task,
+    bits::{self, contains, insert},
+};
 
 /// A symmetric table over the facts of basic variables. A fact paired with itself is the fact alone.
 #[derive(PartialEq)]
@@ -19,13 +18,12 @@ impl Pairs {
     pub(super) fn all(task: &Task) -> Self {
         let variables = &task.variables[..task.basic_variables];
         let facts = variables.last().map_or(0, |it| it.end);
-        let mut row = vec![0; facts.div_ceil(WORD) as usize];
-        (0..facts).for_each(|fact| insert(&mut row, fact));
+        let mut row = bits::of(facts as usize, 0..facts);
         let mut pairs = Self { facts, words: row.len(), bits: row.repeat(facts as usize) };
         let variables = variables.iter().map(|it| it.clone().collect());
         for group in variables.chain(task.mutex_groups.iter().map(<[_]>::to_vec)) {
             row.fill(0);
-            group.iter().for_each(|&fact| insert(&mut row, fact));
+            group.iter().for_each(|&fact| _ = insert(&mut row, fact));
             for fact in group {
                 pairs.row_mut(fact).iter_mut().zip(&row).for_each(|(word, out)| *word &= !out);
                 insert(pairs.row_mut(fact), fact);
@@ -64,40 +62,4 @@ impl Pairs {
             *word |= all & !except;
         }
     }
-}
-
-#[inline]
-pub(super) fn contains(set: &[u64], fact: Fact) -> bool {
-    set[(fact / WORD) as usize] >> (fact % WORD) & 1 == 1
-}
-
-#[inline]
-pub(super) fn insert(set: &mut [u64], fact: Fact) {
-    set[(fact / WORD) as usize] |= 1 << (fact % WORD);
-}
-
-#[inline]
-pub(super) fn remove_range(set: &mut [u64], facts: &Range<Fact>) {
-    for word in facts.start / WORD..facts.end.div_ceil(WORD) {
-        let from = u64::MAX << facts.start.saturating_sub(word * WORD);
-        let to = u64::MAX >> ((word + 1) * WORD).saturating_sub(facts.end);
-        set[word as usize] &= !(from & to);
-    }
-}
-
-#[inline]
-pub(super) fn intersect(set: &mut [u64], other: &[u64]) {
-    set.iter_mut().zip(other).for_each(|(word, other)| *word &= other);
-}
-
-/// The facts of a set that is given word by word.
-#[inline]
-pub(super) fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Fact> {
-    (0..).zip(words).flat_map(|(index, mut word): (u32, _)| {
-        std::iter::from_fn(move || {
-            let bit = (word != 0).then(|| word.trailing_zeros())?;
-            word &= word - 1;
-            Some(index * WORD + bit)
-        })
-    })
 }

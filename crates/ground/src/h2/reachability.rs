@@ -1,10 +1,10 @@
 //! One pass of h²: the pairs of facts that some moves reach.
 
-use super::{
-    disambiguation::Moves,
-    pairs::{Pairs, contains, insert, intersect, members, remove_range},
+use super::{disambiguation::Moves, pairs::Pairs};
+use crate::{
+    Fact, Operator, Task,
+    bits::{contains, insert, intersect, members, remove_range},
 };
-use crate::{Fact, Operator, Task};
 
 /// The `possible` pairs that are reached from those within `start`, and the operators that apply on
 /// the way. `None` if the effort runs out.
@@ -52,7 +52,7 @@ pub(super) fn explore(
             for &variable in &moves.overwrites[index] {
                 remove_range(&mut beside, &task.variables[variable as usize]);
             }
-            gives.iter().chain(may_give).for_each(|&fact| insert(&mut beside, fact));
+            gives.iter().chain(may_give).for_each(|&fact| _ = insert(&mut beside, fact));
             gives.iter().for_each(|&fact| intersect(&mut beside, possible.row(fact)));
             for &fact in gives.iter().chain(may_give).filter(|&&fact| contains(&beside, fact)) {
                 let mut any = 0;

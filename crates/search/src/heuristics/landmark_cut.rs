@@ -21,7 +21,7 @@ pub(super) const LM_CUT: HeuristicComponent = HeuristicComponent {
     build: |inputs| Ok(Box::new(LandmarkCut::new(inputs.relaxation()))),
 };
 
-struct LandmarkCut<'a> {
+pub(crate) struct LandmarkCut<'a> {
     relaxation: &'a Relaxation,
     /// The rules that add each fact.
     achievers: Lists,
@@ -50,7 +50,7 @@ struct Rule {
 const NO_FACT: Fact = Fact::MAX;
 
 impl<'a> LandmarkCut<'a> {
-    fn new(relaxation: &'a Relaxation) -> Self {
+    pub(crate) fn new(relaxation: &'a Relaxation) -> Self {
         let start: Vec<_> = (relaxation
             .network
             .rules

@@ -13,6 +13,7 @@ mod scp;
 
 pub(crate) use costs::COSTS;
 pub(crate) use heuristic::{Heuristic, HeuristicComponent, Inputs};
+pub(crate) use landmark_cut::LandmarkCut;
 pub(crate) use network::Network;
 pub(crate) use relaxation::Relaxation;
 pub(crate) use relaxed_plan::{Estimate, RelaxedPlan};

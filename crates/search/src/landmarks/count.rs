@@ -1,9 +1,9 @@
 //! The number of landmarks that a path has yet to achieve, or to achieve again.
 
-use bdl_ground::{Fact, Lists, Task};
+use bdl_ground::{Fact, Lists, Task, bits};
 
 use super::{graph, reasonable};
-use crate::{bits, heuristics::Relaxation, space::Registry};
+use crate::{heuristics::Relaxation, space::Registry};
 
 #[derive(Clone)]
 pub(crate) struct LandmarkCount {
@@ -28,10 +28,14 @@ pub(crate) struct Reached {
 }
 
 impl LandmarkCount {
-    pub(crate) fn new(task: &Task, relaxation: &Relaxation) -> Self {
+    /// With `reasonable`, a landmark also counts again while one that will destroy it is still to come.
+    pub(crate) fn new(task: &Task, relaxation: &Relaxation, reasonable: bool) -> Self {
         let landmarks = graph::find(task, relaxation);
         let facts: Lists = landmarks.iter().map(|it| it.facts.iter().copied()).collect();
-        let reasonable_predecessors = reasonable::predecessors(task, &landmarks);
+        let reasonable_predecessors = match reasonable {
+            true => reasonable::predecessors(task, &landmarks),
+            false => landmarks.iter().map(|_| []).collect(),
+        };
         // A registry needs rows of at least a word.
         let count = landmarks.len().max(1);
         let empty = bits::empty(count);
@@ -95,7 +99,7 @@ mod tests {
     /// The count in each state of a walk, and whether it ends in a goal. `choose` picks the steps.
     fn walk(task: &Task, mut choose: impl FnMut(&[u32]) -> Option<u32>) -> (Vec<u32>, bool) {
         let (options, transitions) = (Options::default(), Transitions::new(task));
-        let mut count = LandmarkCount::new(task, Inputs::new(task, &options).relaxation());
+        let mut count = LandmarkCount::new(task, Inputs::new(task, &options).relaxation(), true);
         let mut space = Space::new(&transitions, false);
         let mut path = vec![count.advance(None, space.facts())];
         let (mut operators, mut successors) = (Vec::new(), Vec::new());

@@ -3,8 +3,11 @@
 //! Where the heuristic bounds a state's successors, they enter the open list with that bound and are
 //! evaluated only when they come up. Most states beyond the cost of the plan never do. Where the
 //! heuristic improves during the search, a state that comes up is evaluated again.
+//!
+//! Most stored states are never expanded. Once there are many, the search can therefore expand
+//! partially (Yoshizumi, Miura and Ishida, 2000), which trades time for memory.
 
-use bdl_ground::Cost;
+use bdl_ground::{Cost, Fact};
 
 use super::{
     explorer::{Explorer, explore},
@@ -12,6 +15,7 @@ use super::{
 };
 use crate::{
     heuristics::{self, HEURISTIC},
+    options::{Options, Parameter, Values},
     search::{Ending, GO_ON, Search, SearchComponent, Statistics, Step},
     space::{Edge, ROOT, StateId, Successor, push_gently},
 };
@@ -19,18 +23,25 @@ use crate::{
 pub(super) const ASTAR: SearchComponent = SearchComponent {
     name: "astar",
     description: "A* with reopening",
-    options: &[(&HEURISTIC, "lmcut")],
+    options: &[(&HEURISTIC, "lmcut"), (&PARTIAL, "0")],
     prunes: true,
     is_optimal: |options| heuristics::chosen(options).is_some_and(|it| it.is_admissible),
     run: |task, options, monitor| {
-        explore(task, options, |explorer| monitor.run(AStar::new(explorer)))
+        explore(task, options, |explorer| monitor.run(AStar::new(explorer, options)))
     },
+};
+
+const PARTIAL: Parameter = Parameter {
+    name: "partial",
+    values: Values::Number,
+    description: "Once so many states are stored, store only those that are about to be expanded. \
+                  0 means never",
 };
 
 /// The estimate of a dead end, and the distance of a state that has no way to it yet.
 const INFINITE: Cost = Cost::MAX;
 
-struct AStar<'a> {
+pub(super) struct AStar<'a> {
     explorer: Explorer<'a>,
     nodes: Vec<Node>,
     /// For a heuristic that bounds successors, whether each state has come up.
@@ -40,6 +51,11 @@ struct AStar<'a> {
     last_evaluated: Option<(StateId, Cost)>,
     /// Whether a path was dropped because its cost does not fit a `Cost`.
     overflowed: bool,
+    /// The number of states from which on expansions are partial.
+    partial_from: u64,
+    /// For a partial expansion: a successor's facts, and the estimates of those that are stored.
+    peeked: Vec<Fact>,
+    estimates: Vec<Cost>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +73,7 @@ impl Node {
 }
 
 impl<'a> AStar<'a> {
-    fn new(mut explorer: Explorer<'a>) -> Self {
+    pub(super) fn new(mut explorer: Explorer<'a>, options: &Options) -> Self {
         let h = explorer.evaluate().unwrap_or(INFINITE);
         let mut search = Self {
             explorer,
@@ -67,6 +83,9 @@ impl<'a> AStar<'a> {
             successors: Vec::new(),
             last_evaluated: Some((ROOT, h)),
             overflowed: false,
+            partial_from: options.number(&PARTIAL).checked_sub(1).unwrap_or(u64::MAX),
+            peeked: Vec::new(),
+            estimates: Vec::new(),
         };
         search.update(ROOT, Node { g: 0, h });
         search
@@ -94,6 +113,45 @@ impl<'a> AStar<'a> {
     fn evaluate_improved(&mut self) -> Option<Cost> {
         self.explorer.heuristic.improves().then(|| self.explorer.evaluate().unwrap_or(INFINITE))
     }
+
+    /// Stores only the successors of the current state whose `f` is at most its own. It goes back to
+    /// the open list with the lowest `f` of the others. `slack` lets some of those in as well.
+    fn expand_partially(&mut self, parent: StateId, node: Node, slack: Cost) {
+        let Explorer { space, heuristic, statistics, operators, .. } = &mut self.explorer;
+        let mut least_left_out = None;
+        self.estimates.clear();
+        operators.retain(|&operator| {
+            space.peek(operator, &mut self.peeked);
+            let estimate = heuristic.evaluate(&self.peeked);
+            statistics.record(estimate);
+            let Some(h) = estimate else { return false };
+            let through = h.saturating_add(space.task.costs[operator as usize]).min(INFINITE - 1);
+            let is_due = through <= node.h.saturating_add(slack);
+            match is_due {
+                true => self.estimates.push(h),
+                false => least_left_out = Some(through.min(least_left_out.unwrap_or(through))),
+            }
+            is_due
+        });
+        space.successors(operators, &mut self.successors);
+        if let Some(h) = least_left_out {
+            self.update(parent, Node { h, ..node });
+        }
+        for index in 0..self.successors.len() {
+            let Successor { operator, id, is_new } = self.successors[index];
+            let g = node.g.saturating_add(self.explorer.space.task.costs[operator as usize]);
+            // A state that is reached more cheaply loses what partial expansions added to its `h`.
+            let new = Node { g, h: self.estimates[index] };
+            if is_new {
+                push_gently(&mut self.nodes, new);
+            } else if g < self.nodes[id as usize].g {
+                self.explorer.space.reroute(id, Edge { parent, operator });
+            } else {
+                continue;
+            }
+            self.update(id, new);
+        }
+    }
 }
 
 impl Search for AStar<'_> {
@@ -109,12 +167,19 @@ impl Search for AStar<'_> {
         self.explorer.check_goal()?;
         let defers = self.explorer.heuristic.bounds_successors();
         let deferred = defers.then(|| self.evaluate_deferred(parent));
-        if let Some(h) = deferred.or_else(|| self.evaluate_improved()).filter(|&h| h > node.h) {
+        let latest = deferred.or_else(|| self.evaluate_improved());
+        if let Some(h) = latest.filter(|&h| h > node.h) {
             self.update(parent, Node { h, ..node });
             return GO_ON;
         }
 
         self.explorer.expand();
+        if !defers && self.nodes.len() as u64 > self.partial_from {
+            // With many different costs, a state would otherwise come up once for each successor.
+            let slack = (node.h - latest.unwrap_or(node.h)) / 2;
+            self.expand_partially(parent, node, slack);
+            return GO_ON;
+        }
         self.explorer.space.successors(&self.explorer.operators, &mut self.successors);
         for index in 0..self.successors.len() {
             let Successor { operator, id, is_new } = self.successors[index];

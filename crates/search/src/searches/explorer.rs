@@ -59,17 +59,7 @@ impl<'a, H: Heuristic + ?Sized> Explorer<'a, H> {
     #[inline]
     pub(super) fn evaluate(&mut self) -> Option<Cost> {
         let estimate = self.heuristic.evaluate(self.space.facts());
-        let statistics = &mut self.statistics;
-        if statistics.evaluations == 0 {
-            statistics.initial_estimate = estimate;
-        }
-        statistics.evaluations += 1;
-        match estimate {
-            None => statistics.dead_ends += 1,
-            Some(new) => {
-                statistics.best_estimate = Some(statistics.best_estimate.unwrap_or(new).min(new));
-            }
-        }
+        self.statistics.record(estimate);
         estimate
     }
 

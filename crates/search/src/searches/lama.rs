@@ -14,7 +14,7 @@ use crate::{
 pub(super) const LAMA: SearchComponent = SearchComponent {
     name: "lama",
     description: "Lazy greedy search that takes turns between FF, landmarks and novelty",
-    options: &[(&NOVELTY, "true"), (&LOOKAHEAD, "true"), (&COSTS, "unit")],
+    options: &[(&NOVELTY, "true"), (&LOOKAHEAD, "true"), (&REASONABLE, "true"), (&COSTS, "unit")],
     prunes: true,
     is_optimal: |_| false,
     run,
@@ -32,9 +32,15 @@ const LOOKAHEAD: Parameter = Parameter {
     description: "Give half of the effort to a search that follows relaxed plans, and restarts",
 };
 
+const REASONABLE: Parameter = Parameter {
+    name: "reasonable",
+    values: Values::Switch,
+    description: "Count a landmark again while one that will destroy it is still to come",
+};
+
 fn run(task: &Task, options: &Options, monitor: &mut Monitor<'_>) -> Ending {
     let (inputs, transitions) = (Inputs::new(task, options), Transitions::new(task));
-    let landmarks = LandmarkCount::new(task, inputs.relaxation());
+    let landmarks = LandmarkCount::new(task, inputs.relaxation(), options.is_on(&REASONABLE));
     let search = || {
         let ff = Box::new(RelaxedPlan::new(inputs.relaxation(), Estimate::Ff));
         let explorer = Explorer::new(&transitions, options, ff);

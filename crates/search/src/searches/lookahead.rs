@@ -4,7 +4,7 @@
 //! into a region without a plan. The search therefore starts again when it is stuck, with ties broken
 //! anew. Its patience grows without bound, so it stays complete.
 
-use bdl_ground::Operator;
+use bdl_ground::{Operator, bits};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -14,7 +14,6 @@ use super::{
     team::Teammate,
 };
 use crate::{
-    bits,
     heuristics::Heuristic,
     search::{GO_ON, Search, Statistics, Step},
 };

@@ -3,6 +3,7 @@
 mod alternation;
 mod astar;
 mod climbing;
+mod decoupled;
 mod edges;
 mod explorer;
 mod greedy;
@@ -25,4 +26,5 @@ pub(crate) const SEARCHES: &[&SearchComponent] = &[
     &width::WIDTH,
     &lama::LAMA,
     &symbolic::BDD,
+    &decoupled::FORK,
 ];

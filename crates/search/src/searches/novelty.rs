@@ -2,10 +2,8 @@
 
 use std::hash::Hash;
 
-use bdl_ground::Fact;
+use bdl_ground::{Fact, bits};
 use rustc_hash::FxHashMap;
-
-use crate::bits;
 
 /// The memory for pairs. Once it is used up, only facts that have a table can be in a new pair.
 const MAX_PAIR_BYTES: usize = 512 << 20;

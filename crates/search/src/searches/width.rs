@@ -7,7 +7,7 @@
 
 use std::cmp::Ordering;
 
-use bdl_ground::{Fact, Operator, Task};
+use bdl_ground::{Fact, Operator, Task, bits};
 
 use super::{
     edges::{EdgeList, EdgeStore, Edges},
@@ -18,7 +18,6 @@ use super::{
     team::{Team, Teammate},
 };
 use crate::{
-    bits,
     heuristics::{COSTS, Estimate, Heuristic, Inputs, RelaxedPlan},
     options::{Options, Parameter, Values},
     search::{Ending, GO_ON, Monitor, Search, SearchComponent, Statistics, Step},

@@ -167,6 +167,13 @@ impl<'a> Space<'a> {
         });
     }
 
+    /// Writes the facts of the state that an operator leads to, without registering it.
+    pub(crate) fn peek(&mut self, operator: Operator, successor: &mut Vec<Fact>) {
+        self.task.apply(&self.facts, operator, successor);
+        successor.resize(self.facts.len(), 0);
+        self.transitions.axioms.derive(self.task, successor, &mut self.counters, &mut self.stack);
+    }
+
     /// Registers the current state's successors under some applicable operators.
     pub(crate) fn successors(&mut self, operators: &[Operator], successors: &mut Vec<Successor>) {
         successors.clear();
