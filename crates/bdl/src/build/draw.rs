@@ -93,7 +93,7 @@ fn compiled_tasks(
                 }
                 Err(error) => return Some(Err(error)),
             };
-            let others = seeds.by_ref().take(typical::seeds_to_compare(&task) - 1);
+            let others = seeds.by_ref().take(typical::seeds_to_compare(domain.name(), &task) - 1);
             let others =
                 others.filter_map(|seed| Some((seed, domain.generate(parameters, seed).ok()?)));
             let tasks = iter::once((first, task)).chain(others).collect();

@@ -10,9 +10,15 @@ use crate::domain::TaskText;
 const MOST_SEEDS: usize = 15;
 /// The text that may be generated for one choice, which takes a few milliseconds.
 const MOST_BYTES: usize = 512 << 10;
+/// These generators search for their tasks, which takes up to 0.1 s for a few kilobytes. No clock
+/// may tell us so, since the choice must be the same on every machine.
+const SEARCHING: [&str; 2] = ["ricochet-robots", "sokoban"];
 
-/// How many seeds to choose from, where the first has given this task.
-pub(super) fn seeds_to_compare(first: &TaskText) -> usize {
+/// How many seeds to choose from, where the domain's first has given this task.
+pub(super) fn seeds_to_compare(domain: &str, first: &TaskText) -> usize {
+    if SEARCHING.contains(&domain) {
+        return 1;
+    }
     (MOST_BYTES / first.bytes().max(1)).clamp(1, MOST_SEEDS)
 }
 
@@ -57,8 +63,10 @@ mod tests {
     }
 
     #[test]
-    fn large_tasks_get_fewer_seeds() {
-        let seeds = [1_000, 100_000, 20 << 20].map(|bytes| seeds_to_compare(&task(1, bytes)));
+    fn large_and_costly_tasks_get_fewer_seeds() {
+        let seeds =
+            [1_000, 100_000, 20 << 20].map(|bytes| seeds_to_compare("tpp", &task(1, bytes)));
         assert_eq!(seeds, [MOST_SEEDS, 5, 1]);
+        assert_eq!(seeds_to_compare("sokoban", &task(1, 1_000)), 1);
     }
 }
