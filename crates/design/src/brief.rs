@@ -27,8 +27,10 @@ pub struct Brief {
     pub seed: u64,
     /// How to tune.
     pub method: Method,
-    /// The names of each role's planners. A probe gives its planner as a position in these lists.
-    pub planners: PerRole<Vec<String>>,
+    /// The names of the planners. Everything else gives a planner as its position in this list.
+    pub planners: Vec<String>,
+    /// Who plays each role. The baseline may belong to the state of the art too.
+    pub roles: PerRole<Vec<usize>>,
     /// What makes a set good.
     pub objective: Arc<dyn Objective>,
     /// The defaults serve all builds. Benchmarks vary them to measure what each is worth.
@@ -50,17 +52,15 @@ pub struct Constants {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Policy {
-    /// The share of the budget for tuning. The rest goes into probes at the full limit.
+    /// The share of the budget for tuning. The rest goes into long probes at the frontier.
     pub tuning_share: f64,
     /// Those come in so many rounds, and the set is drafted anew before each.
     pub rounds: usize,
-    /// A planner that has lost so many races in a row sits out ever more of the next ones.
-    pub losses_forgiven: u32,
 }
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { tuning_share: 0.2, rounds: 3, losses_forgiven: 3 }
+        Self { tuning_share: 0.2, rounds: 3 }
     }
 }
 

@@ -1,7 +1,7 @@
 //! How the budget of a generator's set is spent.
 //!
 //! Tuning comes first: short runs that find smooth sequences. Then, in rounds, the objective drafts
-//! a set, and runs at the full limit test where the draft's sequences stop being solvable.
+//! a set, and long runs test where the draft's sequences stop being solvable.
 
 use bdl_optimize::{Goal, Method, NoSequence, Optimizer, Settings};
 use bdl_scaling::{Role, TimeScale, USUAL_TASKS};
@@ -13,7 +13,7 @@ use crate::{
     explanation::seconds,
     probe::{Observation, Probe, Prober},
     races::Races,
-    records::{RecordedRun, Records},
+    records::{RecordedTask, Records},
     sequence::Sequence,
     shortlist::Shortlist,
     start_up::Calibration,
@@ -63,15 +63,16 @@ impl<'a> Designer<'a> {
             budget: if brief.method == Method::Model { budget.min(share) } else { budget },
             method: brief.method,
         };
-        let mut optimizer = Optimizer::with(spec, settings, priors, tuning)?;
+        let mut optimizer =
+            Optimizer::with(spec, settings, calibration.panel.clone(), priors, tuning)?;
         let explanation = format!(
             "Tuning looks for smooth sequences. It has {} recorded runs, and {} for new ones of up to {}.",
-            records.runs.len(),
+            records.tasks.iter().map(|task| task.endings.len()).sum::<usize>(),
             seconds(settings.budget),
             seconds(scale.cut_off()),
         );
-        for RecordedRun { role, parameters, ending } in records.runs {
-            optimizer.learn(role, parameters, ending);
+        for RecordedTask { parameters, endings } in &records.tasks {
+            optimizer.learn_task(parameters, endings);
         }
         records.sequences.into_iter().for_each(|sequence| optimizer.consider(sequence));
         Ok(Self {
@@ -79,7 +80,7 @@ impl<'a> Designer<'a> {
             brief,
             scale,
             optimizer,
-            races: Races::new(calibration, Some(policy.losses_forgiven)),
+            races: Races::new(calibration, None),
             frontier_budget: budget - settings.budget,
             rounds: 0,
             explanations: vec![explanation],
@@ -97,14 +98,14 @@ impl<'a> Designer<'a> {
 
     /// Drafts a set, and aims the next probes at it. Returns whether a round was left.
     fn begin_round(&mut self) -> bool {
-        // A round should afford a probe for each of two planners.
+        // A round should afford two probes.
         let affordable = (self.frontier_budget / (2.0 * self.scale.limit())) as usize;
         let rounds = affordable.max(1).min(self.brief.constants.policy.rounds);
         if self.rounds == rounds || self.frontier_budget <= 0.0 {
             return false;
         }
-        self.rounds += 1;
         let shortlist = self.shortlist();
+        self.rounds += 1;
         if self.rounds == 1 {
             self.explanations.push(shortlist.summary());
         }
@@ -116,7 +117,7 @@ impl<'a> Designer<'a> {
         self.optimizer.aim_at(&parts.iter().map(tasks).collect_vec(), Goal::Frontier, budget);
         let (round, budget) = (self.rounds, seconds(budget));
         self.explanations.push(format!(
-            "Round {round} of {rounds} has {budget} for runs at the full limit. {purpose}"
+            "Round {round} of {rounds} has {budget} for runs of up to the full limit. {purpose}"
         ));
         true
     }
@@ -161,7 +162,7 @@ impl Prober for Designer<'_> {
         loop {
             for probe in self.optimizer.ask(self.races.room(max)) {
                 let task = SeededTask { parameters: probe.parameters, seed: probe.seed };
-                self.races.start(probe.id, probe.role, task, probe.limit);
+                self.races.start(probe.id, (probe.role, probe.planner), task, probe.limit);
             }
             if max == 0 || !self.races.is_idle() || !self.begin_round() {
                 return self.races.hand_out(max);
@@ -176,10 +177,8 @@ impl Prober for Designer<'_> {
         let (charge, ending) = (race.charge(), run.ending());
         self.optimizer.tell(id, bdl_optimize::Observation { charge, ending });
         if self.rounds > 0 {
-            let (name, task) = (
-                &self.brief.planners[race.role][planner],
-                self.spec.describe(&race.task.parameters),
-            );
+            let (name, task) =
+                (&self.brief.planners[planner], self.spec.describe(&race.task.parameters));
             self.explanations.push(format!(
                 "  `{name}` on {task}: {} after {}",
                 run.outcome,

@@ -45,11 +45,20 @@ pub struct GoodSet {
     /// For each sequence. Each needs probes of its own, so of two equally good sets the one with
     /// fewer wins.
     pub another_sequence: f64,
+    /// Times the variance of each task's being solved. Where seeds scatter widely, or no probe was
+    /// near, the set's results are a lottery. The published rules lack this.
+    pub lottery: f64,
 }
 
 impl Default for GoodSet {
     fn default() -> Self {
-        Self { too_soon: 20.0, too_late: 2.5, late_start: 2.5, another_sequence: 2.0 }
+        Self {
+            too_soon: 20.0,
+            too_late: 1.25,
+            late_start: 2.5,
+            another_sequence: 2.0,
+            lottery: 2.0,
+        }
     }
 }
 
@@ -123,13 +132,14 @@ impl GoodSet {
         let shortest = share(SHORTEST_RANGE, wishes).clamp(2, SHORTEST_RANGE);
 
         let mut ranges = Vec::new();
-        for (sequence, Sequence { penalty, steps, .. }) in sequences.iter().enumerate() {
+        for (sequence, Sequence { penalty, corner_cost, steps, .. }) in sequences.iter().enumerate()
+        {
             let endings = steps.iter().map(|last| self.cost_of_ending(last, wishes)).collect_vec();
             for start in (0..steps.len()).take_while(|&start| effort(&steps[start]) <= easy) {
                 let skipped = self.cost_of_skipping(&steps[..start], wishes);
                 for end in start + shortest..=steps.len().min(start + wishes.tasks) {
                     if effort(&steps[end - 1]) > hard {
-                        let cost = penalty + skipped + endings[end - 1];
+                        let cost = penalty + corner_cost + skipped + endings[end - 1];
                         ranges.push(Range { sequence, steps: start..end, cost });
                     }
                 }
@@ -137,7 +147,10 @@ impl GoodSet {
         }
         // A plain sum would rank one rough sequence above two smooth ones.
         let least = ranges.iter().map(|range| range.cost).fold(f64::INFINITY, f64::min);
-        ranges.iter_mut().for_each(|range| range.cost += self.another_sequence - least);
+        for Range { sequence, steps, cost } in &mut ranges {
+            let lottery = self.cost_of_lottery(&sequences[*sequence].steps[steps.clone()], wishes);
+            *cost += self.another_sequence - least + lottery;
+        }
         Ok(ranges)
     }
 
@@ -148,6 +161,11 @@ impl GoodSet {
         };
         self.late_start
             * skipped.iter().cartesian_product(Role::ALL).filter(is_judged).count() as f64
+    }
+
+    fn cost_of_lottery(&self, steps: &[Step], wishes: &Wishes) -> f64 {
+        let chances = steps.iter().map(|step| step.estimates[wishes.role].chance_solved);
+        self.lottery * chances.map(|chance| chance * (1.0 - chance)).sum::<f64>()
     }
 
     fn cost_of_ending(&self, last: &Step, wishes: &Wishes) -> f64 {
@@ -168,13 +186,15 @@ impl GoodSet {
         let describe = |sequence: &Sequence, steps: &ops::Range<usize>| {
             let last = &sequence.steps[steps.end - 1];
             format!(
-                "{}, tasks {} to {} ({}): penalty {:.1}, plus {:.1} for what it skips and {:.1} for ending at {}.",
+                "{}, tasks {} to {} ({}): penalty {:.1}, plus {:.1} for its corner, {:.1} for what it skips, {:.1} for luck and {:.1} for ending at {}.",
                 sequence.id,
                 steps.start + 1,
                 steps.end,
                 sequence.description,
                 sequence.penalty,
+                sequence.corner_cost,
                 self.cost_of_skipping(&sequence.steps[..steps.start], wishes),
+                self.cost_of_lottery(&sequence.steps[steps.clone()], wishes),
                 self.cost_of_ending(last, wishes),
                 seconds(least_effort(last, wishes)),
             )

@@ -1,17 +1,18 @@
 //! Where a set falls short, or why there is none, in the terms of its spec.
 
-use bdl_scaling::{Role, TimeScale};
-use bdl_spec::{Origin, Range, Spec};
+use bdl_scaling::{OUT_OF_REACH, Role, TimeScale};
+use bdl_spec::{Attribute, Origin, Range, Spec};
 use itertools::Itertools;
 
 use crate::{
     brief::Brief,
     choice::Choice,
+    explanation::seconds,
     objective::{Miss, Unmet, Wish},
 };
 
 /// Forecasts of how many tasks are solved are no more exact than this.
-const CLOSE_ENOUGH: usize = 3;
+pub(crate) const CLOSE_ENOUGH: usize = 3;
 
 impl Choice {
     /// Where the set falls short of what a user may expect of it.
@@ -33,6 +34,7 @@ impl Choice {
                 scale.limit_making_trivial(easiest).ceil()
             ));
         }
+        notes.extend(self.gap(spec, scale).into_iter().chain(self.ceiling(spec, scale)));
         for Miss { wish, count, wanted } in &self.misses {
             let (least, most) = (wanted.start(), wanted.end());
             match wish {
@@ -49,6 +51,40 @@ impl Choice {
             }
         }
         notes
+    }
+
+    /// The widest jump by more than a factor of ten that begins within the time limit.
+    fn gap(&self, spec: &Spec, scale: TimeScale) -> Option<String> {
+        let efforts = self.efforts();
+        let jump = |&at: &usize| efforts[at] / efforts[at - 1].max(scale.floor(self.scaled_to));
+        let within_limit = (1..efforts.len()).filter(|&at| efforts[at - 1] < scale.limit());
+        let at = within_limit
+            .max_by(|a, b| jump(a).total_cmp(&jump(b)))
+            .filter(|it| jump(it) > OUT_OF_REACH)?;
+        Some(format!(
+            "The set has a gap: the forecast jumps from {} to {} between tasks {at} and {}, so it \
+             cannot tell planners apart that differ by less. For finer steps, {}.",
+            seconds(efforts[at - 1]),
+            seconds(efforts[at]),
+            at + 1,
+            widen(spec, Toward::Finer)
+        ))
+    }
+
+    /// A last task that is not even half as hard as it should be. A pool's designer says that itself.
+    fn ceiling(&self, spec: &Spec, scale: TimeScale) -> Option<String> {
+        let limits = self.efforts().last()? / scale.limit();
+        (limits < 0.5 * OUT_OF_REACH && !matches!(spec.origin(), Origin::Pool(_))).then(|| {
+            format!(
+                "The set has a ceiling: its hardest task is forecast at only {limits:.1} time limits, \
+                 so a somewhat better planner will solve all of it. For harder tasks, {}.",
+                widen(spec, Toward::Harder)
+            )
+        })
+    }
+
+    fn efforts(&self) -> Vec<f64> {
+        self.steps().iter().map(|(_, step)| step.estimates[self.scaled_to].effort).collect()
     }
 }
 
@@ -88,6 +124,7 @@ impl Unmet {
 enum Toward {
     Easier,
     Harder,
+    Finer,
     Either,
 }
 
@@ -97,7 +134,17 @@ fn widen(spec: &Spec, toward: Toward) -> String {
     match (spec.origin(), toward) {
         (Origin::Pool(_), _) => "add such tasks to the pool".to_owned(),
         (_, Toward::Easier) => format!("allow a lower base in {ranges}"),
-        (_, Toward::Harder) => format!("allow a steeper slope in {ranges}"),
+        (_, Toward::Harder)
+            if spec.attributes().iter().any(|it| it.name == Attribute::ACCELERATION) =>
+        {
+            format!("allow more acceleration, or a steeper slope in {ranges}")
+        }
+        (_, Toward::Harder) => {
+            format!(
+                "allow a steeper slope in {ranges}, or add `accelerate choice(0, 0.1, 0.2, 0.3)`"
+            )
+        }
+        (_, Toward::Finer) => "give the spec a parameter that adds less at a time".to_owned(),
         (_, Toward::Either) => format!("allow more bases and slopes in {ranges}"),
     }
 }

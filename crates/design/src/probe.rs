@@ -36,7 +36,7 @@ pub struct Probe<T> {
     pub id: u64,
     /// The part that the planner plays.
     pub role: Role,
-    /// Its position among that role's planners.
+    /// Its position among the brief's planners.
     pub planner: usize,
     /// What it is to solve.
     pub task: T,

@@ -6,15 +6,15 @@ use bdl_runs::Outcome;
 use bdl_scaling::{PerRole, Role, TimeScale};
 
 use crate::{
-    panel::Panel,
     probe::{Observation, Probe},
+    standings::Standings,
     start_up::Calibration,
 };
 
 /// The races that are under way, on tasks that a `T` names.
 pub(crate) struct Races<T> {
     scale: TimeScale,
-    panels: PerRole<Panel>,
+    standings: PerRole<Standings>,
     /// After so many losses in a row a planner is left out, if ever.
     losses_forgiven: Option<u32>,
     waiting: VecDeque<Race<T>>,
@@ -36,16 +36,23 @@ impl<T: Clone> Races<T> {
     pub(crate) fn new(calibration: &Calibration, losses_forgiven: Option<u32>) -> Self {
         Self {
             scale: calibration.scale,
-            panels: PerRole::from_fn(|role| Panel::new(&calibration.planners[role])),
+            standings: PerRole::from_fn(|role| Standings::new(&calibration.panel.roles[role])),
             losses_forgiven,
             waiting: VecDeque::new(),
             running: BTreeMap::new(),
         }
     }
 
-    /// Begins a race. No other that is under way may have this id.
-    pub(crate) fn start(&mut self, id: u64, role: Role, task: T, limit: f64) {
-        let line_up = self.panels[role].line_up();
+    /// Begins a race of the role's planners, or of `only` one. No other that is under way may have
+    /// this id.
+    pub(crate) fn start(
+        &mut self,
+        id: u64,
+        (role, only): (Role, Option<usize>),
+        task: T,
+        limit: f64,
+    ) {
+        let line_up = only.map_or_else(|| self.standings[role].line_up(), |planner| vec![planner]);
         self.waiting.push_back(Race { id, role, task, limit, line_up, runs: Vec::new() });
     }
 
@@ -93,8 +100,9 @@ impl<T: Clone> Races<T> {
         let (winner, best) = race.decisive();
         let is_telling =
             best.outcome == Outcome::Solved && best.seconds >= self.scale.floor(race.role);
-        if let Some(forgiven) = self.losses_forgiven.filter(|_| is_telling) {
-            self.panels[race.role].record(winner, &race.line_up[..race.runs.len()], forgiven);
+        if is_telling {
+            let runners = &race.line_up[..race.runs.len()];
+            self.standings[race.role].record(winner, runners, self.losses_forgiven);
         }
         Some(race)
     }

@@ -24,6 +24,8 @@ pub struct Sequence {
     pub description: String,
     /// How unevenly its runtimes are expected to grow.
     pub penalty: f64,
+    /// What it costs for switching off parts of the domain, in the unit of the penalty.
+    pub corner_cost: f64,
     /// Its tasks, in order.
     pub steps: Vec<Step>,
 }
@@ -35,6 +37,8 @@ pub struct Step {
     pub task: usize,
     /// What each role is expected to need.
     pub estimates: PerRole<Estimate>,
+    /// The planner of the state of the art that is expected to be fastest, if they are told apart.
+    pub fastest: Option<usize>,
     /// For each of the spec's quotas, whether the task counts toward it.
     pub quotas: Vec<bool>,
 }

@@ -46,7 +46,7 @@ impl Shortlist {
         // The penalty is made for sequences of the usual length. Smaller sets take every so many steps.
         let stride = ((USUAL_TASKS - 1) as f64 / (brief.tasks - 1) as f64).max(1.0);
         let (mut numbers, mut all) = (BTreeMap::new(), Vec::new());
-        let sequence = |(rank, Candidate { configuration, penalty, tasks })| {
+        let sequence = |(rank, Candidate { configuration, penalty, corner_cost, tasks })| {
             let usable =
                 tasks.iter().take_while(|task| task.chance_failed <= LIKELY_FAILURE).count();
             let positions = (0..).map(|index| (f64::from(index) * stride).round() as usize);
@@ -56,13 +56,14 @@ impl Shortlist {
                     all.len() - 1
                 }),
                 estimates: task.estimates,
+                fastest: task.fastest,
                 quotas: (0..spec.quotas().len())
                     .map(|quota| spec.satisfies(quota, &configuration, &task.parameters))
                     .collect(),
             });
             let (steps, description) =
                 (steps.collect(), spec.describe_configuration(&configuration));
-            Sequence { id: SequenceId(rank), description, penalty, steps }
+            Sequence { id: SequenceId(rank), description, penalty, corner_cost, steps }
         };
         let sequences = candidates.into_iter().enumerate().map(sequence).collect();
         Self {

@@ -1,13 +1,14 @@
 //! The first runs of a build: does each planner work here, and how long does it take to start?
 
 use bdl_runs::Outcome;
-use bdl_scaling::{PerRole, Role, TimeScale};
+use bdl_scaling::{Panel, PerRole, Role, TimeScale};
 use itertools::Itertools;
 
 use crate::{
     brief::Brief,
     explanation::seconds,
     probe::{Observation, Probe, Prober},
+    records::Records,
 };
 
 /// A domain's smallest task may need real search, so its time counts as start-up only up to this
@@ -20,6 +21,7 @@ const USABLE_BUDGET: f64 = 0.99;
 /// Runs each planner on a task with one action, and then on the domain's smallest task.
 pub struct StartUp<'a> {
     brief: &'a Brief,
+    /// One for each planner.
     trials: Vec<Trial>,
 }
 
@@ -37,24 +39,18 @@ pub enum StartUpTask {
 pub struct Calibration {
     /// The thresholds for these planners.
     pub scale: TimeScale,
-    /// The positions of each role's planners that can handle the domain.
-    pub planners: PerRole<Vec<usize>>,
+    /// The planners that can handle the domain.
+    pub panel: Panel,
     /// The planner time that is left for probes.
     pub budget: f64,
 }
 
 /// A planner that fails on the smallest task, so that no set can rest on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FailingPlanner {
-    /// The part that it was to play.
-    pub role: Role,
-    /// Its position among that role's planners.
-    pub planner: usize,
-}
+pub struct FailingPlanner(pub usize);
 
 struct Trial {
     role: Role,
-    planner: usize,
     /// On the tiny task, and then on the smallest.
     runs: Vec<Observation>,
     is_running: bool,
@@ -63,32 +59,33 @@ struct Trial {
 impl<'a> StartUp<'a> {
     /// The start-up of the brief's planners.
     pub fn new(brief: &'a Brief) -> Self {
-        let of_role = |role: Role| {
-            let trial = move |planner| Trial { role, planner, runs: Vec::new(), is_running: false };
-            (0..brief.planners[role].len()).map(trial)
+        let trial = |planner| {
+            let is_baseline = brief.roles.baseline.contains(&planner);
+            let role = if is_baseline { Role::Baseline } else { Role::StateOfTheArt };
+            Trial { role, runs: Vec::new(), is_running: false }
         };
-        Self { brief, trials: Role::ALL.into_iter().flat_map(of_role).collect() }
+        Self { brief, trials: (0..brief.planners.len()).map(trial).collect() }
     }
 
     /// What the runs have shown. A planner that does not support the domain is left out, if another
     /// of its role does.
     pub fn finish(self) -> Result<Calibration, FailingPlanner> {
-        let mut planners = PerRole::<Vec<usize>>::default();
-        let mut start_up = PerRole::from_fn(|_| f64::INFINITY);
-        for &Trial { role, planner, ref runs, .. } in &self.trials {
-            let mut rivals = self.trials.iter().filter(|other| other.role == role);
-            if runs[1].outcome == Outcome::Unsupported
-                && rivals.any(|rival| rival.runs[1].outcome == Outcome::Solved)
-            {
-                continue;
+        let outcome = |planner: usize| self.trials[planner].runs[1].outcome;
+        let mut panel =
+            Panel { start_ups: vec![0.0; self.trials.len()], roles: self.brief.roles.clone() };
+        for role in Role::ALL {
+            if panel.roles[role].iter().any(|&it| outcome(it) == Outcome::Solved) {
+                panel.roles[role].retain(|&it| outcome(it) != Outcome::Unsupported);
             }
-            let time = start_up_time(runs[0], runs[1]).ok_or(FailingPlanner { role, planner })?;
-            start_up[role] = start_up[role].min(time);
-            planners[role].push(planner);
+            for &planner in &panel.roles[role] {
+                let runs = &self.trials[planner].runs;
+                panel.start_ups[planner] =
+                    start_up_time(runs[0], runs[1]).ok_or(FailingPlanner(planner))?;
+            }
         }
         let spent: f64 = self.trials.iter().flat_map(|it| &it.runs).map(|run| run.charge).sum();
         let budget = (USABLE_BUDGET * self.brief.budget - spent).max(0.0);
-        Ok(Calibration { scale: TimeScale::new(self.brief.time_limit, start_up), planners, budget })
+        Ok(Calibration { scale: panel.scale(self.brief.time_limit), panel, budget })
     }
 }
 
@@ -110,7 +107,7 @@ impl Prober for StartUp<'_> {
             Some(Probe {
                 id,
                 role: trial.role,
-                planner: trial.planner,
+                planner: id as usize,
                 task,
                 limit: limit.min(longest),
             })
@@ -139,25 +136,33 @@ fn start_up_time(tiny: Observation, smallest: Observation) -> Option<f64> {
 }
 
 impl Calibration {
-    /// For a build that may run no planner, and knows their start-up times from records.
-    pub fn without_runs(brief: &Brief, start_up: PerRole<f64>) -> Self {
-        let scale = TimeScale::new(brief.time_limit, start_up);
-        let planners = PerRole::from_fn(|role| (0..brief.planners[role].len()).collect());
-        Self { scale, planners, budget: 0.0 }
+    /// For a build that may run no planner. Those take part that have records, of which each role
+    /// needs one, and the shortest recorded time stands in for the start-up.
+    pub fn without_runs(brief: &Brief, records: &Records) -> Self {
+        let shortest =
+            |planner| records.of(planner).filter_map(|it| it.solved_in()).reduce(f64::min);
+        let start_ups = (0..brief.planners.len()).map(|it| shortest(it).unwrap_or(0.0)).collect();
+        let mut panel = Panel { start_ups, roles: brief.roles.clone() };
+        for role in Role::ALL {
+            panel.roles[role].retain(|&planner| records.of(planner).next().is_some());
+        }
+        Self { scale: panel.scale(brief.time_limit), panel, budget: 0.0 }
     }
 
     /// What the reader of the set should know about its planners.
     pub fn notes(&self, brief: &Brief) -> Vec<String> {
-        let left_out = Role::ALL.into_iter().flat_map(|role| {
-            let names = brief.planners[role].iter().enumerate();
-            names.filter(move |(at, _)| !self.planners[role].contains(at))
-        });
-        let mut notes =
-            left_out.map(|(_, name)| format!("`{name}` cannot handle this domain.")).collect_vec();
+        let reason =
+            if brief.budget > 0.0 { "cannot handle this domain" } else { "has no recorded runs" };
+        let names = brief.planners.iter().enumerate();
+        let left_out = names.filter(|&(planner, _)| self.panel.roles_of(planner).next().is_none());
+        let mut notes = left_out.map(|(_, name)| format!("`{name}` {reason}.")).collect_vec();
         if !self.scale.is_sensible() {
+            let start_up =
+                Role::ALL.map(|role| self.scale.start_up(role)).into_iter().fold(0.0, f64::max);
             notes.push(format!(
-                "These planners take so long to start that the times of easy tasks say little. \
-                 The smallest sensible time limit is {:.0}s.",
+                "The time limit is so short that the {} which a planner needs to start blur the \
+                 times of easy tasks. The smallest sensible time limit is {:.0}s.",
+                seconds(start_up),
                 self.scale.smallest_sensible_limit().ceil()
             ));
         }

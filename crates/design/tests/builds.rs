@@ -1,6 +1,9 @@
 //! Whole builds through the public interface, on planners that are formulas.
 
-use std::sync::Arc;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use bdl_design::{
     Brief, Calibration, Choice, Constants, Designer, FailingPlanner, GoodSet, Objective,
@@ -9,7 +12,7 @@ use bdl_design::{
 };
 use bdl_optimize::Method;
 use bdl_runs::Outcome;
-use bdl_scaling::{PerRole, Role, TimeScale};
+use bdl_scaling::{Panel, PerRole, Role};
 use bdl_select::program::Subsequence;
 use bdl_source::Source;
 use bdl_spec::{Parameters, Spec, Track};
@@ -23,6 +26,8 @@ type Planner = fn(f64) -> f64;
 
 const BASELINE: Planner = |cars| 0.01 * 1.9_f64.powf(cars);
 const GOOD: Planner = |cars| 0.01 * 1.6_f64.powf(cars);
+/// Far slower than the others up to the cut-off, and far ahead at the limit.
+const LATE: Planner = |cars| 4.0 * 1.08_f64.powf(cars);
 const POOR: Planner = |cars| 0.1 * 2_f64.powf(cars);
 
 fn spec() -> Spec {
@@ -31,7 +36,7 @@ fn spec() -> Spec {
 }
 
 fn brief(panel: usize) -> Brief {
-    let state_of_the_art = (1..=panel).map(|number| format!("best-{number}")).collect();
+    let best = (1..=panel).map(|number| format!("best-{number}"));
     Brief {
         track: Track::Optimal,
         tasks: 30,
@@ -40,19 +45,17 @@ fn brief(panel: usize) -> Brief {
         budget: Brief::BUDGET_IN_LIMITS * LIMIT,
         seed: 0,
         method: Method::Model,
-        planners: PerRole { baseline: vec!["baseline".into()], state_of_the_art },
+        planners: ["baseline".into()].into_iter().chain(best).collect(),
+        roles: PerRole { baseline: vec![0], state_of_the_art: (1..=panel).collect() },
         objective: Arc::new(GoodSet::default()),
         constants: Constants::default(),
     }
 }
 
 fn calibration(brief: &Brief) -> Calibration {
-    let planners = PerRole::from_fn(|role| (0..brief.planners[role].len()).collect());
-    Calibration {
-        scale: TimeScale::new(LIMIT, PerRole::from_fn(|_| START_UP)),
-        planners,
-        budget: brief.budget,
-    }
+    let panel =
+        Panel { start_ups: vec![START_UP; brief.planners.len()], roles: brief.roles.clone() };
+    Calibration { scale: panel.scale(LIMIT), panel, budget: brief.budget }
 }
 
 fn cars(task: &Parameters) -> f64 {
@@ -64,7 +67,7 @@ fn ended(outcome: Outcome, seconds: f64) -> Observation {
 }
 
 fn run<T>(probe: &Probe<T>, panel: &[Planner], cars: f64) -> Observation {
-    let planner = if probe.role == Role::Baseline { BASELINE } else { panel[probe.planner] };
+    let planner = probe.planner.checked_sub(1).map_or(BASELINE, |at| panel[at]);
     match START_UP + planner(cars) {
         seconds if seconds < probe.limit => ended(Outcome::Solved, seconds),
         _ => ended(Outcome::OutOfTime, probe.limit),
@@ -96,12 +99,10 @@ fn design(brief: &Brief, panel: &[Planner], jobs: usize) -> (Shortlist, Vec<f64>
     let runs = serve(&mut designer, jobs, |probe| run(probe, panel, cars(&probe.task.parameters)));
     assert!(runs.iter().map(|(_, run)| run.charge).sum::<f64>() <= brief.budget);
     let paid = |planner| {
-        let own =
-            runs.iter().filter(|(it, _)| (it.role, it.planner) == (Role::StateOfTheArt, planner));
-        own.map(|(_, run)| run.charge).sum()
+        runs.iter().filter(|(it, _)| it.planner == planner).map(|(_, run)| run.charge).sum()
     };
     let explanations = designer.explanations();
-    (designer.finish(), (0..panel.len()).map(paid).collect(), explanations)
+    (designer.finish(), (1..=panel.len()).map(paid).collect(), explanations)
 }
 
 fn sizes(shortlist: &Shortlist, choice: &Choice) -> Vec<f64> {
@@ -131,6 +132,46 @@ fn the_same_answers_give_the_same_set() {
 fn a_planner_that_never_wins_gets_little_of_the_budget() {
     let (_, paid, _) = design(&brief(2), &[POOR, GOOD], 2);
     assert!(paid[0] < 0.25 * paid[1], "{paid:?}");
+}
+
+#[test]
+fn a_planner_that_is_slow_on_small_tasks_and_scales_better_sets_the_end() {
+    let (shortlist, ..) = design(&brief(2), &[GOOD, LATE], 2);
+    let choice = shortlist.choose().unwrap();
+    let sizes = sizes(&shortlist, &choice);
+    assert!(LATE(sizes[29]) > 3.0 * LIMIT, "{sizes:?}");
+    let solved = sizes.iter().filter(|&&cars| LATE(cars) < LIMIT).count() as f64;
+    assert!((choice.expected_coverage(Role::StateOfTheArt) - solved).abs() < 1.0, "{sizes:?}");
+    assert_eq!([0, 29].map(|at| choice.steps()[at].1.fastest), [Some(1), Some(2)]);
+}
+
+#[test]
+fn the_published_method_spends_its_budget_on_the_whole_panel() {
+    let brief = Brief { method: Method::Published, budget: 200.0 * LIMIT, ..brief(2) };
+    let (spec, mut seeds) = (spec(), HashMap::<_, HashSet<_>>::new());
+    let mut designer =
+        Designer::new(&spec, &brief, &calibration(&brief), Records::default()).unwrap();
+    let runs =
+        serve(&mut designer, 2, |probe| run(probe, &[GOOD, POOR], cars(&probe.task.parameters)));
+    assert!(runs.iter().map(|(_, run)| run.charge).sum::<f64>() > 0.99 * brief.budget);
+    for (probe, _) in runs {
+        seeds
+            .entry((probe.planner, cars(&probe.task.parameters) as u32))
+            .or_default()
+            .insert(probe.task.seed);
+    }
+    assert!((0..3).all(|planner| seeds[&(planner, 8)].len() >= 3));
+}
+
+#[test]
+fn a_set_names_its_gap_and_its_ceiling() {
+    let notes = |planner: Planner| {
+        let choice = design(&brief(1), &[planner], 1).0.choose().unwrap();
+        choice.notes(&spec(), calibration(&brief(1)).scale).join("\n")
+    };
+    assert!(notes(|cars| 1e-7 * 30_f64.powf(cars)).contains("The set has a gap"));
+    assert!(notes(|cars| 0.02 * cars * cars).contains("The set has a ceiling"));
+    assert_eq!(notes(GOOD), "");
 }
 
 #[test]
@@ -181,19 +222,16 @@ fn start_up_leaves_out_a_planner_without_support_and_names_one_that_fails() {
         let mut start_up = StartUp::new(&brief);
         serve(&mut start_up, 2, |probe| match (probe.task, probe.planner) {
             (StartUpTask::Tiny, _) => ended(Outcome::Solved, 0.25),
-            (StartUpTask::Smallest, 0) => ended(Outcome::Solved, 3.0),
+            (StartUpTask::Smallest, 0 | 1) => ended(Outcome::Solved, 3.0),
             (StartUpTask::Smallest, _) => ended(outcome, 0.0),
         });
         start_up.finish()
     };
     let calibration = finish(Outcome::Unsupported).unwrap();
-    assert_eq!(calibration.planners.state_of_the_art, [0]);
+    assert_eq!(calibration.panel.roles.state_of_the_art, [1]);
     assert_eq!(calibration.scale.start_up(Role::Baseline), 0.5);
     assert_eq!(calibration.notes(&brief)[0], "`best-2` cannot handle this domain.");
-    assert_eq!(
-        finish(Outcome::Crashed).unwrap_err(),
-        FailingPlanner { role: Role::StateOfTheArt, planner: 1 }
-    );
+    assert_eq!(finish(Outcome::Crashed).unwrap_err(), FailingPlanner(2));
 }
 
 #[test]
@@ -211,8 +249,18 @@ fn a_pool_is_measured_within_the_budget_and_ordered_by_difficulty() {
 }
 
 #[test]
-fn verification_runs_even_a_planner_that_always_loses() {
-    let mut verification = Verification::new(20, &calibration(&brief(2)));
-    let runs = serve(&mut verification, 3, |probe| run(probe, &[GOOD, POOR], probe.task as f64));
-    assert_eq!(runs.len(), 20 * 3);
+fn verification_runs_every_planner_and_refutes_only_a_wrong_forecast() {
+    let (shortlist, ..) = design(&brief(2), &[GOOD, POOR], 2);
+    let choice = shortlist.choose().unwrap();
+    let sizes = sizes(&shortlist, &choice);
+    let refutation = |best: Planner| {
+        let mut verification = Verification::new(&choice, &calibration(&brief(2)));
+        let runs =
+            serve(&mut verification, 3, |probe| run(probe, &[best, POOR], sizes[probe.task]));
+        assert_eq!(runs.len(), 30 * 3);
+        verification.refutation()
+    };
+    assert_eq!(refutation(GOOD), None);
+    let refuted = refutation(|_| 0.04).unwrap();
+    assert!(refuted.contains("solves 30 tasks") && refuted.contains("took 0.05s"), "{refuted}");
 }

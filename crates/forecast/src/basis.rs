@@ -13,20 +13,22 @@ use crate::{axes::MOST_AXES, priors::Priors};
 /// for each, the products of two, and waves. The bend of a size is `exp(z) - 1 - z`: with `z` it
 /// spans both power laws and exponential growth.
 #[derive(Clone)]
-pub struct Basis {
+pub(crate) struct Basis {
     sizes: Vec<bool>,
     centre: Vec<f64>,
     spread: Vec<f64>,
     frequencies: Vec<Vec<f64>>,
 }
 
-/// One task in the terms of a [`Basis`].
+/// One task in the terms of a [`Runtime`](crate::Runtime).
 #[derive(Default)]
 pub struct Features {
     /// Those in which the median level is linear.
     pub trend: Vec<f64>,
     /// Those in which the logarithm of the noise is.
     pub noise: Vec<f64>,
+    /// What is added to the median level, whatever the weights.
+    pub lift: f64,
 }
 
 impl Basis {
@@ -51,19 +53,25 @@ impl Basis {
         Self { sizes, centre, spread, frequencies }
     }
 
+    /// The logarithm of the sum of a point's sizes, which stands for its number of objects.
+    pub(crate) fn ln_size(&self, coordinates: &[f64]) -> f64 {
+        let sizes = coordinates.iter().zip(&self.sizes).filter(|&(_, &is_size)| is_size);
+        sizes.map(|(own, _)| own.exp()).sum::<f64>().ln()
+    }
+
     pub(crate) fn centre(&self) -> &[f64] {
         &self.centre
     }
 
     /// The features of a point.
-    pub fn features(&self, coordinates: &[f64]) -> Features {
+    pub(crate) fn features(&self, coordinates: &[f64]) -> Features {
         let mut features = Features::default();
         self.fill(coordinates, &mut features);
         features
     }
 
     /// As [`Basis::features`], without allocating.
-    pub fn fill(&self, coordinates: &[f64], Features { trend, noise }: &mut Features) {
+    pub(crate) fn fill(&self, coordinates: &[f64], Features { trend, noise, .. }: &mut Features) {
         let count = self.sizes.len();
         trend.clear();
         trend.push(1.0);

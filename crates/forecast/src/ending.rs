@@ -38,6 +38,14 @@ impl Ending {
     /// A planner may be stopped a little before its limit, but not before this share of it.
     pub const NEARLY: f64 = 0.9;
 
+    /// The ending that stands for several planners on one task: the fastest plan, or else the
+    /// longest search.
+    pub fn best(endings: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let key =
+            |it: &Self| (it.solved_in().unwrap_or(f64::INFINITY), -it.seconds().unwrap_or(0.0));
+        endings.into_iter().reduce(|best, next| if key(&next) < key(&best) { next } else { best })
+    }
+
     /// The time taken, or the time that did not suffice.
     pub fn seconds(self) -> Option<f64> {
         match self {

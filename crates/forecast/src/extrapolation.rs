@@ -27,8 +27,8 @@ impl Extrapolation {
         runtime: &Runtime,
         priors: &Priors,
     ) -> Self {
-        let features = runtime.basis.features(&coordinates);
-        let level = dot(runtime.fit.trend.mean(), &features.trend);
+        let features = runtime.features(&coordinates);
+        let level = dot(runtime.fit.trend.mean(), &features.trend) + features.lift;
         let error = priors.error_per_level * (level - runtime.top + priors.onset).max(0.0)
             + priors.error_per_distance * nearest(&runtime.solved, &coordinates);
         // Near a recorded run at the full limit, the model is not extrapolating.

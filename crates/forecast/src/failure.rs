@@ -1,15 +1,22 @@
 //! Where runs fail for other reasons than hardness.
 
-use crate::{axes::distance, ending::Ending, record::TaskRuns};
+use crate::{
+    axes::{Axes, distance},
+    ending::Ending,
+    priors::Priors,
+    record::TaskRuns,
+};
 
-/// The chance that a run fails: the share of failures among the nearest runs, or among those with
-/// one of its choices if that is higher. Tasks far from all runs take after the nearest, so a
-/// generator that gives up at some size is expected to give up at all larger ones.
+/// The chance that a run fails. It is the highest of three shares of failures: among the nearest
+/// runs, among those with one of its choices, and among those on smaller tasks beyond which nothing
+/// has worked. So a generator that gives up at some size is expected to give up at all larger ones.
 pub(crate) struct Failures {
     /// A run's say falls by a factor of e over this distance.
     range: f64,
     /// Empty if nothing failed.
     tasks: Vec<(Vec<f64>, Count)>,
+    /// The tasks that failed, where no task that is at least as large has worked.
+    barriers: Vec<(Vec<f64>, Count)>,
     /// By axis and coordinate.
     choices: Vec<((usize, f64), Count)>,
 }
@@ -33,9 +40,10 @@ impl Count {
 }
 
 impl Failures {
-    /// `sizes` says for each axis whether it is a size, and not a choice.
-    pub(crate) fn new(tasks: Vec<TaskRuns>, sizes: &[bool], range: f64) -> Self {
-        let mut failures = Self { range, tasks: Vec::new(), choices: Vec::new() };
+    pub(crate) fn new(tasks: Vec<TaskRuns>, axes: &Axes, priors: &Priors) -> Self {
+        let (sizes, range) = (axes.sizes(), 0.5 * priors.region);
+        let mut failures =
+            Self { range, tasks: Vec::new(), barriers: Vec::new(), choices: Vec::new() };
         if !tasks.iter().any(|task| task.endings.contains(&Ending::Failed)) {
             return failures;
         }
@@ -51,10 +59,18 @@ impl Failures {
             }
             failures.tasks.push((coordinates, count));
         }
-        failures
+        let is_passed = |task: &[f64]| {
+            failures
+                .tasks
+                .iter()
+                .any(|(other, count)| count.failed < count.all && axes.dominates(other, task))
+        };
+        let barriers =
+            failures.tasks.iter().filter(|(task, count)| count.failed > 0.0 && !is_passed(task));
+        Self { barriers: barriers.cloned().collect(), ..failures }
     }
 
-    pub(crate) fn chance(&self, coordinates: &[f64]) -> f64 {
+    pub(crate) fn chance(&self, axes: &Axes, coordinates: &[f64]) -> f64 {
         let away = |(task, _): &(Vec<f64>, _)| distance(task, coordinates);
         let distances: Vec<f64> = self.tasks.iter().map(away).collect();
         let nearest = distances.iter().copied().fold(f64::INFINITY, f64::min);
@@ -62,7 +78,14 @@ impl Failures {
         for (&(_, count), distance) in self.tasks.iter().zip(distances) {
             nearby.add(count, ((nearest - distance) / self.range).exp());
         }
+        // These count half, as a single unlucky seed must not stop all larger runs.
+        let mut below = Count::default();
+        for &(_, count) in
+            self.barriers.iter().filter(|(task, _)| axes.dominates(coordinates, task))
+        {
+            below.add(count, 0.5);
+        }
         let made = self.choices.iter().filter(|&&((axis, value), _)| coordinates[axis] == value);
-        made.map(|(_, count)| count.chance()).fold(nearby.chance(), f64::max)
+        made.map(|(_, count)| count.chance()).fold(nearby.chance().max(below.chance()), f64::max)
     }
 }

@@ -1,4 +1,4 @@
-//! What runs at the full limit add to a model that was fitted to far shorter ones.
+//! What long runs add to a model that was fitted to far shorter ones.
 
 use bdl_model::{
     Covariance, Fit, Measurement, NoisePrior, Normal, Point, Shape, TINY, Weight, dot,
@@ -19,7 +19,6 @@ pub(crate) struct Frontier {
     factor: Cholesky,
     fit: Fit,
     shape: Shape,
-    resolution: f64,
     limit: f64,
     /// The levels of extrapolation up to the limit.
     reach: f64,
@@ -84,7 +83,7 @@ impl Frontier {
         }
         let (prior, shape) = (vec![Weight::new(0.0, 1.0); probes.len() + 1], runtime.fit.shape);
         let fit = bdl_model::fit(&points, &prior, &NoisePrior::known(shape));
-        Self { factor, fit, shape, resolution, limit, reach }
+        Self { factor, fit, shape, limit, reach }
     }
 
     /// The posteriors along a sequence, which never get better.
@@ -125,45 +124,18 @@ impl Frontier {
         }
     }
 
-    /// The task whose run is expected to say most about which tasks of the `sequences` are solved,
-    /// after the `pending` ones. Tasks are numbered through all sequences, and `usable` has for each
-    /// the chance that a run says anything.
-    pub(crate) fn choose(
-        &self,
-        sequences: &[Vec<Extrapolation>],
-        pending: &[usize],
-        usable: &[f64],
-    ) -> Option<usize> {
-        let tasks: Vec<&Extrapolation> = sequences.iter().flatten().collect();
-        let on_new_seed = |(task, Posterior { excess, .. }): (&&Extrapolation, Posterior)| {
-            Normal::new(excess.mean, excess.deviation.hypot(task.noise))
-        };
-        let posteriors = sequences.iter().flat_map(|sequence| self.posteriors(sequence));
-        let excesses: Vec<Normal> = tasks.iter().zip(posteriors).map(on_new_seed).collect();
+    /// That of the beliefs about the tasks' excesses, each of which matters by its weight.
+    pub(crate) fn covariance(&self, tasks: &[Extrapolation], weights: Vec<f64>) -> Covariance {
         let errors: Vec<Vec<f64>> = tasks.iter().map(|task| self.factor.project(task)).collect();
         let loadings: Vec<Vec<f64>> = (tasks.iter().zip(&errors))
             .map(|(task, error)| {
                 self.fit.trend.loadings(&[error, &[task.gap.deviation][..]].concat())
             })
             .collect();
-        // A small change in the level changes the chance of being solved by the density at the limit.
-        let weights = excesses.iter().map(|excess| excess.density(0.0).powi(2)).collect();
-        let mut covariance = Covariance::new(weights, |x, y| {
-            tasks[x].covariance(tasks[y], self.factor.region) - dot(&errors[x], &errors[y])
+        Covariance::new(weights, |x, y| {
+            tasks[x].covariance(&tasks[y], self.factor.region) - dot(&errors[x], &errors[y])
                 + dot(&loadings[x], &loadings[y])
-        });
-
-        let precision = |covariance: &Covariance, at: usize| {
-            let share = excesses[at].information_between(self.resolution - self.limit, 0.0);
-            share / (covariance.variance(at) + tasks[at].noise.powi(2))
-        };
-        for &at in pending {
-            covariance.expect(at, precision(&covariance, at));
-        }
-        let gains =
-            (0..tasks.len()).map(|at| usable[at] * covariance.gain(at, precision(&covariance, at)));
-        let best = gains.enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b));
-        best.filter(|&(_, gain)| gain > TINY).map(|(at, _)| at)
+        })
     }
 }
 

@@ -1,11 +1,11 @@
-//! The model of one role's peak memory.
+//! The model of one planner's peak memory.
 
 use bdl_model::{Fit, Measurement, NoisePrior, Normal, Point, TINY, Weight};
 use bdl_scaling::Forecast;
 
 use crate::{ending::Ending, priors::Priors, record::TaskRuns, runtime::Runtime};
 
-/// What is known of one role's memory.
+/// What is known of one planner's memory.
 pub(crate) enum MemoryUse {
     Modelled(Box<Memory>),
     /// Nothing was measured, so the gap is only suspected.

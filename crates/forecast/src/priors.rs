@@ -60,7 +60,7 @@ impl Default for Priors {
     fn default() -> Self {
         Self {
             steepness: 8.0,
-            bend: 2.4,
+            bend: 1.0,
             interaction: 0.35,
             waves: 12,
             resolution: 0.2,
@@ -71,9 +71,9 @@ impl Default for Priors {
             outlier_width: 3.0,
             trusted_share: 0.95,
             onset: 1.5,
-            error_per_level: 0.7,
-            error_per_distance: 1.75,
-            region: 0.5,
+            error_per_level: 0.4,
+            error_per_distance: 1.0,
+            region: 1.0,
             most_deviation: 1.0,
             memory_power: 0.85,
             suspected_gap: 0.8,

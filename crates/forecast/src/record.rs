@@ -1,4 +1,4 @@
-//! The runs that one role's models are fitted to.
+//! The runs that one planner's models are fitted to.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use crate::{axes::Axes, ending::Ending, levels::Levels};
 const MOST_TASKS: usize = 2000;
 const MOST_RUNS: usize = 12_000;
 
-/// All of one role's runs, by task.
+/// All of one planner's runs, by task.
 #[derive(Default)]
 pub struct Record(BTreeMap<Parameters, Vec<Ending>>);
 

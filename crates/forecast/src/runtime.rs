@@ -1,6 +1,6 @@
-//! The model of one role's time to solve a task, from short runs.
+//! The model of one planner's time to solve a task, from short runs.
 
-use bdl_model::{Fit, Measurement, NoisePrior, Normal, Point, Shape};
+use bdl_model::{Fit, Measurement, NoisePrior, Normal, Point, Shape, dot};
 use bdl_scaling::INTERVAL_DEVIATIONS;
 
 use crate::{
@@ -11,12 +11,12 @@ use crate::{
     record::TaskRuns,
 };
 
-/// A censored regression of the level on the features of a [`Basis`].
+/// A censored regression of the level on the [`Features`] of tasks.
 pub struct Runtime {
     /// What a level is.
     pub levels: Levels,
     /// The features.
-    pub basis: Basis,
+    pub(crate) basis: Basis,
     /// The posterior of their weights.
     pub fit: Fit,
     /// Lower levels were not told apart.
@@ -27,6 +27,8 @@ pub struct Runtime {
     spread: f64,
     /// The coordinates of the tasks that were solved.
     pub(crate) solved: Vec<Vec<f64>>,
+    /// On each axis that is a size, the largest of those.
+    largest: Vec<f64>,
     /// Those of the tasks with a run nearer to the limit than to the cut-off, as records may have.
     pub(crate) long: Vec<Vec<f64>>,
 }
@@ -78,9 +80,9 @@ impl Runtime {
         if central.len() <= sizes.len() {
             central.extend(tasks.iter().map(|task| &task.coordinates[..]).chain([origin]));
         }
-        let basis = Basis::new(sizes, &central, priors);
+        let basis = Basis::new(sizes.clone(), &central, priors);
         let point = |task: &TaskRuns| {
-            let Features { trend, noise } = basis.features(&task.coordinates);
+            let Features { trend, noise, .. } = basis.features(&task.coordinates);
             Point { trend, noise, measurements: measurements(task) }
         };
         let noise = NoisePrior {
@@ -96,17 +98,47 @@ impl Runtime {
             let such = tasks.iter().filter(|task| task.endings.iter().any(is_such));
             such.map(|task| task.coordinates.clone()).collect()
         };
-        let solved = with_run(&|run| run.solved_in().is_some());
+        let solved: Vec<Vec<f64>> = with_run(&|run| run.solved_in().is_some());
         let long = with_run(&|run| {
             run.seconds().is_some_and(|it| levels.level(it) > 0.5 * levels.limit())
         });
-        Self { levels, basis, fit, resolution, top, spread, solved, long }
+        let largest = |(axis, &is_size): (usize, &bool)| match is_size {
+            true => solved.iter().map(|task| task[axis]).fold(origin[axis], f64::max),
+            false => f64::INFINITY,
+        };
+        let largest = sizes.iter().enumerate().map(largest).collect();
+        Self { levels, basis, fit, resolution, top, spread, largest, solved, long }
+    }
+
+    /// The features of a task.
+    pub fn features(&self, coordinates: &[f64]) -> Features {
+        let mut features = Features::default();
+        self.fill(coordinates, &mut features);
+        features
+    }
+
+    /// As [`Runtime::features`], into a buffer.
+    ///
+    /// A fitted curve may level off or fall beyond the data, but a planner has to read its task. So
+    /// beyond the largest solved tasks, the trend is lifted to grow at least as the size does.
+    pub fn fill(&self, coordinates: &[f64], features: &mut Features) {
+        let mut least = f64::NEG_INFINITY;
+        if coordinates.iter().zip(&self.largest).any(|(own, largest)| own > largest) {
+            let edge: Vec<f64> =
+                coordinates.iter().zip(&self.largest).map(|(own, &it)| own.min(it)).collect();
+            self.basis.fill(&edge, features);
+            let growth = self.basis.ln_size(coordinates) - self.basis.ln_size(&edge);
+            least = dot(self.fit.trend.mean(), &features.trend) + growth;
+        }
+        self.basis.fill(coordinates, features);
+        features.lift = (least - dot(self.fit.trend.mean(), &features.trend)).max(0.0);
     }
 
     /// The forecast for a task with these features.
     pub fn predict(&self, features: &Features) -> Prediction {
         let noise = self.deviation(self.fit.scale(&features.noise));
-        Prediction { median: self.fit.trend.predict(&features.trend), noise }
+        let trend = self.fit.trend.predict(&features.trend);
+        Prediction { median: Normal::new(trend.mean + features.lift, trend.deviation), noise }
     }
 
     /// The deviation that stands for noise of this scale where a normal distribution must do.

@@ -17,6 +17,8 @@ pub struct Candidate {
     /// The sum of both roles' penalties: expected on new seeds, or for the published method as
     /// observed. Either is hopeful, since the sequence was chosen for it.
     pub penalty: f64,
+    /// What it costs on top of that for switching off parts of the domain.
+    pub corner_cost: f64,
     /// Its tasks. Their estimated times and efforts never fall.
     pub tasks: Vec<TaskForecast>,
 }

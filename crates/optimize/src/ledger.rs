@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use bdl_scaling::{PerRole, Role};
+use bdl_forecast::Trial;
+use bdl_scaling::Role;
 use bdl_spec::Parameters;
 use rand::RngExt;
 
@@ -26,10 +27,18 @@ struct Flight {
     reserved: f64,
 }
 
-/// Both roles go through the same seeds, so that a task is generated once for the two.
+/// All who run go through the same seeds, so that a task is generated once for them.
 struct Seeds {
     first: u64,
-    used: PerRole<u64>,
+    used: BTreeMap<Runner, u64>,
+}
+
+/// Who is to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Runner {
+    pub role: Role,
+    /// As in a [`Probe`].
+    pub planner: Option<usize>,
 }
 
 impl Ledger {
@@ -60,17 +69,19 @@ impl Ledger {
         self.in_flight.values().map(|flight| &flight.probe)
     }
 
-    /// The tasks that the role is running.
-    pub(crate) fn pending(&self, role: Role) -> Vec<&Parameters> {
-        self.in_flight().filter(|probe| probe.role == role).map(|probe| &probe.parameters).collect()
+    /// The runs of single planners that are in flight.
+    pub(crate) fn pending(&self) -> impl Iterator<Item = Trial<'_>> {
+        self.in_flight().filter_map(|Probe { planner, parameters: task, limit, .. }| {
+            Some(Trial { planner: (*planner)?, task, limit: *limit })
+        })
     }
 
     pub(crate) fn is_idle(&self) -> bool {
         self.in_flight.is_empty()
     }
 
-    pub(crate) fn is_in_flight(&self, role: Role, parameters: &Parameters) -> bool {
-        self.in_flight().any(|probe| probe.role == role && probe.parameters == *parameters)
+    pub(crate) fn is_in_flight(&self, Runner { role, planner }: Runner, task: &Parameters) -> bool {
+        self.in_flight().any(|it| (it.role, it.planner, &it.parameters) == (role, planner, task))
     }
 
     pub(crate) fn add_budget(&mut self, seconds: f64) {
@@ -78,17 +89,18 @@ impl Ledger {
     }
 
     /// A probe on the task's next seed, if the budget can bear its whole limit.
-    pub(crate) fn issue(&mut self, role: Role, task: &Parameters, limit: f64) -> Option<Probe> {
+    pub(crate) fn issue(&mut self, runner: Runner, task: &Parameters, limit: f64) -> Option<Probe> {
         if limit > self.free() {
             return None;
         }
         let seeds = self.seeds.entry(task.clone()).or_insert_with(|| Seeds {
             first: self.random.random_range(0..TUNING_SEEDS),
-            used: PerRole::default(),
+            used: BTreeMap::new(),
         });
-        let seed = (seeds.first + seeds.used[role]) % TUNING_SEEDS;
-        seeds.used[role] += 1;
-        let probe = Probe { id: self.issued, role, parameters: task.clone(), seed, limit };
+        let (Runner { role, planner }, used) = (runner, seeds.used.entry(runner).or_default());
+        let seed = (seeds.first + *used) % TUNING_SEEDS;
+        *used += 1;
+        let probe = Probe { id: self.issued, role, planner, parameters: task.clone(), seed, limit };
         self.issued += 1;
         self.in_flight.insert(probe.id, Flight { probe: probe.clone(), reserved: limit });
         Some(probe)

@@ -1,7 +1,7 @@
 //! The ask-and-tell interface that both methods stand behind.
 
 use bdl_forecast::{Ending, Priors};
-use bdl_scaling::Role;
+use bdl_scaling::{Panel, Role};
 use bdl_spec::{Configuration, Parameters, Spec};
 use rand::SeedableRng;
 
@@ -19,20 +19,28 @@ use crate::{
 /// Call [`ask`](Self::ask) and [`tell`](Self::tell) until `ask` returns nothing while nothing is
 /// [`in_flight`](Self::in_flight), and then read the [`candidates`](Self::candidates).
 pub struct Optimizer {
+    panel: Panel,
     ledger: Ledger,
     strategy: Box<dyn Strategy>,
 }
 
 impl Optimizer {
-    /// An optimiser that knows no run yet.
+    /// An optimiser that knows no run yet, and takes each role for one planner.
     pub fn new(spec: &Spec, settings: Settings) -> Result<Self, NoSequence> {
-        Self::with(spec, settings, Priors::default(), Tuning::default())
+        Self::with(
+            spec,
+            settings,
+            Panel::of_roles(settings.scale),
+            Priors::default(),
+            Tuning::default(),
+        )
     }
 
-    /// As [`Optimizer::new`], with other constants.
+    /// As [`Optimizer::new`], for a panel whose planners are told apart, and with other constants.
     pub fn with(
         spec: &Spec,
         settings: Settings,
+        panel: Panel,
         priors: Priors,
         tuning: Tuning,
     ) -> Result<Self, NoSequence> {
@@ -40,10 +48,14 @@ impl Optimizer {
         let space = Space::new(spec, settings.track, settings.length, &mut random)?;
         let ledger = Ledger::new(settings.budget, Random::from_rng(&mut random));
         let strategy: Box<dyn Strategy> = match settings.method {
-            Method::Model => Box::new(Guided::new(space, settings, priors, tuning, random)),
-            Method::Published => Box::new(Published::new(space, settings.scale, random)),
+            Method::Model => {
+                Box::new(Guided::new(space, settings, panel.clone(), priors, tuning, random))
+            }
+            Method::Published => {
+                Box::new(Published::new(space, settings.scale, panel.clone(), random))
+            }
         };
-        Ok(Self { ledger, strategy })
+        Ok(Self { panel, ledger, strategy })
     }
 
     /// Up to `max` probes. There are none while answers are awaited, and none when all is done.
@@ -68,9 +80,14 @@ impl Optimizer {
         self.strategy.tell(&probe, observation.ending);
     }
 
-    /// Takes in a recorded run, free of charge.
+    /// Takes in a recorded run, free of charge. It counts as one of the role's first planner.
     pub fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending) {
-        self.strategy.learn(role, parameters, ending);
+        self.learn_task(&parameters, &[(self.panel.roles[role][0], ending)]);
+    }
+
+    /// Takes in how some of the panel's planners did on one task, free of charge.
+    pub fn learn_task(&mut self, parameters: &Parameters, endings: &[(usize, Ending)]) {
+        self.strategy.learn(parameters, endings);
     }
 
     /// Takes in a sequence that an earlier search tried, unless the spec excludes it.

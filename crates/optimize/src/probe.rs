@@ -5,13 +5,16 @@ use bdl_scaling::Role;
 use bdl_spec::Parameters;
 use serde::{Deserialize, Serialize};
 
-/// A request to generate one task and to run one role's planners on it.
+/// A request to generate one task and to run planners on it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
     /// Names the probe when it is answered. Probes are numbered from 0 as they are handed out.
     pub id: u64,
     /// Whose time is wanted.
     pub role: Role,
+    /// The one planner to run, by its position in the panel. `None` asks for the fastest of all the
+    /// role's planners.
+    pub planner: Option<usize>,
     /// The task.
     pub parameters: Parameters,
     /// The generator's seed, below [`TUNING_SEEDS`](crate::TUNING_SEEDS).

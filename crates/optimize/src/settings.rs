@@ -39,6 +39,6 @@ pub enum Method {
 pub enum Goal {
     /// Whether they are as smooth as they seem. Probes are short, as in tuning.
     Smoothness,
-    /// Where they stop being solvable. Probes have the full time limit, and tuning is over for good.
+    /// Where they stop being solvable. Probes have up to the full time limit, and tuning is over for good.
     Frontier,
 }

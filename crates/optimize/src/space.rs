@@ -74,6 +74,12 @@ impl Space {
         self.spec.params().iter().map(|param| param.grows).collect()
     }
 
+    /// How many of the parameters that may grow are at most 1 in this task.
+    pub(crate) fn switched_off(&self, task: &Parameters) -> usize {
+        let growing = task.iter().zip(self.spec.params()).filter(|(_, param)| param.grows);
+        growing.filter(|(value, _)| value.to_int().is_some_and(|count: i64| count <= 1)).count()
+    }
+
     pub(crate) fn example_tasks(&self) -> Vec<Parameters> {
         self.examples.iter().flat_map(|example| example.tasks.iter().cloned()).collect()
     }

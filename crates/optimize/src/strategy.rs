@@ -1,7 +1,6 @@
 //! What both methods offer.
 
 use bdl_forecast::Ending;
-use bdl_scaling::Role;
 use bdl_spec::{Configuration, Parameters};
 
 use crate::{Candidate, Goal, Probe, ledger::Ledger};
@@ -11,7 +10,7 @@ pub(crate) trait Strategy: Send {
     /// The next probe, which the caller would like to be followed by `more` others.
     fn ask(&mut self, ledger: &mut Ledger, more: usize) -> Option<Probe>;
     fn tell(&mut self, probe: &Probe, ending: Ending);
-    fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending);
+    fn learn(&mut self, parameters: &Parameters, endings: &[(usize, Ending)]);
     fn consider(&mut self, configuration: Configuration);
     fn aim_at(&mut self, chosen: &[Vec<Parameters>], goal: Goal);
     fn candidates(&mut self) -> Vec<Candidate>;

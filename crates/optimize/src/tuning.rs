@@ -30,6 +30,9 @@ pub struct Tuning {
     /// The same for the square of the levels by which its last task is short of being out of reach.
     /// It is small, and only decides among sequences whose tasks are all too easy for the penalty.
     pub shortfall_cost: f64,
+    /// The same for each parameter that could grow but is at most 1, as with a single truck. Such a
+    /// corner of the space switches off a part of the domain.
+    pub corner_cost: f64,
     /// An error in a task's level matters less where seeds scatter more, but only beyond this variance.
     pub tolerance: f64,
     /// Generating a task is not charged, but it is not free: it counts as this share of the floor.
@@ -49,6 +52,7 @@ impl Default for Tuning {
             per_niche: 2,
             gate_cost: 5.0,
             shortfall_cost: 0.002,
+            corner_cost: 1.0,
             tolerance: 0.4,
             overhead: 0.25,
         }

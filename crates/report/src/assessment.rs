@@ -109,8 +109,16 @@ fn by_domain<const N: usize>(
 }
 
 fn domains(sets: &[AssessedSet]) -> Item {
-    let columns =
-        ["Tasks", "Coverage", "Comparisons", "Of", "Typical step", "Largest step", "Diagnosis"];
+    let columns = [
+        "Tasks",
+        "Coverage",
+        "Comparisons",
+        "Of",
+        "Doublings",
+        "Typical step",
+        "Largest step",
+        "Diagnosis",
+    ];
     let table = by_domain(sets, ["Set", "Domain"], columns, |domain| {
         [
             Cell::count(domain.tasks),
@@ -120,12 +128,14 @@ fn domains(sets: &[AssessedSet]) -> Item {
             ),
             Cell::count(domain.comparisons),
             Cell::count(domain.pairs),
+            Cell::number(domain.doublings),
             Cell::number(domain.typical_step),
             Cell::number(domain.largest_step),
             diagnosis(domain),
         ]
     });
-    let steps = "A step is the factor from one task's best time to the next; 1.5 to 2 is ideal.";
+    let steps = "Doublings: the share of the last five doublings of the time limit that give a planner another \
+                 task. A step is the factor from one task's best time to the next; 1.5 to 2 is ideal.";
     Item::new("Domains", format!("{TERMS} {steps}"), table)
 }
 

@@ -5,11 +5,13 @@
 //! (ICAPS 2021). Times are CPU seconds and include the planner's start-up.
 
 mod estimate;
+mod panel;
 mod penalty;
 mod role;
 mod scale;
 
 pub use estimate::{Estimate, Forecast, INTERVAL_DEVIATIONS};
+pub use panel::Panel;
 pub use penalty::{
     MISSING_PENALTY, MOST_SOLVED, TIMES_JUDGED, USUAL_TASKS, penalty, ratio_penalty,
 };

@@ -60,12 +60,17 @@ impl TimeScale {
 
     /// The penalty ignores shorter times.
     pub fn floor(&self, role: Role) -> f64 {
-        self.scaled(FLOOR).max(self.lowest_floor(role))
+        self.floor_after(self.start_up[role])
     }
 
-    /// The part of [`TimeScale::floor`] that no shorter limit can lower.
-    pub fn lowest_floor(&self, role: Role) -> f64 {
-        START_UPS_IGNORED * self.start_up[role]
+    /// The floor of a planner that takes so long to start.
+    pub fn floor_after(&self, start_up: f64) -> f64 {
+        self.scaled(FLOOR).max(Self::lowest_floor(start_up))
+    }
+
+    /// The part of that floor which no shorter limit can lower.
+    pub fn lowest_floor(start_up: f64) -> f64 {
+        START_UPS_IGNORED * start_up
     }
 
     /// The times within which the baseline must solve a sequence's first three tasks.
@@ -80,7 +85,7 @@ impl TimeScale {
 
     /// The shortest time limit that is sensible for planners with these start-up times.
     pub fn smallest_sensible_limit(&self) -> f64 {
-        let floor = self.lowest_floor(Role::Baseline).max(self.lowest_floor(Role::StateOfTheArt));
+        let floor = Self::lowest_floor(self.start_up.baseline.max(self.start_up.state_of_the_art));
         Self::NARROWEST_WINDOW * floor * LIMIT / CUT_OFF
     }
 

@@ -12,6 +12,8 @@ use crate::{Clock, estimate, quantile, share_solved, sorted};
 const SHORTEST_SHARE: f64 = 1.0 / 360.0;
 /// A planner could become this many times faster without solving one more task.
 const GAP: f64 = 10.0;
+/// The limit is halved so often to see which doublings add a task: from 30 minutes to 56 s.
+const DOUBLINGS: i32 = 5;
 /// Different tasks may well agree on fewer expansions than these.
 const TELLING_EXPANSIONS: f64 = 1000.0;
 
@@ -36,6 +38,8 @@ pub struct Assessment {
     pub comparisons: usize,
     /// All pairs.
     pub pairs: usize,
+    /// The share of the last five doublings of the time limit that give a planner another task.
+    pub doublings: Option<f64>,
     /// The median factor from one task's best time to the next one's. 1.5 to 2 is ideal.
     pub typical_step: Option<f64>,
     /// The largest such factor. If it ends at the limit, it is a lower bound.
@@ -104,6 +108,19 @@ fn assess_domain(results: &Results, domain: &Domain, clock: &Clock, limit: f64) 
             && row.flatten().any(hit_a_limit)
     });
     let steps = steps(&best_times, out_of_reach, limit);
+    let adds_a_task = |(&planner, halvings): (&usize, i32)| {
+        let end = limit / 2_f64.powi(halvings);
+        let mut times = tasks
+            .iter()
+            .filter_map(|&task| clock.median(results.repetitions(task, planner)).measured());
+        times.any(|time| time > 0.5 * end && time <= end)
+    };
+    let doublings = planners
+        .iter()
+        .cartesian_product(0..DOUBLINGS)
+        .map(adds_a_task)
+        .map(f64::from)
+        .collect_vec();
     let duplicates = duplicates(results, domain);
     let judged = !tasks.is_empty();
     let half_fail = || coverages[(coverages.len() - 1) / 2] == 0.0;
@@ -122,6 +139,7 @@ fn assess_domain(results: &Results, domain: &Domain, clock: &Clock, limit: f64) 
         max_coverage,
         comparisons: pairs_among(planners.len()) - ties,
         pairs: pairs_among(planners.len()),
+        doublings: judged.then(|| doublings.iter().sum::<f64>() / doublings.len() as f64),
         typical_step: (!steps.is_empty()).then(|| quantile(&steps, 0.5)),
         largest_step: steps.last().copied(),
         best_times,

@@ -28,7 +28,8 @@ enum Benchmark {
     Frontier(frontier::Frontier),
     /// Fit the simulators of `builds` to real runs. It takes half an hour of planner time, and resumes.
     Fit(fitting::Flags),
-    Live(live::Live),
+    #[command(flatten)]
+    Live(live::Benchmark),
     #[command(flatten)]
     Generators(generators::Benchmark),
     #[command(flatten)]

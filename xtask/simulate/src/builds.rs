@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use bdl_checkout::data;
 use bdl_design::{
     Brief, Choice, Constants, Designer, GoodSet, Observation, Probe, Prober, Records, Refusal,
@@ -48,6 +48,12 @@ pub struct Builds {
     /// The first of the seeds.
     #[arg(long, value_name = "N", default_value_t = 0)]
     first_seed: u64,
+    /// Give a constant another value, as in `policy.rounds=5`.
+    #[arg(long = "with", value_name = "GROUP.NAME=VALUE")]
+    changes: Vec<String>,
+    /// Leave out the cases that are held out, as while constants are chosen.
+    #[arg(long)]
+    tuning_only: bool,
     /// Print one entry for each case and seed.
     #[arg(long)]
     json: bool,
@@ -85,16 +91,25 @@ pub struct Scores {
     pub forecast: f64,
     pub solved: f64,
     pub solved_error: f64,
+    /// The mean error on single copies of the set, which has their luck on top.
+    pub drawn_error: f64,
     pub ends_too_soon: bool,
     pub sequences: usize,
 }
 
 impl Builds {
     pub fn run(self) -> Result<()> {
-        let simulators =
+        let mut simulators =
             read_simulators(&self.simulators.unwrap_or_else(|| data::path(simulator::FOLDER)))?;
+        simulators.retain(|it| !(self.tuning_only && it.held_out));
+        let mut constants = serde_json::to_value(Variant::default())?;
+        for change in &self.changes {
+            let (name, value) = change.split_once('=').context("a change needs a `=`")?;
+            let constant = constants.pointer_mut(&format!("/{}", name.replace('.', "/")));
+            *constant.with_context(|| format!("there is no constant `{name}`"))? = value.parse()?;
+        }
         let seeds = self.first_seed..self.first_seed.saturating_add(self.seeds);
-        let entries = build_all(&simulators, seeds, Variant::default())?;
+        let entries = build_all(&simulators, seeds, serde_json::from_value(constants)?)?;
         if self.json {
             println!("{}", serde_json::to_string(&entries)?);
         } else {
@@ -119,7 +134,6 @@ fn build_all(simulators: &[Simulator], seeds: Range<u64>, variant: Variant) -> R
 
 pub(crate) fn build(simulator: &Simulator, seed: u64, variant: Variant) -> Result<Entry> {
     let (spec, limit) = (simulator.parse_spec()?, simulator.time_limit);
-    let name = |&planner: &usize| simulator.planners[planner].name.clone();
     let brief = Brief {
         track: simulator.track()?,
         tasks: USUAL_TASKS,
@@ -128,29 +142,28 @@ pub(crate) fn build(simulator: &Simulator, seed: u64, variant: Variant) -> Resul
         budget: Brief::BUDGET_IN_LIMITS * limit,
         seed,
         method: Method::Model,
-        planners: PerRole::from_fn(|role| simulator.roles[role].iter().map(name).collect()),
+        planners: simulator.planners.iter().map(|planner| planner.name.clone()).collect(),
+        roles: simulator.roles.clone(),
         objective: Arc::new(variant.objective),
         constants: variant.constants,
     };
-    let run = |parameters: &_, seed, role: Role, planner: usize, limit| {
-        let planner = simulator.roles[role][planner];
+    let run = |parameters: &_, seed, planner, limit| {
         simulator.task(&spec, parameters).run(planner, seed, limit, simulator.memory_limit as f64)
     };
 
     let (_, smallest) = spec.sample(brief.track, 1).map_err(|why| anyhow!(spec.explain(&why)))?;
     let mut start_up = StartUp::new(&brief);
     let mut spent = serve(&mut start_up, |probe| match probe.task {
-        StartUpTask::Smallest => run(&smallest[0], seed, probe.role, probe.planner, probe.limit),
+        StartUpTask::Smallest => run(&smallest[0], seed, probe.planner, probe.limit),
         StartUpTask::Tiny => {
-            let planner = &simulator.planners[simulator.roles[probe.role][probe.planner]];
-            let seconds = planner.time.overhead * limit / TIME_LIMIT;
+            let seconds = simulator.planners[probe.planner].time.overhead * limit / TIME_LIMIT;
             Observation { outcome: Outcome::Solved, seconds, charge: seconds, memory: None }
         }
     });
     let calibration = start_up.finish().map_err(|it| anyhow!("{it:?} in {}", simulator.name()))?;
     let mut designer = Designer::new(&spec, &brief, &calibration, Records::default())?;
-    spent += serve(&mut designer, |Probe { task, role, planner, limit, .. }| {
-        run(&task.parameters, task.seed, role, planner, limit)
+    spent += serve(&mut designer, |Probe { task, planner, limit, .. }| {
+        run(&task.parameters, task.seed, planner, limit)
     });
     let mut shortlist = designer.finish();
     let choice = choose_what_can_be_generated(simulator, &spec, &mut shortlist);
@@ -234,7 +247,16 @@ fn score(simulator: &Simulator, spec: &Spec, shortlist: &Shortlist, choice: &Cho
     };
     let forecast = choice.expected_coverage(Role::StateOfTheArt);
     let solved = parts.iter().flatten().map(|task| chance_solved(task, 1.0)).sum();
+    let solved_in_copy = |seed| {
+        parts
+            .iter()
+            .flatten()
+            .zip(0..)
+            .filter(|&(task, at)| best(task, Role::StateOfTheArt, seed + (at << 8), 1.0).is_some())
+            .count()
+    };
     Scores {
+        drawn_error: mean(FRESH_SEEDS.map(|seed| f64::abs(forecast - solved_in_copy(seed) as f64))),
         fresh_penalty: mean(parts.iter().cartesian_product(FRESH_SEEDS).map(of_draw)),
         forecast,
         solved,
@@ -246,7 +268,7 @@ fn score(simulator: &Simulator, spec: &Spec, shortlist: &Shortlist, choice: &Cho
 
 fn print(entries: &[Entry]) {
     println!(
-        "{:<22} penalty  solved  error  too soon  sequences  no set  limits spent",
+        "{:<22} penalty  solved  error   bias  drawn  too soon  sequences  no set  limits spent",
         "simulated"
     );
     for case in entries.chunk_by(|a, b| a.case == b.case) {
@@ -265,10 +287,12 @@ fn print_row(name: &str, entries: &[&Entry]) {
     let of =
         |figure: fn(Scores) -> f64| mean(entries.iter().filter_map(|it| it.scores).map(figure));
     println!(
-        "{name:<22} {:7.2}  {:6.1}  {:5.2}  {:7.0}%  {:9.1}  {:6}  {:12.1}",
+        "{name:<22} {:7.2}  {:6.1}  {:5.2}  {:5.1}  {:5.2}  {:7.0}%  {:9.1}  {:6}  {:12.1}",
         of(|it| it.fresh_penalty),
         of(|it| it.solved),
         of(|it| it.solved_error),
+        of(|it| it.forecast - it.solved),
+        of(|it| it.drawn_error),
         100.0 * of(|it| f64::from(it.ends_too_soon)),
         of(|it| it.sequences as f64),
         entries.iter().filter(|entry| entry.scores.is_none()).count(),

@@ -6,15 +6,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use bdl_forecast::{Ending, Forecaster, Priors};
+use bdl_forecast::{Ending, Forecaster, Inquiry, Priors, Purpose};
 use bdl_formats::autoscale;
-use bdl_scaling::{Estimate, PerRole, Role};
+use bdl_scaling::{Estimate, Panel, PerRole, Role};
 use bdl_spec::{Parameters, Type, Value};
 use itertools::{Itertools, izip};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    figures::{MEMORY_LIMIT, TIME_LIMIT, mean, published_scale},
+    figures::{MEMORY_LIMIT, TIME_LIMIT, mean},
     released::{self, ReleasedTask, Sets},
 };
 
@@ -176,11 +176,18 @@ fn forecast(
     let sequences = split_into_sequences(&tasks, &growing);
     let quickest =
         runs.iter().flat_map(|run| run.seconds.iter().flatten()).fold(1.0, |a, &b| b.min(a));
-    let scale = published_scale(PerRole::from_fn(|_| quickest));
-    let mut forecaster = Forecaster::new(scale, MEMORY_LIMIT, &growing, &recorded, priors);
+    // The one recorded planner plays both roles.
+    let panel = Panel { start_ups: vec![quickest], roles: PerRole::from_fn(|_| vec![0]) };
+    let mut forecaster =
+        Forecaster::new(panel, (TIME_LIMIT, MEMORY_LIMIT), &growing, &recorded, priors);
     for (task, run) in recorded.iter().zip(runs) {
         for &seconds in &run.seconds {
-            forecaster.learn(ROLE, task.clone(), ending(seconds, autoscale::TIME_LIMIT));
+            forecaster.learn(
+                0,
+                task.clone(),
+                ending(seconds, autoscale::TIME_LIMIT),
+                Purpose::Recorded,
+            );
         }
     }
 
@@ -188,16 +195,18 @@ fn forecast(
     for _ in 0..probes {
         let unprobed =
             |task: &_| (0..tasks.len()).find(|at| tasks[*at] == *task && !probed.contains(at));
-        let next = forecaster.next_probe(ROLE, &sequences, &[], |task| unprobed(task).is_some());
-        let Some(at) = next.and_then(unprobed) else { break };
-        forecaster.learn_at_frontier(
-            ROLE,
-            tasks[at].clone(),
-            ending(rows[at].actual_seconds, TIME_LIMIT),
-        );
+        // The number of probes is fixed, so their times do not count.
+        let (limits, overhead) = (&[TIME_LIMIT], 1e3 * TIME_LIMIT);
+        let inquiry = Inquiry { role: ROLE, pending: &[], limits, overhead };
+        let next =
+            forecaster.next_trial(&sequences, &inquiry, |trial| unprobed(trial.task).is_some());
+        let Some(at) = next.and_then(|trial| unprobed(trial.task)) else { break };
+        let ending = ending(rows[at].actual_seconds, TIME_LIMIT);
+        forecaster.learn(0, tasks[at].clone(), ending, Purpose::Frontier);
         probed.push(at);
     }
-    let estimates = sequences.iter().flat_map(|sequence| forecaster.estimates(ROLE, sequence));
+    let estimates =
+        sequences.iter().flat_map(|it| forecaster.estimate(it)).map(|it| it.estimates[ROLE]);
     let case = |(at, (ours, row)): (usize, (Estimate, &ReleasedTask))| Case {
         ours,
         autoscale_seconds: row.estimated_seconds,

@@ -40,12 +40,15 @@ pub(super) fn describe(
     if session.setup.options.verify {
         let tasks = finished.iter().map(|it| RunTask::ready(&it.task, it.seed)).collect_vec();
         let (mut verification, results) =
-            (Verification::new(tasks.len(), calibration), tasks.len() * Role::ALL.len());
+            (Verification::new(choice, calibration), tasks.len() * Role::ALL.len());
         let runs = session
             .serve(&mut verification, Account::Verification(results), |&at| tasks[at].clone())?;
         for run in runs.iter().filter(|run| run.is_decisive).sorted_by_key(|run| run.probe.role) {
             measured[run.probe.task].push(run.attempt.record(run.probe.role));
         }
+        session.notes.extend(verification.refutation().map(|refutation| {
+            refutation + " A new build that is given this set with `--runs` learns from them."
+        }));
     }
 
     let steps = choice.steps().into_iter().zip(&finished).zip(measured);
@@ -58,6 +61,7 @@ pub(super) fn describe(
         estimated_seconds: rounded(step.estimates[choice.scaled_to].effort),
         baseline: forecast(&step.estimates.baseline),
         state_of_the_art: forecast(&step.estimates.state_of_the_art),
+        fastest: step.fastest.map(|planner| session.setup.brief.planners[planner].clone()),
         solvable: made.solvable,
         upper_bound: made.upper_bound,
         measured,

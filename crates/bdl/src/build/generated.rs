@@ -31,6 +31,8 @@ pub(super) fn make(
     records: Records,
 ) -> Result<(Choice, Vec<FinishedTask>)> {
     let (domain, spec, brief) = (session.domain, session.domain.spec(), &session.setup.brief);
+    // The records may be of an earlier set, whose seeds this one must not have.
+    let origin = (brief.seed, records.tasks.len());
     let mut designer = Designer::new(spec, brief, calibration, records).map_err(Error::input)?;
     let task = |task: &SeededTask| RunTask::Probe {
         domain,
@@ -47,7 +49,7 @@ pub(super) fn make(
             let note = last_failure.as_ref().map(|cause| format!("\nnote: {cause}"));
             Error::input(unmet.explain(spec, brief) + &note.unwrap_or_default())
         })?;
-        match draw_all(session, &shortlist, &choice, &proofs)? {
+        match draw_all(session, origin, &shortlist, &choice, &proofs)? {
             Ok(drawn) => {
                 if let Some(tasks) = prove(session, &shortlist, &choice, drawn, &mut proofs)? {
                     return Ok((choice, tasks));
@@ -67,6 +69,7 @@ pub(super) fn make(
 /// A task for each step, or the first step that gives none.
 fn draw_all<'a>(
     session: &mut Session<'_>,
+    origin: (u64, usize),
     shortlist: &Shortlist,
     choice: &'a Choice,
     proofs: &Proofs,
@@ -84,7 +87,7 @@ fn draw_all<'a>(
             format_args!("generating: {done} of {all} tasks"),
         )?;
         let parameters = shortlist.parameters(step);
-        let origin = (session.setup.brief.seed, session.domain.spec().describe(parameters));
+        let origin = (origin, session.domain.spec().describe(parameters));
         let is_welcome = |task: &CheckedTask| !unwelcome.contains(&task.fingerprint.into());
         let (domain, seeds) = (session.domain, fresh_seeds(&origin));
         match session

@@ -69,7 +69,7 @@ impl Build {
     pub fn most_cost(&self, domain: &Domain) -> Result<f64> {
         self.0.folder(domain)?;
         self.0.recorded(domain)?;
-        let planners: usize = Role::ALL.map(|role| self.0.planners[role].len()).iter().sum();
+        let planners: usize = Role::ALL.map(|role| self.0.brief.roles[role].len()).iter().sum();
         let verified = if self.0.options.verify { self.0.options.tasks * planners } else { 0 };
         let verifying = verified as f64 * self.0.request.time_limit;
         Ok(self.0.request.budget + self.most_proving(domain)? + verifying)
@@ -116,7 +116,7 @@ impl Build {
         let calibration = if setup.may_run_planners() {
             start_up::measure(&mut session, &smallest)?
         } else {
-            Calibration::without_runs(&setup.brief, records.fastest())
+            Calibration::without_runs(&setup.brief, &records)
         };
         observer.explain(calibration.explanation());
         session.notes = calibration.notes(&setup.brief);

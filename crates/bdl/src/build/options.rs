@@ -5,8 +5,8 @@ use std::{ops::RangeInclusive, path::PathBuf, time::Duration};
 use bdl_design::Brief;
 use bdl_formats::set::Request;
 use bdl_optimize::Method;
-use bdl_scaling::PerRole;
 use bdl_spec::Track;
+use itertools::Itertools;
 
 use crate::{Error, Result, experiment::Settings};
 
@@ -21,7 +21,8 @@ pub struct Options {
     pub tasks: usize,
     /// The planner for which a set starts trivial. By default it is an embedded one.
     pub baseline: Option<String>,
-    /// The planners for which a set ends out of reach. By default there is an embedded one.
+    /// The planners for which a set ends out of reach. By default they are the strongest embedded
+    /// one of each family, and the baseline.
     pub planners: Vec<String>,
     /// The planner time for all probes of one domain. By default it is ten time limits.
     pub budget: Option<Duration>,
@@ -31,7 +32,7 @@ pub struct Options {
     pub verify: bool,
     /// Whether to write each task's witness plan beside it.
     pub witnesses: bool,
-    /// Results or Autoscale databases to learn from.
+    /// Results, earlier sets or Autoscale databases to learn from.
     pub runs: Vec<PathBuf>,
     /// How to tune.
     pub method: Method,
@@ -81,7 +82,8 @@ impl Options {
                  help: raise --budget, or use recorded runs alone with --runs and --budget 0",
             ));
         }
-        let defaults = default_planners(self.track);
+        let (baseline, families) = default_planners(self.track);
+        let baseline = self.baseline.as_deref().unwrap_or(baseline);
         Ok(Request {
             track: self.track.to_string(),
             method: match self.method {
@@ -92,18 +94,19 @@ impl Options {
             time_limit,
             memory_limit: settings.memory_limit,
             budget,
-            baseline: self.baseline.clone().unwrap_or_else(|| defaults.baseline.into()),
+            baseline: baseline.into(),
             planners: match &self.planners[..] {
-                [] => vec![defaults.state_of_the_art.into()],
+                [] => families.iter().copied().chain([baseline]).unique().map(Into::into).collect(),
                 named => named.to_vec(),
             },
         })
     }
 }
 
-pub(super) fn default_planners(track: Track) -> PerRole<&'static str> {
+/// The baseline, and the families of the state of the art with the most successful first.
+pub(super) fn default_planners(track: Track) -> (&'static str, &'static [&'static str]) {
     match track {
-        Track::Optimal => PerRole { baseline: "blind", state_of_the_art: "lmcut" },
-        Track::Agile => PerRole { baseline: "gbfs-ff", state_of_the_art: "bfws" },
+        Track::Optimal => ("blind", &["scp", "symbolic", "lmcut"]),
+        Track::Agile => ("gbfs-ff", &["lama", "bfws"]),
     }
 }

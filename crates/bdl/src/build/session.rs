@@ -79,7 +79,7 @@ impl<'a> Session<'a> {
         let (mut awaited, mut answered, mut results) = (BTreeMap::new(), Vec::new(), 0);
         loop {
             for probe in prober.ask(self.recorder.room()) {
-                let planner = self.setup.planners[probe.role][probe.planner].clone();
+                let planner = self.setup.planners[probe.planner].clone();
                 self.recorder.order(Order {
                     id: probe.id,
                     planner,

@@ -1,12 +1,13 @@
 //! What all builds of one command share: checked options, planners and recorded runs.
 
-use std::{slice, sync::Arc};
+use std::sync::Arc;
 
 use bdl_design::{Brief, Constants, GoodSet, Records};
 use bdl_exec::{Digest, Journal, Planner};
 use bdl_formats::set::Request;
 use bdl_scaling::{PerRole, Role, TimeScale};
 use bdl_spec::Track;
+use itertools::Itertools;
 
 use super::{
     folder::Folder,
@@ -22,7 +23,8 @@ pub(super) struct Setup {
     pub(super) request: Request,
     /// What the designer is told of them.
     pub(super) brief: Brief,
-    pub(super) planners: PerRole<Vec<Arc<Planner>>>,
+    /// Those that the brief names, or none if none may run.
+    pub(super) planners: Vec<Arc<Planner>>,
     /// Tries the tasks that come without a witness.
     pub(super) prover: Arc<Planner>,
     records: RecordedFiles,
@@ -32,26 +34,42 @@ impl Setup {
     pub(super) fn new(options: Options, settings: Settings) -> Result<Self> {
         let mut request = options.request(&settings)?;
         let may_run = request.budget > 0.0 || options.verify;
-        let mut planners = PerRole::<Vec<_>>::default();
+        let mut planners = Vec::new();
         if may_run {
-            planners.baseline = vec![settings.planner(&request.baseline)?];
-            planners.state_of_the_art = settings.planners(&request.planners)?;
-            request.baseline.clone_from(&planners.baseline[0].name);
-            request.planners = planners.state_of_the_art.iter().map(|it| it.name.clone()).collect();
+            planners =
+                [vec![settings.planner(&request.baseline)?], settings.planners(&request.planners)?]
+                    .concat();
+            request.baseline.clone_from(&planners[0].name);
+            request.planners = planners[1..].iter().map(|it| it.name.clone()).collect();
+            if planners[1..]
+                .iter()
+                .any(|it| it.name == request.baseline && it.identity != planners[0].identity)
+            {
+                return Err(Error::input(format_args!(
+                    "two different planners are named `{}`",
+                    request.baseline
+                )));
+            }
+            planners = planners.into_iter().unique_by(|it| it.name.clone()).collect();
         }
-        let mut all = planners.baseline.iter().chain(&planners.state_of_the_art);
         if options.track == Track::Optimal
-            && let Some(planner) = all.find(|planner| planner.optimal == Some(false))
+            && let Some(planner) = planners.iter().find(|planner| planner.optimal == Some(false))
         {
             return Err(Error::input(format_args!(
                 "`{}` does not find optimal plans, and the track is optimal\nhelp: add --track agile",
                 planner.name
             )));
         }
-        let baseline = slice::from_ref(&request.baseline);
-        let names = PerRole { baseline, state_of_the_art: request.planners.as_slice() };
-        let records = RecordedFiles::read(&options.runs, names, &settings)?;
-        let prover = settings.planner(options::default_planners(Track::Agile).state_of_the_art)?;
+        let names = [&request.baseline]
+            .into_iter()
+            .chain(&request.planners)
+            .unique()
+            .cloned()
+            .collect_vec();
+        let positions =
+            request.planners.iter().filter_map(|name| names.iter().position(|it| it == name));
+        let roles = PerRole { baseline: vec![0], state_of_the_art: positions.collect() };
+        let prover = settings.planner(options::default_planners(Track::Agile).1[0])?;
         let brief = Brief {
             track: options.track,
             tasks: options.tasks,
@@ -60,12 +78,12 @@ impl Setup {
             budget: request.budget,
             seed: options.seed,
             method: options.method,
-            planners: PerRole::from_fn(|role| {
-                planners[role].iter().map(|it| it.name.clone()).collect()
-            }),
+            planners: names,
+            roles,
             objective: Arc::new(GoodSet::default()),
             constants: Constants::default(),
         };
+        let records = RecordedFiles::read(&options.runs, &brief, &settings)?;
         Ok(Self { options, settings, request, brief, planners, prover, records })
     }
 
@@ -76,7 +94,8 @@ impl Setup {
 
     pub(super) fn recorded(&self, domain: &Domain) -> Result<Records> {
         let records = self.records.of(domain.spec())?;
-        let is_unknown = |role: &Role| records.runs.iter().all(|run| run.role != *role);
+        let is_unknown =
+            |role: &Role| self.brief.roles[*role].iter().all(|&it| records.of(it).next().is_none());
         match Role::ALL.into_iter().find(is_unknown) {
             Some(role) if !self.may_run_planners() => Err(Error::input(format_args!(
                 "the recorded runs have none of the {role} on {}, and there is no budget\n\
@@ -104,7 +123,7 @@ impl Setup {
         let Settings { memory_kind, wall_limit, .. } = self.settings;
         let Options { tasks, runs, .. } = &self.options;
         let key = (domain.identity()?, &self.request, tasks, runs, memory_kind, wall_limit);
-        let mut planners = [&self.planners.baseline[..], &self.planners.state_of_the_art].concat();
+        let mut planners = self.planners.clone();
         planners.push(self.prover.clone());
         Ok((Digest::of(&key), planners))
     }

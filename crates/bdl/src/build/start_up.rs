@@ -25,10 +25,10 @@ pub(super) fn measure<'a>(
         StartUpTask::Tiny => RunTask::of(TaskContent::from_text(TINY_DOMAIN, TINY_PROBLEM), 0, 0.0),
         StartUpTask::Smallest => smallest.clone(),
     })?;
-    start_up.finish().or_else(|FailingPlanner { role, planner }| {
+    start_up.finish().or_else(|FailingPlanner(planner)| {
         // A planner that has been mended must be tried again, not replayed.
         session.recorder.journal().restart()?;
-        let last = runs.iter().rfind(|it| (it.probe.role, it.probe.planner) == (role, planner));
+        let last = runs.iter().rfind(|it| it.probe.planner == planner);
         Err(failure(&last.expect("each planner has run").attempt))
     })
 }

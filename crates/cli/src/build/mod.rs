@@ -43,7 +43,8 @@ pub(crate) struct Flags {
     /// The planner for which a set starts trivial [default: blind, or gbfs-ff if agile].
     #[arg(long, value_name = "PLANNER")]
     baseline: Option<String>,
-    /// A set ends out of reach for the fastest of these [default: lmcut, or bfws if agile].
+    /// A set ends out of reach for the fastest of these [default: scp, symbolic, lmcut and the
+    /// baseline; if agile, lama, bfws and the baseline].
     #[arg(long = "planner", value_name = "PLANNER")]
     planners: Vec<String>,
     /// Planner time for all probes of one domain [default: 10 time limits].
@@ -58,7 +59,7 @@ pub(crate) struct Flags {
     /// Also write each task's witness plan, as p01.plan and so on.
     #[arg(long)]
     witnesses: bool,
-    /// Learn from these results or Autoscale databases first.
+    /// Learn from these results, earlier sets or Autoscale databases first.
     #[arg(long, value_name = "RESULTS", num_args = 1..)]
     runs: Vec<PathBuf>,
     /// Search on a model of the tasks, or as Autoscale does.

@@ -17,6 +17,7 @@ fn sequence(first_identity: usize, first: f64, growth: f64, penalty: f64) -> Seq
         };
         Step {
             task: first_identity + step,
+            fastest: None,
             estimates: PerRole {
                 baseline: estimate(5.0 * effort),
                 state_of_the_art: estimate(effort),
@@ -25,7 +26,7 @@ fn sequence(first_identity: usize, first: f64, growth: f64, penalty: f64) -> Seq
         }
     };
     let (id, description) = (SequenceId(first_identity), format!("from {first} s, times {growth}"));
-    Sequence { id, description, penalty, steps: (0..30).map(task).collect() }
+    Sequence { id, description, penalty, corner_cost: 0.0, steps: (0..30).map(task).collect() }
 }
 
 fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unmet> {

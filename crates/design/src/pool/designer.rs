@@ -19,6 +19,9 @@ use crate::{
     start_up::Calibration,
 };
 
+/// A planner that has lost so many races in a row sits out ever more of the next ones.
+const LOSSES_FORGIVEN: u32 = 3;
+
 /// Spends a budget on a pool's tasks, which it names by their positions.
 pub struct PoolDesigner<'a> {
     brief: &'a Brief,
@@ -57,7 +60,7 @@ impl<'a> PoolDesigner<'a> {
             brief,
             scale,
             entries,
-            races: Races::new(calibration, Some(brief.constants.policy.losses_forgiven)),
+            races: Races::new(calibration, Some(LOSSES_FORGIVEN)),
             rounds: rounds
                 .map(|(role, limit)| (role, (limit + scale.floor(role)).min(scale.limit())))
                 .into(),
@@ -133,7 +136,7 @@ impl Prober for PoolDesigner<'_> {
             {
                 self.free -= limit;
                 self.reserved[task] = limit;
-                self.races.start(task as u64, role, task, limit);
+                self.races.start(task as u64, (role, None), task, limit);
             }
             if max == 0 || !self.races.is_idle() {
                 break;

@@ -89,12 +89,14 @@ impl PoolSequences<'_> {
         let step = |&task: &usize| Step {
             task,
             estimates: PerRole::from_fn(|role| self.estimates[role][task]),
+            fastest: None,
             quotas: Vec::new(),
         };
         Sequence {
             id: SequenceId(id),
             description,
             penalty: penalty(&times, scale.floor(role)),
+            corner_cost: 0.0,
             steps: tasks.iter().map(step).collect(),
         }
     }

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use bdl_forecast::{Ending, Prediction, Runtime};
 use bdl_model::{Covariance, Normal, TINY, dot};
-use bdl_scaling::{Role, USUAL_TASKS};
+use bdl_scaling::USUAL_TASKS;
 use bdl_spec::Parameters;
 
-use super::{samples::Window, scorer::Model};
+use super::model::{Model, Window};
+use crate::ledger::{Ledger, Runner};
 
 /// A run that may be bought.
 #[derive(Clone)]
 pub(crate) struct PlannedRun {
-    pub role: Role,
+    pub planner: usize,
+    pub runner: Runner,
     pub task: Parameters,
     pub limit: f64,
     /// The seconds that it is expected to take.
@@ -23,7 +25,7 @@ pub(crate) struct PlannedRun {
     usable: f64,
 }
 
-/// The runs of one role that could be made, and what each would teach.
+/// The runs of one planner that could be made, and what each would teach.
 pub(crate) struct Acquisition {
     runs: Vec<PlannedRun>,
     /// That of their tasks' median levels.
@@ -33,17 +35,19 @@ pub(crate) struct Acquisition {
 }
 
 impl Acquisition {
-    /// The runs on the tasks of the `targets` in or near the window, given the `pending` ones.
+    /// The runs on the tasks of the `targets` in or near the window, given those in flight.
     pub(crate) fn new(
         model: &Model,
-        role: Role,
+        (planner, runner): (usize, Runner),
         targets: &[Vec<Parameters>],
-        pending: &[&Parameters],
+        ledger: &Ledger,
     ) -> Self {
         let Model { forecaster, tuning, .. } = model;
-        let (runtime, window) = (forecaster.runtime(role), model.window(role));
-        let is_deterministic = model.space.spec.is_deterministic();
-        let features = |task: &_| runtime.basis.features(&forecaster.axes().coordinates(task));
+        let (own, window) = (forecaster.planner(planner), model.window(&[planner]));
+        let (runtime, is_deterministic) = (own.runtime(), model.space.spec.is_deterministic());
+        let features = |task: &_| runtime.features(&forecaster.axes().coordinates(task));
+        let pending: Vec<&Parameters> =
+            ledger.pending().filter(|it| it.planner == planner).map(|it| it.task).collect();
         let mut relevance: BTreeMap<&Parameters, f64> =
             pending.iter().map(|&it| (it, 0.0)).collect();
         for target in targets {
@@ -57,12 +61,13 @@ impl Acquisition {
         for (task, relevance) in relevance {
             let features = features(task);
             let prediction = runtime.predict(&features);
-            let mut run = PlannedRun::new(role, task, prediction, runtime, window);
+            let mut run = PlannedRun::new((planner, runner), task, prediction, runtime, window);
+            let relevance = relevance * roles_decided(model, planner, task, prediction, window);
             // Where seeds play no part, a run is repeated only with at least twice the time.
             let settles = |ending: Ending| ending.settles(0.5 * run.limit);
-            let is_settled = is_deterministic && forecaster.endings(role, task).any(settles);
+            let is_settled = is_deterministic && own.endings(task).any(settles);
             run.usable = f64::from(relevance > 0.0 && !is_settled)
-                * forecaster.worth_trying(role, task).powi(2);
+                * forecaster.worth_trying(planner, task).powi(2);
             runs.push(run);
             weights.push(relevance / (prediction.run().deviation.powi(2) + tuning.tolerance));
             loadings.push(runtime.fit.trend.loadings(&features.trend));
@@ -71,7 +76,7 @@ impl Acquisition {
         let overhead = tuning.overhead * runtime.levels.seconds(window.floor);
         let mut acquisition = Self { runs, covariance, overhead, is_deterministic };
         for task in pending {
-            let at = acquisition.runs.iter().position(|run| run.task == **task);
+            let at = acquisition.runs.iter().position(|run| run.task == *task);
             acquisition.buy(at.expect("pending tasks have their run"));
         }
         acquisition
@@ -106,7 +111,7 @@ impl Acquisition {
 
 impl PlannedRun {
     fn new(
-        role: Role,
+        (planner, runner): (usize, Runner),
         task: &Parameters,
         prediction: Prediction,
         runtime: &Runtime,
@@ -115,20 +120,40 @@ impl PlannedRun {
         let (run, levels) = (prediction.run(), runtime.levels);
         // More than half a deviation above the expected time would buy little.
         let limit = (run.mean + 0.5 * run.deviation).clamp(window.floor, window.cut_off);
-        // The mean of a log-normal time that is cut off at the limit.
-        let tilted = Normal::new(run.mean + run.deviation.powi(2), run.deviation);
-        let if_solved = (run.mean + 0.5 * run.deviation.powi(2)).exp() * tilted.chance_below(limit);
-        let mean = if_solved + limit.exp() * (1.0 - run.chance_below(limit));
         let information = run.information_between(runtime.resolution, limit).max(TINY);
         Self {
-            role,
+            planner,
+            runner,
             task: task.clone(),
             limit: levels.seconds(limit),
-            cost: levels.seconds(mean.ln().min(limit)),
+            cost: levels.expected_seconds(run, limit),
             variance: run.deviation.powi(2) / information - prediction.median.deviation.powi(2),
             usable: 1.0,
         }
     }
+}
+
+/// The number of roles in which a planner is expected to be fastest on a task, if its time is in
+/// the window. Where it loses anyway, its time is of no interest.
+fn roles_decided(
+    model: &Model,
+    planner: usize,
+    task: &Parameters,
+    own: Prediction,
+    window: Window,
+) -> f64 {
+    let forecaster = &model.forecaster;
+    let seconds = window.levels.seconds(own.median.mean.clamp(window.floor, window.cut_off));
+    let is_slower = |&rival: &usize| {
+        let runtime = forecaster.planner(rival).runtime();
+        let run = runtime.predict(&runtime.features(&forecaster.axes().coordinates(task))).run();
+        let lead = Normal::new(run.mean, run.deviation.hypot(own.noise));
+        1.0 - lead.chance_below(runtime.levels.level(seconds))
+    };
+    let wins = |role| {
+        model.planners(role).iter().filter(|&&it| it != planner).map(is_slower).product::<f64>()
+    };
+    forecaster.panel().roles_of(planner).map(wins).sum()
 }
 
 /// The positions of a sequence that may bear on its penalty, each with its chance of that.

@@ -1,13 +1,16 @@
-//! After tuning: runs at the full limit, where the chosen sequences stop being solvable.
+//! After tuning: long runs, where the chosen sequences stop being solvable.
 
 use std::collections::BTreeSet;
 
-use bdl_forecast::Ending;
+use bdl_forecast::{Inquiry, Trial};
 use bdl_scaling::{Role, USUAL_TASKS};
 use bdl_spec::Parameters;
 
-use super::scorer::Model;
-use crate::{Probe, ledger::Ledger};
+use super::model::Model;
+use crate::{
+    Probe,
+    ledger::{Ledger, Runner},
+};
 
 #[derive(Default)]
 pub(crate) struct FrontierProbes {
@@ -20,16 +23,16 @@ pub(crate) struct FrontierProbes {
 impl FrontierProbes {
     pub(crate) fn aim(&mut self, chosen: &[Vec<Parameters>]) {
         self.chosen = chosen.to_vec();
-        self.left_in_round = USUAL_TASKS / 2;
+        self.left_in_round = USUAL_TASKS;
     }
 
     pub(crate) fn ask(&mut self, model: &Model, ledger: &mut Ledger) -> Option<Probe> {
-        let limit = model.scale.limit();
-        if self.left_in_round == 0 || ledger.free() < limit {
+        if self.left_in_round == 0 || ledger.free() < model.scale.limit() {
             return None;
         }
-        let (role, task) = self.next(model, ledger)?;
-        let probe = ledger.issue(role, task, limit)?;
+        let pending: Vec<Trial> = ledger.pending().collect();
+        let (role, Trial { planner, task, limit }) = self.next(model, &pending)?;
+        let probe = ledger.issue(Runner { role, planner: Some(planner) }, task, limit)?;
         self.in_flight.insert(probe.id);
         self.left_in_round -= 1;
         Some(probe)
@@ -40,24 +43,29 @@ impl FrontierProbes {
         self.in_flight.remove(&id)
     }
 
-    fn next(&self, model: &Model, ledger: &Ledger) -> Option<(Role, &Parameters)> {
-        let (forecaster, best) = (&model.forecaster, Role::StateOfTheArt);
-        let is_untried = |role, task: &Parameters| {
-            let settles = |ending: Ending| ending.settles(model.scale.limit());
-            !ledger.is_in_flight(role, task) && !forecaster.endings(role, task).any(settles)
+    fn next<'a>(&'a self, model: &Model, pending: &[Trial<'_>]) -> Option<(Role, Trial<'a>)> {
+        let (Model { forecaster, scale, .. }, best) = (model, Role::StateOfTheArt);
+        let is_new = |&Trial { planner, task, limit }: &Trial| {
+            !pending.iter().any(|it| (it.planner, it.task) == (planner, task))
+                && !forecaster.planner(planner).endings(task).any(|it| it.settles(limit))
         };
+        let limits = &[scale.cut_off(), (scale.cut_off() * scale.limit()).sqrt(), scale.limit()];
         let most_telling = |role| {
-            let is_open = |task: &_| !model.space.spec.is_deterministic() || is_untried(role, task);
-            Some((role, forecaster.next_probe(role, &self.chosen, &ledger.pending(role), is_open)?))
+            // The model overrates what short runs say of long ones, so none counts as cheap.
+            let overhead = scale.cut_off();
+            let inquiry = Inquiry { role, pending, limits, overhead };
+            let is_open = |trial: &Trial| !model.space.spec.is_deterministic() || is_new(trial);
+            Some((role, forecaster.next_trial(&self.chosen, &inquiry, is_open)?))
         };
-        let ends = self
-            .chosen
-            .iter()
-            .filter_map(|it| Some((forecaster.estimates(best, it).pop()?, it.last()?)));
-        let (end, hardest) = ends.max_by(|(a, _), (b, _)| a.effort.total_cmp(&b.effort))?;
-        if end.effort > model.scale.limit() {
+        let ends =
+            self.chosen.iter().filter_map(|it| Some((forecaster.estimate(it).pop()?, it.last()?)));
+        let (end, task) = ends.max_by(|(a, _), (b, _)| {
+            a.estimates[best].effort.total_cmp(&b.estimates[best].effort)
+        })?;
+        let hardest = Trial { planner: end.fastest?, task, limit: scale.limit() };
+        if end.estimates[best].effort > scale.limit() {
             most_telling(best)
-        } else if is_untried(best, hardest) {
+        } else if is_new(&hardest) {
             // The forecast that nothing is hard rests on far smaller tasks, so it is put to the test.
             Some((best, hardest))
         } else {

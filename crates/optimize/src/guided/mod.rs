@@ -6,23 +6,26 @@
 mod acquisition;
 mod climb;
 mod frontier;
+mod model;
 mod niches;
 mod samples;
 mod scorer;
 mod search;
+mod walk;
 
 use std::collections::VecDeque;
 
 use acquisition::{Acquisition, PlannedRun};
-use bdl_forecast::{Ending, Forecaster, Priors};
-use bdl_scaling::{PerRole, Role, TimeScale};
+use bdl_forecast::{Ending, Forecaster, Priors, Purpose};
+use bdl_scaling::{Panel, Role};
 use bdl_spec::{Configuration, Parameters};
 use climb::Climb;
 use frontier::FrontierProbes;
+use model::Model;
 use niches::Niches;
 use rand::SeedableRng;
 use samples::Belief;
-use scorer::{Model, Scored, Scorer};
+use scorer::{Scored, Scorer};
 use search::{Elite, evolve};
 
 use crate::{
@@ -33,15 +36,15 @@ use crate::{
     strategy::Strategy,
 };
 
-/// A role gets no more runs once so many in a row have failed or been too quick to matter.
+/// A planner gets no more runs once so many in a row have failed or been too quick to matter.
 const PATIENCE: usize = 30;
 
 pub(crate) struct Guided {
     model: Model,
     random: Random,
     climbs: Vec<Climb>,
-    /// The latest runs that said nothing.
-    idle_streak: PerRole<usize>,
+    /// For each planner, the latest runs that said nothing.
+    idle_streak: Vec<usize>,
     planned: VecDeque<PlannedRun>,
     /// The best sequences of the last round, and those of its Thompson draws.
     founders: Vec<Sequence>,
@@ -58,23 +61,27 @@ impl Guided {
     pub(crate) fn new(
         space: Space,
         settings: Settings,
+        panel: Panel,
         priors: Priors,
         tuning: Tuning,
         random: Random,
     ) -> Self {
-        let Settings { scale, memory_limit, .. } = settings;
+        let (Settings { scale, memory_limit, .. }, idle_streak) =
+            (settings, vec![0; panel.start_ups.len()]);
+        let limits = (scale.limit(), memory_limit);
         let forecaster =
-            Forecaster::new(scale, memory_limit, &space.growing(), &space.example_tasks(), priors);
+            Forecaster::new(panel, limits, &space.growing(), &space.example_tasks(), priors);
+        let model = Model { space, forecaster, scale, tuning };
         Self {
-            climbs: Climb::all(&space.examples[..tuning.targets.min(space.examples.len())], scale),
-            idle_streak: PerRole::default(),
+            climbs: Climb::all(&model),
+            idle_streak,
             planned: VecDeque::new(),
-            founders: space.examples.clone(),
+            founders: model.space.examples.clone(),
             ranking: None,
             former: Vec::new(),
             chosen: None,
             frontier: None,
-            model: Model { space, forecaster, scale, tuning },
+            model,
             random,
         }
     }
@@ -82,9 +89,9 @@ impl Guided {
     /// Plans the next runs: at least `count`, if the model is sure enough to place so many.
     fn plan_round(&mut self, ledger: &Ledger, count: usize) {
         let targets = self.chosen.clone().unwrap_or_else(|| self.search());
-        let acquisition =
-            |role| Acquisition::new(&self.model, role, &targets, &ledger.pending(role));
-        let open = Role::ALL.into_iter().filter(|&role| self.idle_streak[role] < PATIENCE);
+        let acquisition = |runner| Acquisition::new(&self.model, runner, &targets, ledger);
+        let open =
+            self.model.runners().filter(|&(planner, _)| self.idle_streak[planner] < PATIENCE);
         let mut acquisitions: Vec<Acquisition> = open.map(acquisition).collect();
 
         let spent = ledger.spent().max(self.model.scale.cut_off());
@@ -149,8 +156,8 @@ impl Strategy for Guided {
             return frontier.ask(&self.model, ledger);
         }
         if !self.climbs.is_empty() {
-            let known = |role, task: &_| self.model.forecaster.endings(role, task).next();
-            let probe = self.climbs.iter_mut().find_map(|climb| climb.ask(ledger, known));
+            let forecaster = &self.model.forecaster;
+            let probe = self.climbs.iter_mut().find_map(|climb| climb.ask(forecaster, ledger));
             if probe.is_some() || !ledger.is_idle() {
                 return probe;
             }
@@ -159,12 +166,11 @@ impl Strategy for Guided {
         let scale = self.model.scale;
         let floor = scale.floor(Role::Baseline).max(scale.floor(Role::StateOfTheArt));
         // However cheap runs are, each takes time to generate, so they average a floor at least.
-        let most_runs = ledger.budget()
-            / TimeScale::new(scale.limit(), PerRole::default()).floor(Role::Baseline);
+        let most_runs = ledger.budget() / scale.floor_after(0.0);
         if ledger.free() < 2.0 * floor || ledger.issued() as f64 >= most_runs {
             return None;
         }
-        self.planned.retain(|run| self.idle_streak[run.role] < PATIENCE);
+        self.planned.retain(|run| self.idle_streak[run.planner] < PATIENCE);
         // Planning far ahead of the answers would aim at sequences that they are about to refute.
         let reserved: f64 = ledger.in_flight().map(|probe| probe.limit).sum();
         if self.planned.is_empty() && reserved <= 2.0 * ledger.spent() {
@@ -172,28 +178,32 @@ impl Strategy for Guided {
         }
         let run = self.planned.front()?;
         let limit = if ledger.is_idle() { run.limit.min(ledger.free()) } else { run.limit };
-        let probe = ledger.issue(run.role, &run.task, limit)?;
+        let probe = ledger.issue(run.runner, &run.task, limit)?;
         self.planned.pop_front();
         Some(probe)
     }
 
     fn tell(&mut self, probe: &Probe, ending: Ending) {
-        let (&Probe { id, role, .. }, forecaster) = (probe, &mut self.model.forecaster);
-        if self.frontier.as_mut().is_some_and(|frontier| frontier.settle(id)) {
-            return forecaster.learn_at_frontier(role, probe.parameters.clone(), ending);
+        let (planner, task) =
+            (probe.planner.expect("it was asked of one"), probe.parameters.clone());
+        let forecaster = &mut self.model.forecaster;
+        if self.frontier.as_mut().is_some_and(|frontier| frontier.settle(probe.id)) {
+            return forecaster.learn(planner, task, ending, Purpose::Frontier);
         }
-        let is_quick = ending.is_quick(self.model.scale.floor(role));
+        let is_quick = ending.is_quick(forecaster.planner(planner).levels().floor());
         let is_idle = self.climbs.is_empty() && (is_quick || ending == Ending::Failed);
-        self.idle_streak[role] = if is_idle { self.idle_streak[role] + 1 } else { 0 };
-        forecaster.learn_in_tuning(role, probe.parameters.clone(), ending);
+        self.idle_streak[planner] = if is_idle { self.idle_streak[planner] + 1 } else { 0 };
+        forecaster.learn(planner, task, ending, Purpose::Tuning);
         self.ranking = None;
         if ending == Ending::Failed {
-            self.planned.retain(|run| forecaster.worth_trying(run.role, &run.task) > 0.0);
+            self.planned.retain(|run| forecaster.worth_trying(run.planner, &run.task) > 0.0);
         }
     }
 
-    fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending) {
-        self.model.forecaster.learn(role, parameters, ending);
+    fn learn(&mut self, parameters: &Parameters, endings: &[(usize, Ending)]) {
+        for &(planner, ending) in endings {
+            self.model.forecaster.learn(planner, parameters.clone(), ending, Purpose::Recorded);
+        }
         self.ranking = None;
     }
 
@@ -209,7 +219,8 @@ impl Strategy for Guided {
                     self.former = ranking.iter().map(|it| it.sequence.clone()).collect();
                 }
                 self.chosen = Some(chosen.to_vec());
-                (self.planned, self.idle_streak) = Default::default();
+                self.planned.clear();
+                self.idle_streak.fill(0);
             }
             Goal::Frontier => self.frontier.get_or_insert_default().aim(chosen),
         }
@@ -220,6 +231,7 @@ impl Strategy for Guided {
         let candidate = |scored: &Scored| Candidate {
             configuration: scored.sequence.configuration.clone(),
             penalty: scored.penalty,
+            corner_cost: scored.corner_cost,
             tasks: self.model.forecaster.estimate(&scored.sequence.tasks),
         };
         let candidates = ranking.iter().map(candidate).collect();

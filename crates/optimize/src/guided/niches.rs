@@ -6,7 +6,8 @@ use bdl_scaling::Role;
 use rand::seq::IteratorRandom;
 
 use super::{
-    scorer::{Model, Scored},
+    model::Model,
+    scorer::Scored,
     search::{Elite, Population},
 };
 use crate::space::{Random, Sequence};

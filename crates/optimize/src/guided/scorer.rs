@@ -2,35 +2,46 @@
 
 use std::f64::consts::LN_2;
 
-use bdl_forecast::{Features, Forecaster};
-use bdl_scaling::{MISSING_PENALTY, OUT_OF_REACH, PerRole, Role, TIMES_JUDGED, TimeScale};
+use bdl_forecast::Features;
+use bdl_scaling::{MISSING_PENALTY, OUT_OF_REACH, PerRole, Role, TIMES_JUDGED};
 use rayon::prelude::*;
 
-use super::samples::{Belief, Samples, Window};
+use super::{
+    model::{Model, Window},
+    samples::{Belief, Luck, Samples},
+    walk::Walk,
+};
 use crate::{
-    Tuning,
     candidate::Footprint,
-    space::{Random, Sequence, Space},
+    space::{Random, Sequence},
 };
 
 /// The cost of a sequence whose tasks all fail: as much as that of one without a usable time.
 const FAILURE_COST: f64 = (Role::ALL.len() * TIMES_JUDGED) as f64 * MISSING_PENALTY;
 
-/// What sequences are searched in, and scored on.
-pub(crate) struct Model {
-    pub space: Space,
-    pub forecaster: Forecaster,
-    pub scale: TimeScale,
-    pub tuning: Tuning,
-}
-
 /// Scores sequences under one set of posterior samples.
 pub(crate) struct Scorer<'a> {
     pub model: &'a Model,
     pub blocks: usize,
-    samples: PerRole<Samples<'a>>,
-    /// The level from which a task is out of the role's reach.
-    out_of_reach: PerRole<f64>,
+    windows: PerRole<Window>,
+    members: Vec<Member<'a>>,
+}
+
+/// A planner of the panel.
+struct Member<'a> {
+    samples: Samples<'a>,
+    /// Each of its roles, with the level of its start-up on that role's scale.
+    roles: Vec<(Role, f32)>,
+    /// The level from which a task is out of its reach.
+    out_of_reach: f64,
+}
+
+/// How far one planner has come on a sequence.
+#[derive(Clone)]
+struct Progress {
+    highest: f64,
+    /// The number of tasks before the first that is out of its reach, if one was.
+    within_reach: Option<usize>,
 }
 
 /// A sequence with its score.
@@ -39,25 +50,11 @@ pub(crate) struct Scored {
     pub sequence: Sequence,
     pub footprint: Footprint,
     pub penalty: f64,
-    /// What the search minimises: the penalty, and the costs of failing and of ending too soon.
+    pub corner_cost: f64,
+    /// What the search minimises: those two, and the costs of failing and of ending too soon.
     pub cost: f64,
     /// The number of tasks before the first that is out of the role's reach, if one is.
     pub within_reach: PerRole<Option<usize>>,
-}
-
-impl Model {
-    /// The role's floor and cut-off. If memory runs out before the cut-off, that ends the window,
-    /// and the floor makes way as far as start-up lets it.
-    pub(crate) fn window(&self, role: Role) -> Window {
-        let (scale, runtime) = (self.scale, self.forecaster.runtime(role));
-        let levels = runtime.levels;
-        let lowest =
-            scale.lowest_floor(role).max(levels.seconds(runtime.resolution)).min(scale.floor(role));
-        let wall = self.forecaster.wall(role).map_or(f64::INFINITY, |wall| levels.seconds(wall));
-        let cut_off = wall.min(scale.cut_off());
-        let floor = (cut_off / TimeScale::NARROWEST_WINDOW).clamp(lowest, scale.floor(role));
-        Window { floor: levels.level(floor), cut_off: levels.level(cut_off.max(2.0 * floor)) }
-    }
 }
 
 impl<'a> Scorer<'a> {
@@ -68,22 +65,21 @@ impl<'a> Scorer<'a> {
         blocks: usize,
         random: &mut Random,
     ) -> Self {
-        let Model { forecaster, space, .. } = model;
-        let samples = PerRole::from_fn(|role| {
-            Samples::new(
-                forecaster.runtime(role),
-                model.window(role),
-                belief,
-                blocks,
-                space.length,
-                random,
-            )
-        });
-        let out_of_reach = PerRole::from_fn(|role| {
-            let limit = forecaster.runtime(role).levels.limit();
-            forecaster.wall(role).map_or(limit, |wall| wall.min(limit)) + OUT_OF_REACH.ln()
-        });
-        Self { model, blocks, samples, out_of_reach }
+        let (forecaster, luck) = (&model.forecaster, Luck::new(blocks, model.space.length, random));
+        let windows = PerRole::from_fn(|role| model.window(model.planners(role)));
+        let member = |(planner, _)| {
+            let own = forecaster.planner(planner);
+            let (start_up, limit) = (own.levels().start_up(), own.levels().limit());
+            let roles = forecaster.panel().roles_of(planner);
+            Member {
+                samples: Samples::new(own.runtime(), belief, &luck, random),
+                roles: roles
+                    .map(|role| (role, windows[role].levels.level(start_up) as f32))
+                    .collect(),
+                out_of_reach: own.wall().map_or(limit, |wall| wall.min(limit)) + OUT_OF_REACH.ln(),
+            }
+        };
+        Self { model, blocks, windows, members: model.runners().map(member).collect() }
     }
 
     /// The scores in all blocks, computed on all threads.
@@ -94,47 +90,66 @@ impl<'a> Scorer<'a> {
     /// The score in the first so many blocks.
     pub(crate) fn score(&self, sequence: Sequence, blocks: usize) -> Scored {
         let (Model { space, forecaster, scale, tuning }, tasks) = (self.model, &sequence.tasks);
-        let has_gates = !space.gates_are_waived(&sequence.configuration);
-        let mut points = Vec::with_capacity(tasks.len());
-        let mut relevant = vec![false; tasks.len()];
-        let mut features = Features::default();
-        let (mut penalty, mut gate_chance, mut shortfall) = (0.0, 1.0, 0.0_f64);
+        let gates = scale.gates().map(|gate| self.windows.baseline.levels.level(gate));
+        let gates = if space.gates_are_waived(&sequence.configuration) { &[] } else { &gates[..] };
+        let mut walks = PerRole::from_fn(|role| Walk::new(self.windows[role], blocks));
+        let start = Progress { highest: f64::NEG_INFINITY, within_reach: None };
+        let mut progress = vec![start; self.members.len()];
+        let (mut relevant, mut features) = (vec![false; tasks.len()], Features::default());
 
-        let within_reach = PerRole::from_fn(|role| {
-            let Samples { runtime, window, .. } = self.samples[role];
-            let gates = scale.gates().map(|gate| runtime.levels.level(gate));
-            let gates = if role == Role::Baseline && has_gates { &gates[..] } else { &[] };
-            let relevant_levels = window.floor - LN_2..window.cut_off;
-
-            let mut walk = self.samples[role].walk(blocks);
-            let (mut highest, mut within_reach) = (f64::NEG_INFINITY, None);
-            for (at, task) in tasks.iter().enumerate() {
-                if at == points.len() {
-                    points.push(forecaster.axes().coordinates(task));
+        for (at, task) in tasks.iter().enumerate() {
+            if progress.iter().all(|it| it.within_reach.is_some()) && at > gates.len() {
+                break;
+            }
+            let point = forecaster.axes().coordinates(task);
+            let mut medians = PerRole::from_fn(|_| f64::INFINITY);
+            for (Member { samples, roles, out_of_reach }, own) in
+                self.members.iter().zip(&mut progress)
+            {
+                if own.within_reach.is_some() {
+                    continue;
                 }
-                runtime.basis.fill(&points[at], &mut features);
-                let level = walk.step(&features, gates.get(at).copied().unwrap_or(f64::INFINITY));
-                highest = highest.max(level);
-                relevant[at] |= relevant_levels.contains(&level) && within_reach.is_none();
-                within_reach = within_reach.or((highest > self.out_of_reach[role]).then_some(at));
-                if walk.is_over && within_reach.is_some() {
-                    break;
+                samples.runtime.fill(&point, &mut features);
+                let level = samples.trend(&features);
+                own.highest = own.highest.max(level);
+                own.within_reach = (own.highest > *out_of_reach).then_some(at);
+                roles.iter().for_each(|&(role, _)| medians[role] = medians[role].min(level));
+                if roles.iter().any(|&(role, _)| !walks[role].is_over) {
+                    for (block, levels) in (0..blocks).zip(samples.levels(&features, at)) {
+                        roles.iter().for_each(|&(role, start_up)| {
+                            walks[role].enter(block, &levels, start_up)
+                        });
+                    }
                 }
             }
-            penalty += walk.penalty();
-            gate_chance *= walk.gate_chance();
-            shortfall += (self.out_of_reach[role] - highest).max(0.0).powi(2);
-            within_reach
-        });
+            walks.baseline.step(gates.get(at).copied().unwrap_or(f64::INFINITY));
+            walks.state_of_the_art.step(f64::INFINITY);
+            relevant[at] = Role::ALL.into_iter().any(|role| {
+                let Window { floor, cut_off, .. } = self.windows[role];
+                (floor - LN_2..cut_off).contains(&medians[role])
+            });
+        }
 
+        let (mut within_reach, mut shortfall) =
+            (PerRole::from_fn(|_| Some(0)), PerRole::<f64>::default());
+        for (member, own) in self.members.iter().zip(progress) {
+            for &(role, _) in &member.roles {
+                within_reach[role] =
+                    within_reach[role].zip(own.within_reach).map(|(a, b)| a.max(b));
+                shortfall[role] = shortfall[role].max(member.out_of_reach - own.highest);
+            }
+        }
         let last = within_reach.state_of_the_art.unwrap_or(tasks.len() - 1);
-        let failures =
-            [0, last / 2, last].map(|at| forecaster.chance_failed(Role::StateOfTheArt, &tasks[at]));
+        let failures = [0, last / 2, last].map(|at| forecaster.chance_failed(&tasks[at]));
+        let penalty = walks.baseline.penalty() + walks.state_of_the_art.penalty();
+        let corner_cost = tuning.corner_cost * space.switched_off(&tasks[last / 2]) as f64;
         let cost = penalty
-            + tuning.gate_cost * (1.0 - gate_chance)
+            + corner_cost
+            + tuning.gate_cost * (1.0 - walks.baseline.gate_chance())
             + FAILURE_COST * failures.iter().sum::<f64>() / failures.len() as f64
-            + tuning.shortfall_cost * shortfall;
+            + tuning.shortfall_cost
+                * (shortfall.baseline.powi(2) + shortfall.state_of_the_art.powi(2));
         let footprint = Footprint::new(tasks, |at| relevant[at]);
-        Scored { sequence, footprint, penalty, cost, within_reach }
+        Scored { sequence, footprint, penalty, corner_cost, cost, within_reach }
     }
 }

@@ -23,6 +23,7 @@ pub(crate) enum Answer {
 pub(crate) struct Cache {
     axes: Axes,
     growing: Vec<bool>,
+    is_deterministic: bool,
     records: PerRole<Record>,
     /// By their choices, the coordinates of unsolved tasks with the time that did not suffice.
     unsolved: PerRole<BTreeMap<Vec<Value>, Vec<Setback>>>,
@@ -36,15 +37,27 @@ struct Setback {
 impl Cache {
     pub(crate) fn new(space: &Space) -> Self {
         let (growing, (records, unsolved)) = (space.growing(), Default::default());
-        Self { axes: Axes::new(&growing, &space.example_tasks()), growing, records, unsolved }
+        let axes = Axes::new(&growing, &space.example_tasks());
+        Self { axes, growing, is_deterministic: space.spec.is_deterministic(), records, unsolved }
     }
 
     pub(crate) fn add(&mut self, role: Role, task: Parameters, ending: Ending) {
-        if let Some(seconds) = too_little(ending).filter(|&it| !self.is_hopeless(role, &task, it)) {
+        self.records[role].add(task.clone(), ending);
+        let Some(seconds) = too_little(ending) else { return };
+        // One unlucky seed does not rule out all larger tasks.
+        let is_sure = self.is_deterministic || self.runs(role, &task) > 1;
+        if is_sure
+            && self.answer(role, &task, seconds) == Answer::Unsolved
+            && !self.is_hopeless(role, &task, seconds)
+        {
             let (choices, coordinates) = (self.choices(&task), self.axes.coordinates(&task));
             self.unsolved[role].entry(choices).or_default().push(Setback { coordinates, seconds });
         }
-        self.records[role].add(task, ending);
+    }
+
+    /// How often the role has run a task.
+    pub(crate) fn runs(&self, role: Role, task: &Parameters) -> usize {
+        self.records[role].endings(task).len()
     }
 
     /// A task that was never run counts as unsolved if one that is nowhere larger is.

@@ -1,15 +1,15 @@
 //! The published method, as a baseline: black-box search over whole sequences.
 //!
 //! It follows Torralba, Seipp and Sievers (ICAPS 2021), with a Parzen estimator in the place of
-//! SMAC and one seed for each task. A trial passes the gates, runs both roles up to their first
-//! time-out, and scores the penalty that it saw.
+//! SMAC. A trial passes the gates, runs both roles up to their first time-out, and scores the penalty
+//! of the mean times that it saw.
 
 mod cache;
 mod extrapolation;
 mod sampler;
 
 use bdl_forecast::{Ending, TaskForecast};
-use bdl_scaling::{PerRole, Role, TimeScale, penalty};
+use bdl_scaling::{Panel, PerRole, Role, TimeScale, penalty};
 use bdl_spec::{Configuration, Parameters};
 use cache::{Answer, Cache};
 use extrapolation::extrapolate;
@@ -18,7 +18,7 @@ use sampler::Sampler;
 use crate::{
     Candidate, Goal, Probe,
     candidate::{Footprint, split_redundant},
-    ledger::Ledger,
+    ledger::{Ledger, Runner},
     space::{MOST_DRAWS, Random, Sequence, Space},
     strategy::Strategy,
 };
@@ -26,8 +26,11 @@ use crate::{
 /// The first trials take the space's examples, which gives the estimator something to go on.
 const OPENING_TRIALS: usize = 10;
 
-/// In a small space the cache soon answers everything, and the budget would never end the search.
-/// So it ends after so many trials in a row without a run.
+/// Each task is run on so many seeds, as published.
+const SEEDS: usize = 3;
+
+/// In a small space the cache soon answers everything. After so many trials in a row without a run,
+/// the rest of the budget goes into more seeds for the sequences that were tried.
 const MOST_FREE_TRIALS: usize = 1000;
 
 /// The published scores of failing each gate. The first also serves for an excluded sequence.
@@ -39,12 +42,19 @@ const MOST_CANDIDATES: usize = 200;
 pub(crate) struct Published {
     space: Space,
     scale: TimeScale,
+    panel: Panel,
+    /// How many runs a task needs before a trial goes on to the next.
+    seeds: usize,
+    /// The probes that had been issued when that was last raised.
+    issued_at_raise: u64,
     random: Random,
     sampler: Sampler,
     cache: Cache,
     trials: usize,
     trials_at_last_run: usize,
     open: Vec<Sequence>,
+    /// The finished trials that are to be repeated with more seeds, the best last.
+    to_repeat: Vec<Sequence>,
     /// With their scores.
     finished: Vec<(f64, Sequence)>,
     has_recorded_runs: bool,
@@ -59,8 +69,12 @@ struct Need {
 }
 
 impl Published {
-    pub(crate) fn new(space: Space, scale: TimeScale, random: Random) -> Self {
+    pub(crate) fn new(space: Space, scale: TimeScale, panel: Panel, random: Random) -> Self {
         Self {
+            panel,
+            seeds: SEEDS,
+            issued_at_raise: 0,
+            to_repeat: Vec::new(),
             sampler: Sampler::new(&space),
             cache: Cache::new(&space),
             trials: 0,
@@ -79,6 +93,23 @@ impl Published {
         self.trials >= MOST_DRAWS.min(self.trials_at_last_run + MOST_FREE_TRIALS)
     }
 
+    /// Opens a trial: a new one, or else an old one with a further seed. False if none is left.
+    fn open_next(&mut self, ledger: &Ledger) -> bool {
+        if self.seeds == SEEDS && !self.is_exhausted() {
+            self.open_trial();
+            return true;
+        }
+        // Where seeds play no part, or a whole pass has needed no run, more of them are of no use.
+        let may_raise =
+            !self.space.spec.is_deterministic() && ledger.issued() > self.issued_at_raise;
+        if self.to_repeat.is_empty() && self.open.is_empty() && may_raise {
+            (self.seeds, self.issued_at_raise) = (self.seeds + 1, ledger.issued());
+            self.finished.sort_by(|a, b| b.0.total_cmp(&a.0));
+            self.to_repeat = self.finished.drain(..).map(|(_, sequence)| sequence).collect();
+        }
+        self.to_repeat.pop().map(|sequence| self.open.push(sequence)).is_some()
+    }
+
     fn open_trial(&mut self) {
         let configuration = match self.space.examples.get(self.trials) {
             Some(example) if self.trials < OPENING_TRIALS => example.configuration.clone(),
@@ -93,7 +124,9 @@ impl Published {
 
     fn finish_trial(&mut self, at: usize, score: f64) {
         let sequence = self.open.remove(at);
-        self.sampler.tell(&self.space, &sequence.configuration, score);
+        if self.seeds == SEEDS {
+            self.sampler.tell(&self.space, &sequence.configuration, score);
+        }
         self.finished.push((score, sequence));
     }
 
@@ -113,9 +146,12 @@ impl Published {
         let (mut score, mut needs) = (0.0, Vec::new());
         for role in Role::ALL {
             let (times, end) = self.walk(role, tasks);
-            if end == Some(Answer::Unknown) {
-                needs.push(Need { role, position: times.len(), limit: self.scale.cut_off() });
-            }
+            let seeds = if self.space.spec.is_deterministic() { 1 } else { self.seeds };
+            let mut seen =
+                tasks.iter().take(times.len() + usize::from(end != Some(Answer::Failed)));
+            let lacking = seen.position(|task| (1..seeds).contains(&self.cache.runs(role, task)));
+            let next = lacking.or((end == Some(Answer::Unknown)).then_some(times.len()));
+            needs.extend(next.map(|position| Need { role, position, limit: self.scale.cut_off() }));
             score +=
                 penalty(&times.into_iter().map(Some).collect::<Vec<_>>(), self.scale.floor(role));
         }
@@ -144,6 +180,7 @@ impl Published {
         let task = |(at, parameters): (usize, &Parameters)| TaskForecast {
             parameters: parameters.clone(),
             estimates: PerRole::from_fn(|role| estimates[role][at]),
+            fastest: None,
             chance_failed: f64::from(*end == Some(Answer::Failed) && at >= times.len()),
         };
         sequence.iter().enumerate().map(task).collect()
@@ -165,10 +202,9 @@ impl Strategy for Published {
             if at == self.open.len() {
                 // More trials than probes in flight would only wait for the same runs.
                 let is_crowded = self.open.len() > ledger.in_flight().len();
-                if self.is_exhausted() || is_crowded {
+                if is_crowded || !self.open_next(ledger) {
                     break;
                 }
-                self.open_trial();
                 continue;
             }
             let (score, needs) = self.score(&self.open[at]);
@@ -177,9 +213,11 @@ impl Strategy for Published {
                 continue;
             }
             let tasks = &self.open[at].tasks;
-            let is_new = |need: &Need| !ledger.is_in_flight(need.role, &tasks[need.position]);
+            let runner = |role| Runner { role, planner: None };
+            let is_new =
+                |need: &Need| !ledger.is_in_flight(runner(need.role), &tasks[need.position]);
             if let Some(Need { role, position, limit }) = needs.into_iter().find(is_new) {
-                return ledger.issue(role, &tasks[position], limit);
+                return ledger.issue(runner(role), &tasks[position], limit);
             }
             at += 1;
         }
@@ -197,9 +235,15 @@ impl Strategy for Published {
         self.cache.add(probe.role, probe.parameters.clone(), ending);
     }
 
-    fn learn(&mut self, role: Role, parameters: Parameters, ending: Ending) {
+    fn learn(&mut self, parameters: &Parameters, endings: &[(usize, Ending)]) {
         self.has_recorded_runs = true;
-        self.cache.add(role, parameters, ending);
+        for role in Role::ALL {
+            let own =
+                endings.iter().filter(|(planner, _)| self.panel.roles[role].contains(planner));
+            if let Some(best) = Ending::best(own.map(|&(_, ending)| ending)) {
+                self.cache.add(role, parameters.clone(), best);
+            }
+        }
     }
 
     fn consider(&mut self, configuration: Configuration) {
@@ -218,7 +262,11 @@ impl Strategy for Published {
                 self.finish_trial(self.open.len() - 1, self.score(last).0);
             }
         }
-        let unfinished = self.open.iter().map(|sequence| (self.score(sequence).0, sequence));
+        let unfinished = self
+            .open
+            .iter()
+            .chain(&self.to_repeat)
+            .map(|sequence| (self.score(sequence).0, sequence));
         let finished = self.finished.iter().map(|(score, sequence)| (*score, sequence));
         let mut ranking: Vec<(f64, &Sequence, Footprint)> = (finished.chain(unfinished))
             .filter(|&(score, _)| score < GATE_SCORES[2])
@@ -230,6 +278,7 @@ impl Strategy for Published {
         let candidate = |(penalty, sequence, _): (f64, &Sequence, _)| Candidate {
             configuration: sequence.configuration.clone(),
             penalty,
+            corner_cost: 0.0,
             tasks: self.estimate(&sequence.tasks),
         };
         distinct.into_iter().chain(redundant).take(MOST_CANDIDATES).map(candidate).collect()

@@ -1,11 +1,11 @@
-//! Which of a role's planners are worth paying for, and in which order.
+//! Which of a role's planners are worth paying for in a race, and in which order.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 /// The planners of one role, with their record on this domain.
-pub(crate) struct Panel {
+pub(crate) struct Standings {
     members: Vec<Member>,
 }
 
@@ -18,7 +18,7 @@ struct Member {
     sits_out: u32,
 }
 
-impl Panel {
+impl Standings {
     pub(crate) fn new(planners: &[usize]) -> Self {
         let member = |&planner: &usize| Member { planner, ..Member::default() };
         Self { members: planners.iter().map(member).collect() }
@@ -37,7 +37,7 @@ impl Panel {
     }
 
     /// Notes the result of a race that was long enough to tell the planners apart.
-    pub(crate) fn record(&mut self, winner: usize, runners: &[usize], forgiven: u32) {
+    pub(crate) fn record(&mut self, winner: usize, runners: &[usize], forgiven: Option<u32>) {
         for member in self.members.iter_mut().filter(|it| runners.contains(&it.planner)) {
             if member.planner == winner {
                 member.wins += 1;
@@ -46,7 +46,7 @@ impl Panel {
                 member.losses_in_a_row += 1;
             }
             // Never for good: a planner that is slow on small tasks may still scale best.
-            let excess = member.losses_in_a_row.checked_sub(forgiven);
+            let excess = forgiven.and_then(|it| member.losses_in_a_row.checked_sub(it));
             member.sits_out = excess.map_or(0, |excess| 2_u32.saturating_pow(excess + 1));
         }
     }
