@@ -17,7 +17,7 @@ fn probe(world: &World) -> ([Vec<TaskForecast>; 2], Vec<Probe>) {
         probes.extend(world.serve(&mut optimizer, 2));
     }
     assert!(optimizer.spent() <= 10.0 * world.limit);
-    assert!(probes.iter().all(|probe| probe.limit == world.limit));
+    assert!(probes.iter().all(|it| (world.scale().cut_off()..=world.limit).contains(&it.limit)));
     let after = optimizer.candidates().remove(0);
     assert_eq!(before.configuration, after.configuration);
     ([before.tasks, after.tasks], probes)
