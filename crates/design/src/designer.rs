@@ -26,6 +26,8 @@ pub struct Designer<'a> {
     scale: TimeScale,
     optimizer: Optimizer,
     races: Races<SeededTask>,
+    /// Whether the state of the art has several planners.
+    has_panel: bool,
     /// What the rounds at the frontier share.
     frontier_budget: f64,
     /// Those that have begun. While there is none, this is tuning.
@@ -81,6 +83,7 @@ impl<'a> Designer<'a> {
             scale,
             optimizer,
             races: Races::new(calibration, None),
+            has_panel: calibration.panel.roles.state_of_the_art.len() > 1,
             frontier_budget: budget - settings.budget,
             rounds: 0,
             explanations: vec![explanation],
@@ -100,13 +103,16 @@ impl<'a> Designer<'a> {
     fn begin_round(&mut self) -> bool {
         // A round should afford two probes.
         let affordable = (self.frontier_budget / (2.0 * self.scale.limit())) as usize;
-        let rounds = affordable.max(1).min(self.brief.constants.policy.rounds);
+        let has_challenge = self.has_panel && affordable > 1;
+        let rounds =
+            affordable.max(1).min(self.brief.constants.policy.rounds + usize::from(has_challenge));
         if self.rounds == rounds || self.frontier_budget <= 0.0 {
             return false;
         }
         let shortlist = self.shortlist();
         self.rounds += 1;
-        if self.rounds == 1 {
+        // The challenge may still change the shortlist, so its sequences have no names until then.
+        if self.rounds == 1 + usize::from(has_challenge) {
             self.explanations.push(shortlist.summary());
         }
         let (parts, purpose) = worth_probing(&shortlist);
@@ -114,7 +120,15 @@ impl<'a> Designer<'a> {
             part.steps.iter().map(|it| shortlist.parameters(it).clone()).collect()
         };
         let budget = self.frontier_budget / rounds as f64;
-        self.optimizer.aim_at(&parts.iter().map(tasks).collect_vec(), Goal::Frontier, budget);
+        let (goal, purpose) = match self.rounds {
+            1 if has_challenge => (
+                Goal::Panel,
+                "They test whether a planner that has lost on small tasks wins on large ones."
+                    .into(),
+            ),
+            _ => (Goal::Frontier, purpose),
+        };
+        self.optimizer.aim_at(&parts.iter().map(tasks).collect_vec(), goal, budget);
         let (round, budget) = (self.rounds, seconds(budget));
         self.explanations.push(format!(
             "Round {round} of {rounds} has {budget} for runs of up to the full limit. {purpose}"

@@ -97,7 +97,7 @@ impl PlannerModel {
     }
 
     /// The forecasts for tasks that are in order of growing size.
-    pub(crate) fn estimates(&self, sequence: &[Parameters]) -> Vec<Estimate> {
+    pub fn estimates(&self, sequence: &[Parameters]) -> Vec<Estimate> {
         let (runtime, tasks) = (self.runtime(), self.extrapolate_all(sequence));
         // Beyond a billion cut-offs, all levels and deviations mean the same.
         let (levels, farthest) = (self.levels, -TINY.ln());

@@ -1,10 +1,14 @@
 //! Which run says most, per second, about which tasks a role solves.
 
-use bdl_model::{Normal, TINY};
+use bdl_model::Normal;
 use bdl_scaling::Role;
 use bdl_spec::Parameters;
 
 use crate::{extrapolation::Extrapolation, forecaster::Forecaster, frontier::Posterior};
+
+/// A run that promises less than this for each cut-off that it costs is not worth making, even if
+/// the budget is left over.
+const NEGLIGIBLE: f64 = 4e-5;
 
 /// Who may run at the frontier, and at what cost.
 pub struct Inquiry<'a> {
@@ -31,11 +35,10 @@ pub struct Trial<'a> {
 
 impl Forecaster {
     /// The run, of those that are open, that says most about which tasks of the `sequences` are
-    /// solved. `None` if no run says anything.
+    /// solved. `None` if no run says enough.
     ///
     /// A planner's fate on a task matters only as far as the others fail on it. So one that cannot
-    /// win at the full limit is paid for no longer, and one that may is tried, however slow it is on
-    /// small tasks.
+    /// win at the full limit is paid for no longer.
     pub fn next_trial<'a>(
         &self,
         sequences: &'a [Vec<Parameters>],
@@ -47,18 +50,19 @@ impl Forecaster {
         let beliefs: Vec<(Vec<Extrapolation>, Vec<Posterior>)> =
             planners.iter().map(|&planner| self.beliefs(planner, sequences)).collect();
 
-        let mut best = (TINY, None);
+        let mut best = (NEGLIGIBLE, None);
         for (own, &planner) in planners.iter().enumerate() {
             let (model, (extrapolated, posteriors)) = (self.planner(planner), &beliefs[own]);
             let (levels, resolution) = (model.levels(), model.runtime().resolution);
             let on_new_seed = |belief: Normal, at: usize| {
                 Normal::new(belief.mean, belief.deviation.hypot(extrapolated[at].noise))
             };
-            // A small change in the level changes the chance of being solved by the density at the limit.
+            // In proportion to the square of how fast the task's chance changes with its level.
             let weight = |at: usize| {
                 let others = beliefs.iter().enumerate().filter(|&(other, _)| other != own);
                 let all_fail: f64 = others.map(|(_, it)| 1.0 - it.1[at].chance_solved).product();
-                (all_fail * on_new_seed(posteriors[at].excess, at).density(0.0)).powi(2)
+                let Posterior { chance_solved: chance, excess, .. } = posteriors[at];
+                (all_fail * chance * (1.0 - chance) / on_new_seed(excess, at).deviation).powi(2)
             };
             let mut covariance =
                 model.frontier().covariance(extrapolated, (0..tasks.len()).map(weight).collect());

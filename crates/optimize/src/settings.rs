@@ -39,6 +39,8 @@ pub enum Method {
 pub enum Goal {
     /// Whether they are as smooth as they seem. Probes are short, as in tuning.
     Smoothness,
+    /// Whether a planner that has lost on their small tasks wins on large ones. Tuning is over for good.
+    Panel,
     /// Where they stop being solvable. Probes have up to the full time limit, and tuning is over for good.
     Frontier,
 }

@@ -106,7 +106,7 @@ impl Options {
 /// The baseline, and the families of the state of the art with the most successful first.
 pub(super) fn default_planners(track: Track) -> (&'static str, &'static [&'static str]) {
     match track {
-        Track::Optimal => ("blind", &["scp", "symbolic", "lmcut"]),
-        Track::Agile => ("gbfs-ff", &["lama", "bfws"]),
+        Track::Optimal => ("blind", &["scp", "symbolic", "decoupled"]),
+        Track::Agile => ("gbfs-ff", &["lama", "bfws-pruned", "lama-pruned"]),
     }
 }

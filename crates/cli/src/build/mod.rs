@@ -43,8 +43,8 @@ pub(crate) struct Flags {
     /// The planner for which a set starts trivial [default: blind, or gbfs-ff if agile].
     #[arg(long, value_name = "PLANNER")]
     baseline: Option<String>,
-    /// A set ends out of reach for the fastest of these [default: scp, symbolic, lmcut and the
-    /// baseline; if agile, lama, bfws and the baseline].
+    /// A set ends out of reach for the fastest of these [default: scp, symbolic, decoupled and the
+    /// baseline; if agile, lama, bfws-pruned, lama-pruned and the baseline].
     #[arg(long = "planner", value_name = "PLANNER")]
     planners: Vec<String>,
     /// Planner time for all probes of one domain [default: 10 time limits].

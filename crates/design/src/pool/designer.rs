@@ -78,13 +78,20 @@ impl<'a> PoolDesigner<'a> {
     /// The best set of the `usable` tasks, of which there must be enough, with notes for its reader.
     pub fn finish(self, spec: &Spec, usable: &[usize]) -> Result<(Choice, Vec<String>), Unmet> {
         let Self { brief, scale, entries, results, .. } = self;
-        let estimates = PerRole::from_fn(|role| {
+        let mut estimates = PerRole::from_fn(|role| {
             let runs = entries.iter().zip(&results[role]);
             let runs = runs
                 .map(|(entry, run)| (entry.bytes as f64, run.map(|it| it.ending())))
                 .collect_vec();
             estimates_by_size(&runs, scale, role, &brief.constants.priors)
         });
+        // The baseline has had only short runs. If it belongs to the state of the art, that bounds it.
+        if brief.roles.state_of_the_art.contains(&brief.roles.baseline[0]) {
+            let PerRole { baseline, state_of_the_art } = &mut estimates;
+            for (own, &best) in baseline.iter_mut().zip(&*state_of_the_art) {
+                *own = if own.effort < best.effort { best } else { *own };
+            }
+        }
         let wishes =
             Wishes { may_repeat: false, must_end_hard: false, ..brief.wishes(spec, scale) };
         let sequences = PoolSequences { entries, estimates: &estimates, usable, wishes: &wishes };

@@ -49,7 +49,7 @@ impl FrontierProbes {
             !pending.iter().any(|it| (it.planner, it.task) == (planner, task))
                 && !forecaster.planner(planner).endings(task).any(|it| it.settles(limit))
         };
-        let limits = &[scale.cut_off(), (scale.cut_off() * scale.limit()).sqrt(), scale.limit()];
+        let limits = &model.long_limits();
         let most_telling = |role| {
             // The model overrates what short runs say of long ones, so none counts as cheap.
             let overhead = scale.cut_off();

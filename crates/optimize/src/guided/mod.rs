@@ -4,6 +4,7 @@
 //! sequences found.
 
 mod acquisition;
+mod challenge;
 mod climb;
 mod frontier;
 mod model;
@@ -19,6 +20,7 @@ use acquisition::{Acquisition, PlannedRun};
 use bdl_forecast::{Ending, Forecaster, Priors, Purpose};
 use bdl_scaling::{Panel, Role};
 use bdl_spec::{Configuration, Parameters};
+use challenge::Challenge;
 use climb::Climb;
 use frontier::FrontierProbes;
 use model::Model;
@@ -54,6 +56,7 @@ pub(crate) struct Guided {
     former: Vec<Sequence>,
     /// What runs aim at in the place of the best sequences.
     chosen: Option<Vec<Vec<Parameters>>>,
+    challenges: Vec<Challenge>,
     frontier: Option<FrontierProbes>,
 }
 
@@ -80,6 +83,7 @@ impl Guided {
             ranking: None,
             former: Vec::new(),
             chosen: None,
+            challenges: Vec::new(),
             frontier: None,
             model,
             random,
@@ -153,7 +157,8 @@ impl Guided {
 impl Strategy for Guided {
     fn ask(&mut self, ledger: &mut Ledger, more: usize) -> Option<Probe> {
         if let Some(frontier) = &mut self.frontier {
-            return frontier.ask(&self.model, ledger);
+            let challenge = self.challenges.iter_mut().find_map(|it| it.ask(ledger));
+            return challenge.or_else(|| frontier.ask(&self.model, ledger));
         }
         if !self.climbs.is_empty() {
             let forecaster = &self.model.forecaster;
@@ -190,6 +195,7 @@ impl Strategy for Guided {
         if self.frontier.as_mut().is_some_and(|frontier| frontier.settle(probe.id)) {
             return forecaster.learn(planner, task, ending, Purpose::Frontier);
         }
+        self.challenges.iter_mut().for_each(|challenge| challenge.tell(probe.id, ending));
         let is_quick = ending.is_quick(forecaster.planner(planner).levels().floor());
         let is_idle = self.climbs.is_empty() && (is_quick || ending == Ending::Failed);
         self.idle_streak[planner] = if is_idle { self.idle_streak[planner] + 1 } else { 0 };
@@ -222,7 +228,17 @@ impl Strategy for Guided {
                 self.planned.clear();
                 self.idle_streak.fill(0);
             }
-            Goal::Frontier => self.frontier.get_or_insert_default().aim(chosen),
+            Goal::Panel => {
+                let longest =
+                    chosen.iter().max_by_key(|tasks| tasks.len()).filter(|it| !it.is_empty());
+                self.challenges =
+                    longest.map(|it| Challenge::all(&self.model, it)).unwrap_or_default();
+                self.frontier.get_or_insert_default();
+            }
+            Goal::Frontier => {
+                self.challenges.clear();
+                self.frontier.get_or_insert_default().aim(chosen);
+            }
         }
     }
 

@@ -31,6 +31,12 @@ impl Model {
         &self.forecaster.panel().roles[role]
     }
 
+    /// The limits of the runs after tuning: the cut-off, the time limit, and one between them.
+    pub(crate) fn long_limits(&self) -> [f64; 3] {
+        let (cut_off, limit) = (self.scale.cut_off(), self.scale.limit());
+        [cut_off, (cut_off * limit).sqrt(), limit]
+    }
+
     /// The floor and cut-off of the fastest of some planners. If all run out of memory before the
     /// cut-off, that ends the window, and the floor makes way as far as start-up lets it.
     pub(crate) fn window(&self, planners: &[usize]) -> Window {

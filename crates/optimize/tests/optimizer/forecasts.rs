@@ -1,8 +1,8 @@
 //! Where the forecasts put the frontier.
 
-use bdl_forecast::{Forecaster, Priors, TaskForecast};
+use bdl_forecast::{Forecaster, Priors, Purpose, TaskForecast};
 use bdl_optimize::{Ending, Goal, Probe};
-use bdl_scaling::Role;
+use bdl_scaling::{Panel, Role};
 use bdl_spec::Track;
 
 use crate::world::{World, parameters};
@@ -104,14 +104,19 @@ fn a_recorded_exponential_is_followed() {
     let growing: Vec<bool> = world.spec.params().iter().map(|param| param.grows).collect();
     // Where records stop at the cut-off, memory is suspected of ending runs before the limit.
     for (limit, tolerance) in [(scale.cut_off(), 2.0), (scale.limit(), 1.0)] {
-        let mut forecaster =
-            Forecaster::new(scale, World::MEMORY_LIMIT, &growing, &tasks, Priors::default());
+        let mut forecaster = Forecaster::new(
+            Panel::of_roles(scale),
+            (scale.limit(), World::MEMORY_LIMIT),
+            &growing,
+            &tasks,
+            Priors::default(),
+        );
         for (task, seed) in tasks.iter().cycle().zip(0..90) {
             let ending = match world.run(role, task, seed, limit) {
                 Ending::Solved { seconds, .. } => Ending::Solved { seconds, memory: None },
                 _ => Ending::Unsolved { limit },
             };
-            forecaster.learn(role, task.clone(), ending);
+            forecaster.learn(1, task.clone(), ending, Purpose::Recorded);
         }
         let forecasts = forecaster.estimate(&tasks);
         let miscount = world.miscount(role, &forecasts);
