@@ -76,7 +76,9 @@ impl Maze {
     /// previous push only if nothing else will do.
     pub(crate) fn shuffle(&mut self, previous: Option<Push>, random: &mut Random) -> Option<Push> {
         let in_line = |line| Direction::ALL.map(|direction| Push { line, direction });
-        let mut pushes: Vec<_> = (1..self.grid.width - 1).flat_map(in_line).collect();
+        // The smallest board has no inner line, so there the exit's own are pushed.
+        let lines = 1..(self.grid.width - 1).max(2);
+        let mut pushes: Vec<_> = lines.flat_map(in_line).collect();
         random.shuffle(&mut pushes);
         pushes.sort_by_key(|push| Some(push.inverse()) == previous);
         for push in pushes {
@@ -104,7 +106,8 @@ impl Maze {
                 (is_open(cell, side) && is_open(next, side.opposite())).then_some(next)
             })
         });
-        reached.contains(self.exit()).then(|| reached.route(START, self.exit()))
+        let can_leave = reached.contains(self.exit()) && is_open(self.exit(), Direction::South);
+        can_leave.then(|| reached.route(START, self.exit()))
     }
 }
 

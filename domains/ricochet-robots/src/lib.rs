@@ -13,7 +13,8 @@ bdl_generate::generator!("ricochet-robots.bdl", "domain.pddl", draw);
 fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     let grid = Grid::square(params.side);
     check_size(6 * grid.cells() + params.moves * params.side)?;
-    check_work(&[params.moves, BEAM_WIDTH, 4 * ROBOTS, 20 + params.side])?;
+    let slide_length = grid.cells() / (params.side + params.walls / 2);
+    check_work(&[params.moves, BEAM_WIDTH, 4 * ROBOTS, 20 + slide_length])?;
     let mut board = Board::new(grid, |_| true);
     let cells = board.declare(task, "cell", "cell");
     let robots = task.objects("robot", ROBOTS, "robot");
