@@ -90,10 +90,12 @@ fn random_fork(random: &mut ChaCha8Rng) -> (String, String) {
         );
     }
     let initial: String = PARTS.concat().into_iter().map(|variable| fact(variable, 0)).collect();
-    let goals = PARTS.concat().into_iter().filter_map(|variable| {
-        random.random_bool(0.8).then(|| fact(variable, random.random_range(1..VALUES)))
-    });
-    let goal: String = goals.collect();
+    let mut goal = String::new();
+    for variable in PARTS.concat() {
+        if random.random_bool(0.8) {
+            goal += &fact(variable, random.random_range(1..VALUES));
+        }
+    }
     let problem = format!(
         "(define (problem p) (:init {initial}) (:goal (and {goal})) (:metric minimize (total-cost)))"
     );
