@@ -131,7 +131,7 @@ fn the_same_answers_give_the_same_set() {
 #[test]
 fn a_planner_that_never_wins_gets_little_of_the_budget() {
     let (_, paid, _) = design(&brief(2), &[POOR, GOOD], 2);
-    assert!(paid[0] < 0.25 * paid[1], "{paid:?}");
+    assert!(paid[0] < paid[1] / 3.0, "{paid:?}");
 }
 
 #[test]

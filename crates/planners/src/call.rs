@@ -1,6 +1,12 @@
 //! A planner's command line for one run.
 
-use std::{ffi::OsString, io, path::Path, time::Duration};
+use std::{
+    ffi::{OsStr, OsString},
+    io,
+    os::unix::ffi::OsStrExt,
+    path::Path,
+    time::Duration,
+};
 
 use bdl_process::{Command, Limits};
 use bdl_source::Source;
@@ -65,6 +71,18 @@ impl Call<'_> {
         let mut words = planner.command.iter().map(|word| word.fill(value));
         let program = words.next().unwrap_or_default();
         let watch = Some(planner.plan_file.clone());
-        Ok(Command { arguments: words.collect(), watch, ..Command::new(program, folder, limits) })
+        let variables = planner.environment.iter().map(|word| word.fill(value));
+        Ok(Command {
+            arguments: words.collect(),
+            environment: variables.map(|variable| name_and_value(&variable)).collect(),
+            watch,
+            ..Command::new(program, folder, limits)
+        })
     }
+}
+
+fn name_and_value(variable: &OsStr) -> (OsString, OsString) {
+    let parts = variable.as_bytes().splitn(2, |&byte| byte == b'=');
+    let mut parts = parts.map(|part| OsStr::from_bytes(part).to_owned());
+    (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
 }

@@ -13,15 +13,15 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    Config, Error, Factors, Planner, PortfolioFile, Result, Space, Worker,
+    Building, Config, Error, Factors, Planner, PortfolioFile, Result, Space, Worker,
+    checkout::Checkouts,
     config::resolve,
     declared::Declaration,
     factors,
     identity::Identifier,
-    presets::{PRESETS, Presets},
+    presets::{DownwardSettings, PRESETS, Presets, RELEASE},
     programs::starts_with,
     recipe::{Origin, Recipe},
-    words::{self, Word},
 };
 
 /// Turns names into planners.
@@ -30,6 +30,7 @@ pub struct Catalog<'a> {
     worker: Worker,
     presets: Presets,
     identifier: Identifier,
+    checkouts: Checkouts,
     /// The `NAME=DEFINITION`s that members of portfolios can go by.
     inline: Vec<String>,
     /// The planners that are being put together, outermost first.
@@ -62,10 +63,16 @@ pub struct Availability {
 
 impl<'a> Catalog<'a> {
     /// The store, if there is one, remembers the digests of large files.
-    pub fn new(config: &'a Config, worker: Worker, store: Option<Store>) -> Self {
+    pub fn new(
+        config: &'a Config,
+        worker: Worker,
+        store: Option<Store>,
+        building: Building,
+    ) -> Self {
         let (presets, inline, unfinished) = Default::default();
         let identifier = Identifier::new(store, worker.path.clone());
-        Self { config, worker, presets, identifier, inline, unfinished }
+        let checkouts = Checkouts::new(building, worker.path.clone());
+        Self { config, worker, presets, identifier, checkouts, inline, unfinished }
     }
 
     /// The planners that the texts name, in order and each once. One with options stands for
@@ -111,8 +118,9 @@ impl<'a> Catalog<'a> {
             .map_or_else(|| Space::single(text), |it| it.space))
     }
 
-    /// All planners that have a name, whether they can run here or not.
-    pub fn list(&mut self) -> Vec<Availability> {
+    /// All planners that have a name, whether they can run here or not. None is built.
+    pub fn list(mut self) -> Vec<Availability> {
+        self.checkouts.building.dry_run = true;
         let line = |name: &str, source, optimal, description: &str| {
             let (name, description) = (name.to_owned(), description.to_owned());
             Availability { name, source, optimal, description, path: None, problem: None }
@@ -123,7 +131,7 @@ impl<'a> Catalog<'a> {
             list.push(line(name, "embedded", optimal, description));
         }
         for (tool, presets) in &PRESETS.iter().chunk_by(|preset| preset.tool) {
-            let found = self.presets.find(tool, self.config);
+            let found = self.presets.find(tool, self.config, RELEASE);
             list.extend(presets.map(|preset| Availability {
                 path: found.as_ref().ok().and_then(|found| found.start.last().cloned()),
                 problem: found.as_ref().err().map(Error::to_string),
@@ -134,7 +142,10 @@ impl<'a> Catalog<'a> {
             let written = table.command.iter().chain(&table.planner).join(" ");
             let mut line = line(name.as_ref(), Config::FILE_NAME, table.optimal, &written);
             match self.resolve_here(name.as_ref()).as_deref() {
-                Ok([planner]) => line.optimal = planner.optimal,
+                Ok([Planner { optimal, revision, .. }]) => {
+                    line.optimal = *optimal;
+                    line.description.extend(revision.iter().map(|it| format!(" at {}", it.name)));
+                }
                 Ok(several) => line.description += &format!(" ({} combinations)", several.len()),
                 Err(error) => line.problem = Some(error.to_string()),
             }
@@ -192,7 +203,11 @@ impl<'a> Catalog<'a> {
             return planners.into_iter().map(encode).try_collect().map_err(about);
         }
         let is_command = inline.is_some() && takes_a_task(definition);
-        let known = if is_command { None } else { self.known(definition, scope).map_err(about)? };
+        let known = if is_command {
+            None
+        } else {
+            self.known(definition, scope, &Default::default()).map_err(about)?
+        };
         let recipe = match known {
             Some(recipe) => recipe,
             None if inline.is_some() => {
@@ -204,14 +219,19 @@ impl<'a> Catalog<'a> {
     }
 
     /// A planner with an encoding, a preset, a portfolio or an embedded planner.
-    fn known(&mut self, text: &str, scope: Scope) -> Result<Option<Recipe>> {
+    fn known(
+        &mut self,
+        text: &str,
+        scope: Scope,
+        settings: &DownwardSettings<'_>,
+    ) -> Result<Option<Recipe>> {
         if let Some((inner, file)) = split_encoding(text, scope.folder) {
             let planner = only(self.resolve_in(inner, scope)?, inner)?;
             return self.worker.encoded_recipe(planner, file).map(Some);
         }
         // Where a tool is installed is for the present user to say.
         let config = if self.config.tables.presets.is_empty() { scope.config } else { self.config };
-        if let Some(recipe) = self.presets.recipe(text, scope.folder, config)? {
+        if let Some(recipe) = self.presets.recipe(text, scope.folder, config, settings)? {
             return Ok(Some(recipe));
         }
         if let Some((path, settings)) = split_portfolio(text, scope.folder) {
@@ -230,15 +250,17 @@ impl<'a> Catalog<'a> {
         let at_definition = |error| config.error_at(written.span(), error);
         let mut planners = Vec::new();
         for factors::Combination { name, factors, .. } in combinations {
+            let checkout = declaration.checkout(&factors, &mut self.checkouts)?;
+            let (settings, inputs) = declaration.downward_settings(&factors, checkout.as_ref())?;
             let recipe = if declaration.is_command() {
-                command(written.get_ref(), scope.folder, &factors)
+                command(written.get_ref(), declaration.folder(checkout.as_ref()), &factors)
             } else {
                 let filled = factors::fill(written.get_ref(), &factors);
-                let known = self.known(&filled, scope);
+                let known = self.known(&filled, scope, &settings);
                 known.and_then(|known| known.ok_or_else(|| self.unknown(&filled, scope)))
             };
-            let mut recipe = recipe.map_err(at_definition)?;
-            declaration.amend(&mut recipe)?;
+            let mut recipe = Recipe { checkout, inputs, ..recipe.map_err(at_definition)? };
+            declaration.amend(&mut recipe, &factors)?;
             planners.push(self.identifier.identify(name, factors, recipe).map_err(at_definition)?);
         }
         Ok(Some(planners))
@@ -352,12 +374,6 @@ fn json_file(name: &str, folder: &Path) -> Option<PathBuf> {
     (is_named_so || starts_with(&path, b"{")).then_some(path)
 }
 
-/// A word that is only an option with an empty value is left out, so options can switch flags.
 fn command(text: &str, folder: &Path, factors: &Factors) -> Result<Recipe> {
-    let words = words::split(text)?;
-    let filled = words.iter().filter_map(|word| {
-        Some(factors::fill(word, factors)).filter(|it| !it.is_empty() || word.is_empty())
-    });
-    let command = filled.map(|word| Word::parse(&word)).try_collect()?;
-    Ok(Recipe::new(command, Origin::User(folder.to_owned())))
+    Ok(Recipe::new(factors::fill_words(text, factors)?, Origin::User(folder.to_owned())))
 }

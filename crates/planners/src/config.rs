@@ -19,7 +19,7 @@ use crate::{
     reading::{Claim, Pattern},
 };
 
-/// The user's planners, the places of presets, and the settings of a cluster.
+/// The user's planners, the places of presets, and settings for clusters and reports.
 #[derive(Debug)]
 pub struct Config {
     source: Source,
@@ -57,18 +57,23 @@ impl Config {
         Ok(Self { source, path, folder, tables })
     }
 
-    /// The `[slurm]` table, whose keys only the caller knows.
+    /// The tables whose keys only the caller knows. `T` has a field for each that it wants.
+    pub fn tables<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(toml::from_str(&self.source.text)
+            .map_err(|error| explain(&error).locate(&self.source))?)
+    }
+
+    /// The `[slurm]` table.
     pub fn slurm<T: DeserializeOwned + Default>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct File<T> {
             slurm: Option<T>,
         }
-        let file = toml::from_str::<File<T>>(&self.source.text);
-        Ok(file.map_err(|error| explain(&error).locate(&self.source))?.slurm.unwrap_or_default())
+        Ok(self.tables::<File<T>>()?.slurm.unwrap_or_default())
     }
 
     /// Shows an error at its place in the file. Lines that begin with `help: ` become hints.
-    pub(crate) fn error_at(&self, span: Span, error: impl ToString) -> Error {
+    pub fn error_at(&self, span: Span, error: impl ToString) -> Error {
         let text = error.to_string();
         let mut parts = text.split("\nhelp: ");
         let headline = Diagnostic::new(span, parts.next().unwrap_or_default());
@@ -107,8 +112,10 @@ pub(crate) fn resolve(folder: &Path, path: &str) -> PathBuf {
 pub(crate) struct Tables {
     pub(crate) planners: BTreeMap<Spanned<String>, PlannerTable>,
     pub(crate) presets: PresetPaths,
-    /// Left to [`Config::slurm`].
+    /// This and the rest are left to [`Config::tables`].
     slurm: IgnoredAny,
+    attributes: IgnoredAny,
+    latex: IgnoredAny,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -122,6 +129,13 @@ pub(crate) struct PlannerTable {
     pub(crate) command: Option<Spanned<String>>,
     /// A preset or an embedded planner, in place of a command.
     pub(crate) planner: Option<Spanned<String>>,
+    pub(crate) repo: Option<Spanned<String>>,
+    pub(crate) revision: Option<Spanned<String>>,
+    pub(crate) build: Option<Spanned<String>>,
+    pub(crate) driver_options: Option<Spanned<String>>,
+    pub(crate) translate_options: Option<Spanned<String>>,
+    pub(crate) search_options: Option<Spanned<String>>,
+    pub(crate) env: BTreeMap<Spanned<String>, Spanned<toml::Value>>,
     pub(crate) optimal: Option<bool>,
     pub(crate) files: Option<Vec<Spanned<String>>>,
     pub(crate) plan_file: Option<Spanned<String>>,
@@ -129,6 +143,13 @@ pub(crate) struct PlannerTable {
     pub(crate) vary: Vary,
     pub(crate) patterns: BTreeMap<String, Pattern>,
     pub(crate) exit_codes: BTreeMap<Claim, Vec<i32>>,
+}
+
+impl PlannerTable {
+    /// The options for the driver of Fast Downward, for its translator and for its search.
+    pub(crate) fn downward_options(&self) -> [Option<&Spanned<String>>; 3] {
+        [&self.driver_options, &self.translate_options, &self.search_options].map(Option::as_ref)
+    }
 }
 
 /// Which combinations of a planner's options are run.

@@ -18,6 +18,8 @@ pub fn downward_arguments(text: &str, config: &Config) -> Result<Option<Vec<Stri
         declared => declared,
     };
     match declared {
+        // A portfolio for the driver has nothing but searches.
+        Some((declaration, _)) if declaration.has_downward_options() => Ok(None),
         Some((declaration, combinations)) if combinations.len() == 1 => {
             of_definition(declaration.definition.get_ref(), &combinations[0].factors)
         }

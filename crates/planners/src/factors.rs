@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::{
     config::Vary,
-    words::{self, SLOTS},
+    words::{self, SLOTS, Word},
 };
 
 /// Options with one value each, in the order in which they were declared.
@@ -141,6 +141,16 @@ pub(crate) fn fill(definition: &str, factors: &Factors) -> String {
     let put =
         |filled: String, (name, value): (&String, _)| words::replace(&filled, name, &text(value));
     factors.iter().fold(definition.to_owned(), put)
+}
+
+/// The words of a command, with the values in the place of their options. A word that is only an
+/// option with an empty value is left out, so options can switch flags.
+pub(crate) fn fill_words(text: &str, factors: &Factors) -> crate::Result<Vec<Word>> {
+    let words = words::split(text)?;
+    let filled = words.iter().filter_map(|word| {
+        Some(fill(word, factors)).filter(|filled| !filled.is_empty() || word.is_empty())
+    });
+    filled.map(|word| Word::parse(&word)).collect()
 }
 
 fn levels(name: &str, values: &toml::Value) -> Result<Vec<Value>, String> {

@@ -11,6 +11,7 @@ use bdl_store::{Digest, Stamp, Store};
 
 use crate::{
     Factors, Planner, Result,
+    checkout::Checkout,
     programs::{Binary, is_binary, is_program, is_script_or_launcher, locate},
     recipe::{Origin, Recipe},
     scripts::{is_shell, plain_commands},
@@ -43,12 +44,15 @@ impl Identifier {
         factors: Factors,
         recipe: Recipe,
     ) -> Result<Planner> {
-        let Recipe { command: written, origin, optimal, files: listed, plan_file, reading } =
+        let Recipe { command: written, environment, origin, checkout, plan_file, reading, .. } =
             recipe;
-        let (command, named) = match &origin {
-            Origin::User(folder) => locate(&written, folder, &plan_file)?,
+        let (optimal, listed) = (recipe.optimal, recipe.files);
+        let is_there = checkout.as_ref().is_none_or(|checkout| checkout.is_built);
+        let (command, mut named) = match &origin {
+            Origin::User(folder) if is_there => locate(&written, folder, &plan_file)?,
             _ => (written.clone(), Vec::new()),
         };
+        named.extend(recipe.inputs);
         let (parts, lineup) = match &origin {
             Origin::Portfolio(lineup) => {
                 (lineup.members.iter().map(Arc::as_ref).collect(), Some(Arc::clone(lineup)))
@@ -56,9 +60,10 @@ impl Identifier {
             Origin::Encoded(planner, _) => (vec![&**planner], planner.lineup.clone()),
             _ => (Vec::new(), None),
         };
-        let Files { files, guarded, opaque } = match self.is_careless {
-            true => Files { opaque: true, ..Files::default() },
-            false => self.files(&origin, &command, &named, listed.as_deref())?,
+        let Files { files, guarded, opaque } = match &checkout {
+            _ if self.is_careless => Files { opaque: true, ..Files::default() },
+            Some(checkout) => Files::outside(checkout, &named, &listed.unwrap_or_default())?,
+            None => self.files(&origin, &command, &named, listed.as_deref())?,
         };
 
         // A project keeps its runs when it moves. But equal scripts in two folders may call
@@ -69,7 +74,16 @@ impl Identifier {
             _ if opaque => &command,
             _ => &written,
         };
-        let mut identity = Digest::of(&(words, &plan_file, &reading.claims));
+        let mut identity = match &checkout {
+            Some(Checkout { identity, build, .. }) => {
+                let place = build.checkout().display().to_string();
+                let words =
+                    environment.iter().chain(words).map(|it| it.to_string().replace(&place, ""));
+                identity.and(Digest::of(&(words.collect::<Vec<_>>(), &plan_file, &reading.claims)))
+            }
+            None if environment.is_empty() => Digest::of(&(words, &plan_file, &reading.claims)),
+            None => Digest::of(&(&environment, words, &plan_file, &reading.claims)),
+        };
         for path in &files {
             identity = identity.and(self.look_at(path)?.1);
         }
@@ -81,6 +95,10 @@ impl Identifier {
         let guard = |path: PathBuf| self.look_at(&path).map(|(stamp, _)| (path, stamp));
         let mut guarded: BTreeMap<_, _> = guarded.into_iter().map(guard).collect::<Result<_>>()?;
         guarded.extend(parts.iter().flat_map(|part| part.guarded.clone()));
+        let revision = match &origin {
+            Origin::Encoded(planner, _) => planner.revision.clone(),
+            _ => checkout.map(|checkout| checkout.revision),
+        };
         Ok(Planner {
             name,
             optimal,
@@ -88,7 +106,9 @@ impl Identifier {
             identity,
             opaque: opaque || parts.iter().any(|part| part.opaque),
             provenance: None,
+            revision,
             command,
+            environment,
             plan_file,
             reading,
             lineup,
@@ -190,6 +210,21 @@ struct Files {
     guarded: Vec<PathBuf>,
     /// Whether there may be more.
     opaque: bool,
+}
+
+impl Files {
+    /// Those of a planner from git, whose commit stands for all that is in its checkout.
+    fn outside(checkout: &Checkout, named: &[PathBuf], listed: &[PathBuf]) -> io::Result<Self> {
+        let is_outside = |path: &&PathBuf| !path.starts_with(checkout.build.checkout());
+        let mut files: Vec<_> =
+            named.iter().filter(is_outside).filter(|it| it.is_file()).cloned().collect();
+        for path in listed.iter().filter(is_outside) {
+            add_files(path, &mut files, &mut Vec::new())?;
+        }
+        let programs = files.iter().filter(|path| is_program(path)).cloned();
+        let guarded = programs.chain(checkout.is_built.then(|| checkout.build.mark())).collect();
+        Ok(Self { files, guarded, opaque: false })
+    }
 }
 
 /// Adds a file, or those in a folder and below it, without what is hidden or is Python's cache.

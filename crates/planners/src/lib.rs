@@ -2,16 +2,18 @@
 //!
 //! A [`Catalog`] finds the [`Planner`] behind a name: an embedded planner, a preset, a table of
 //! `bdl.toml`, a command, a portfolio or an encoding. The planner says how it is called and how to
-//! read what it prints. This crate runs none of them.
+//! read what it prints. This crate builds those that come from git, and runs none of them.
 
 mod assignment;
 mod call;
 mod catalog;
+mod checkout;
 mod config;
 mod declared;
 mod downward;
 mod error;
 mod factors;
+mod git;
 mod identity;
 mod planner;
 mod preset_readings;
@@ -27,6 +29,7 @@ mod worker;
 pub use assignment::Assignment;
 pub use call::Call;
 pub use catalog::{Availability, Catalog};
+pub use checkout::{Building, Revision};
 pub use config::Config;
 pub use downward::downward_arguments;
 pub use error::{Error, Result};

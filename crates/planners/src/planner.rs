@@ -4,10 +4,11 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use bdl_runs::{Outcome, Provenance};
 use bdl_store::{Digest, Stamp};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Factors, Result,
+    Error, Factors, Result, Revision,
     reading::{Claim, Reading},
     words::{Slot, Word},
 };
@@ -29,7 +30,13 @@ pub struct Planner {
     /// Where it was named, unless that was as a part of another planner.
     #[serde(skip)]
     pub provenance: Option<Provenance>,
+    /// What it was built from, if it is from git.
+    #[serde(default)]
+    pub revision: Option<Revision>,
     pub(crate) command: Vec<Word>,
+    /// Each is `NAME=VALUE`.
+    #[serde(default)]
+    pub(crate) environment: Vec<Word>,
     pub(crate) plan_file: String,
     pub(crate) reading: Reading,
     /// The portfolio that its command runs.
@@ -50,7 +57,23 @@ impl Planner {
     /// Whether the command passes a limit on, so that its runs say nothing about other limits.
     pub fn knows_its_limits(&self) -> bool {
         let slots = [Slot::TimeLimit, Slot::MemoryLimit, Slot::DriverTimeLimit, Slot::Assignment];
-        self.command.iter().any(|word| slots.iter().any(|&slot| word.has(slot)))
+        self.words().any(|word| slots.iter().any(|&slot| word.has(slot)))
+    }
+
+    /// Its environment and its command, as a shell would take them once the placeholders are filled.
+    pub fn command_line(&self) -> String {
+        let quoted = |word: &str| match shlex::try_quote(word) {
+            Ok(quoted) if word.is_empty() || !word.chars().all(needs_no_quotes) => quoted.into(),
+            _ => word.to_owned(),
+        };
+        let variables = self.environment.iter().map(Word::to_string).filter_map(|variable| {
+            variable.split_once('=').map(|(name, value)| format!("{name}={}", quoted(value)))
+        });
+        variables.chain(self.command.iter().map(|word| quoted(&word.to_string()))).join(" ")
+    }
+
+    fn words(&self) -> impl Iterator<Item = &Word> {
+        self.environment.iter().chain(&self.command)
     }
 
     /// Whether the name of a task's folder has a say in its runs.
@@ -109,4 +132,8 @@ impl Planner {
         }
         Ok(())
     }
+}
+
+fn needs_no_quotes(character: char) -> bool {
+    character.is_alphanumeric() || "{}_-+=/.:,".contains(character)
 }

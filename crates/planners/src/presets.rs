@@ -12,6 +12,7 @@ use itertools::Itertools;
 
 use crate::{
     Config, Error, Result,
+    checkout::Checkout,
     config::resolve,
     preset_readings,
     programs::find_program,
@@ -87,8 +88,44 @@ impl<'a> Configuration<'a> {
         Some(Self { preset, argument })
     }
 
+    /// Whether it is called through the driver of Fast Downward.
+    pub(crate) fn has_driver(self) -> bool {
+        matches!(self.preset.tool, Tool::FastDownward | Tool::Symk)
+    }
+
     pub(crate) fn is_alias(self) -> bool {
         !self.argument.contains('(')
+    }
+}
+
+/// What a table of `bdl.toml` says about Fast Downward or a fork, besides its search.
+#[derive(Default)]
+pub(crate) struct DownwardSettings<'a> {
+    /// It takes the place of the installed one.
+    pub(crate) checkout: Option<&'a Checkout>,
+    pub(crate) driver: Vec<Word>,
+    pub(crate) translate: Vec<Word>,
+    pub(crate) search: Vec<Word>,
+}
+
+impl DownwardSettings<'_> {
+    /// The build that the driver's options choose.
+    fn build(&self) -> String {
+        let words = self.driver.iter().map(Word::to_string).collect_vec();
+        let mut words = words.iter().flat_map(|word| word.splitn(2, '='));
+        let usual = if words.clone().any(|word| word == "--debug") { "debug" } else { RELEASE };
+        words.find(|&word| word == "--build").and(words.next()).unwrap_or(usual).to_owned()
+    }
+
+    /// The words after the task.
+    fn component_options(&self, search: Option<Word>) -> Vec<Word> {
+        let mut words = self.search.clone();
+        words.extend(search.into_iter().flat_map(|search| [Word::text("--search"), search]));
+        if !self.translate.is_empty() {
+            words.push(Word::text("--translate-options"));
+            words.extend_from_slice(&self.translate);
+        }
+        words
     }
 }
 
@@ -169,7 +206,7 @@ fn unknown_alias(alias: &str, aliases: &[String]) -> Error {
 /// Makes recipes from the names of presets. It looks for each tool once.
 #[derive(Default)]
 pub(crate) struct Presets {
-    found: RefCell<BTreeMap<Tool, Installation>>,
+    found: RefCell<BTreeMap<(Tool, String), Installation>>,
     python: OnceCell<Python>,
 }
 
@@ -180,11 +217,15 @@ impl Presets {
         text: &str,
         folder: &Path,
         config: &Config,
+        settings: &DownwardSettings<'_>,
     ) -> Result<Option<Recipe>> {
         let Some(call @ Configuration { preset, argument }) = Configuration::parse(text) else {
             return Ok(None);
         };
-        let installation = self.find(preset.tool, config);
+        let installation = match settings.checkout {
+            Some(checkout) => self.in_checkout(checkout, &settings.build()),
+            None => self.find(preset.tool, config, &settings.build()),
+        };
         let is_free_alias =
             preset.is_general() && preset.tool != Tool::Apptainer && call.is_alias();
         if is_free_alias {
@@ -215,11 +256,13 @@ impl Presets {
                         Word::slot(Slot::DriverMemoryLimit),
                     ]);
                 }
-                command.extend(if call.is_alias() {
-                    [word("--alias"), word(argument), domain, problem]
-                } else {
-                    [domain, problem, word("--search"), Word::parse(argument)?]
-                });
+                command.extend_from_slice(&settings.driver);
+                if call.is_alias() {
+                    command.extend([word("--alias"), word(argument)]);
+                }
+                let search = (!call.is_alias()).then(|| Word::parse(argument)).transpose()?;
+                command.extend([domain, problem]);
+                command.extend(settings.component_options(search));
                 match preset.tool {
                     Tool::Symk => preset_readings::symk(argument, !preset.is_general()),
                     _ => preset_readings::downward(!preset.is_general()),
@@ -246,9 +289,27 @@ impl Presets {
         Ok(Some(Recipe { optimal: preset.optimal, files, reading, ..Recipe::new(command, origin) }))
     }
 
-    /// Looks in `bdl.toml`, then on the `PATH`, then among the packages of `python3`.
-    pub(crate) fn find(&self, tool: Tool, config: &Config) -> Result<Installation> {
-        if let Some(found) = self.found.borrow().get(&tool) {
+    fn in_checkout(&self, checkout: &Checkout, build: &str) -> Result<Installation> {
+        let (script, python) = (checkout.folder.join(DRIVER), &self.python()?.program);
+        if !checkout.is_built {
+            return Ok(Installation {
+                start: vec![python.clone(), script],
+                files: Some(Vec::new()),
+            });
+        } else if !script.is_file() {
+            return Err(Error::Setup(format!(
+                "`{}` has no `{DRIVER}`\nhelp: any other planner needs a `command`",
+                checkout.revision.name
+            )));
+        }
+        driver(&script, python, build)
+    }
+
+    /// Looks in `bdl.toml`, then on the `PATH`, then among the packages of `python3`. Fast Downward
+    /// and its forks must have a certain `build`.
+    pub(crate) fn find(&self, tool: Tool, config: &Config, build: &str) -> Result<Installation> {
+        let key = (tool, build.to_owned());
+        if let Some(found) = self.found.borrow().get(&key) {
             return Ok(found.clone());
         }
         let paths = &config.tables.presets;
@@ -271,12 +332,12 @@ impl Presets {
         };
         let found = match (tool, program, package) {
             (Tool::FastDownward | Tool::Symk, Some(program), _) => {
-                driver(&program, &self.python()?.program)?
+                driver(&program, &self.python()?.program, build)?
             }
             (_, None, Some((package, folder))) => {
                 let python = self.python().map_err(|_| tool.missing())?;
                 let package = python.packages.get(package).ok_or_else(|| tool.missing())?;
-                driver(&package.join(folder).join(DRIVER), &python.program)?
+                driver(&package.join(folder).join(DRIVER), &python.program, build)?
             }
             (Tool::Lapkt, Some(program), _) => {
                 // The package belongs to the script only if both belong to the same Python.
@@ -289,7 +350,7 @@ impl Presets {
             (_, Some(program), _) => Installation { start: vec![program], files: None },
             (_, None, None) => return Err(tool.missing()),
         };
-        self.found.borrow_mut().insert(tool, found.clone());
+        self.found.borrow_mut().insert(key, found.clone());
         Ok(found)
     }
 
@@ -304,6 +365,8 @@ impl Presets {
 }
 
 pub(crate) const DRIVER: &str = "fast-downward.py";
+/// The build that the driver uses unless it is told otherwise.
+pub(crate) const RELEASE: &str = "release";
 
 // As Python imports them.
 const DOWNWARD_PACKAGE: &str = "up_fast_downward";
@@ -311,17 +374,18 @@ const SYMK_PACKAGE: &str = "up_symk";
 const LAPKT_PACKAGE: &str = "lapkt";
 
 /// A checkout of Fast Downward or of a fork, or else someone's wrapper around one.
-fn driver(script: &Path, python: &Path) -> Result<Installation> {
+fn driver(script: &Path, python: &Path, name: &str) -> Result<Installation> {
     let script = fs_err::canonicalize(script)?;
-    let [driver, build] =
-        ["driver", "builds/release/bin"].map(|folder| script.with_file_name(folder));
+    // The driver also takes the path of the binaries in place of a name.
+    let build = if name.starts_with('/') { name.to_owned() } else { format!("builds/{name}/bin") };
+    let [driver, build] = ["driver", &build].map(|folder| script.with_file_name(folder));
     if !driver.is_dir() {
         return Ok(Installation { start: vec![script], files: None });
     }
     if !build.join("downward").is_file() {
         let script = script.display();
         return Err(Error::Setup(format!(
-            "`{script}` has no release build\nhelp: run `./build.py` beside it"
+            "`{script}` has no {name} build\nhelp: `./build.py {name}` makes it"
         )));
     }
     Ok(Installation { start: vec![python.to_owned(), script], files: Some(vec![driver, build]) })

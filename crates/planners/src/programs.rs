@@ -30,10 +30,21 @@ pub(crate) fn locate(
         return Err(Error::Setup("the command is empty".into()));
     };
     let program = find_program(&program.as_text().unwrap_or_default(), folder)?;
-    let mut command = vec![Word::path(&program)];
-    let mut named = vec![program];
-    // In `env A=1 python3 solve`, both `python3` and `solve` follow a launcher.
-    let mut follows_launcher = is_launcher(&named[0]);
+    let (mut command, mut named) = anchor(arguments, folder, plan_file, is_launcher(&program))?;
+    command.insert(0, Word::path(&program));
+    named.insert(0, program);
+    Ok((command, named))
+}
+
+/// The same for words that come after a program. In `env A=1 python3 solve`, both `python3` and
+/// `solve` follow a launcher.
+pub(crate) fn anchor(
+    arguments: &[Word],
+    folder: &Path,
+    plan_file: &str,
+    mut follows_launcher: bool,
+) -> Result<(Vec<Word>, Vec<PathBuf>)> {
+    let (mut command, mut named) = (Vec::new(), Vec::new());
     for word in arguments {
         let text = word.as_text().unwrap_or_default();
         let is_assignment = is_assignment(&text);

@@ -2,15 +2,21 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use crate::{Planner, planner::Lineup, reading::Reading, words::Word};
+use crate::{Planner, checkout::Checkout, planner::Lineup, reading::Reading, words::Word};
 
 /// The name that Fast Downward made usual.
-const PLAN_FILE: &str = "sas_plan";
+pub(crate) const PLAN_FILE: &str = "sas_plan";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Recipe {
     pub(crate) command: Vec<Word>,
+    /// Each is `NAME=VALUE`.
+    pub(crate) environment: Vec<Word>,
+    /// The files and folders that its environment and a preset's options name.
+    pub(crate) inputs: Vec<PathBuf>,
     pub(crate) origin: Origin,
+    /// Where it was built, if it is from git.
+    pub(crate) checkout: Option<Checkout>,
     pub(crate) optimal: Option<bool>,
     /// The files and folders that the planner needs besides those in its command, if someone said.
     pub(crate) files: Option<Vec<PathBuf>>,
@@ -33,6 +39,7 @@ pub(crate) enum Origin {
 impl Recipe {
     pub(crate) fn new(command: Vec<Word>, origin: Origin) -> Self {
         let (plan_file, reading) = (PLAN_FILE.to_owned(), Reading::default());
-        Self { command, origin, optimal: None, files: None, plan_file, reading }
+        let (environment, inputs, checkout, optimal, files) = Default::default();
+        Self { command, environment, inputs, origin, checkout, optimal, files, plan_file, reading }
     }
 }

@@ -1,7 +1,7 @@
 //! The words of a planner's command. They are split first and filled in later, so no name or path
 //! is ever read as more than one word, or by a shell.
 
-use std::{ffi::OsString, path::Path};
+use std::{ffi::OsString, fmt, path::Path};
 
 use bdl_source::{closest, split_command};
 use serde::{Deserialize, Serialize};
@@ -107,6 +107,19 @@ impl Word {
             Part::Slot(slot) => value(*slot),
         };
         self.0.iter().map(part).collect::<Vec<OsString>>().join(OsString::new().as_os_str())
+    }
+}
+
+/// With each slot as a placeholder.
+impl fmt::Display for Word {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |slot| match slot {
+            Slot::DriverTimeLimit => "driver_time_limit",
+            Slot::DriverMemoryLimit => "driver_memory_limit",
+            Slot::Assignment => "assignment",
+            _ => SLOTS.iter().find(|known| known.1 == slot).map_or("", |known| known.0),
+        };
+        self.fill(|slot| format!("{{{}}}", name(slot)).into()).display().fmt(formatter)
     }
 }
 

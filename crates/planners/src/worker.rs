@@ -126,6 +126,7 @@ impl Worker {
         }
         Ok(Recipe {
             optimal: if keeps_optimality { planner.optimal } else { Some(false) },
+            environment: planner.environment.iter().map(moved).collect(),
             plan_file: planner.plan_file.clone(),
             reading,
             ..self.recipe(arguments, Origin::Encoded(Box::new(planner), file))

@@ -11,6 +11,8 @@ pub struct Command {
     pub program: OsString,
     /// The words after the program.
     pub arguments: Vec<OsString>,
+    /// Variables that it gets besides the caller's.
+    pub environment: Vec<(OsString, OsString)>,
     /// The working folder.
     pub folder: PathBuf,
     /// Limits for the program and all its descendants together.
@@ -26,7 +28,8 @@ impl Command {
     /// A command without arguments whose output goes to the log.
     pub fn new(program: impl Into<OsString>, folder: impl Into<PathBuf>, limits: Limits) -> Self {
         let (program, folder) = (program.into(), folder.into());
-        Self { program, arguments: Vec::new(), folder, limits, stdout: None, watch: None }
+        let (arguments, environment) = Default::default();
+        Self { program, arguments, environment, folder, limits, stdout: None, watch: None }
     }
 }
 

@@ -267,7 +267,7 @@ fn prepare(command: &Command) -> io::Result<process::Command> {
     };
     let mut process = process::Command::new(&command.program);
     process.args(&command.arguments).current_dir(&command.folder).env("PWD", &command.folder);
-    process.stdin(Stdio::null()).stdout(stdout);
+    process.envs(command.environment.iter().cloned()).stdin(Stdio::null()).stdout(stdout);
     sys::confine(&mut process, command.limits, command.stdout.as_ref().map(|it| it.most_bytes));
     Ok(process)
 }

@@ -13,6 +13,9 @@ pub struct Axis {
     pub(crate) label: String,
     pub(crate) logarithmic: bool,
     pub(crate) range: (f64, f64),
+    /// The place, beyond all values, of the points that have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) border: Option<f64>,
     #[serde(skip)]
     pub(crate) ticks: Vec<(f64, String)>,
 }
@@ -53,7 +56,21 @@ impl Axis {
     pub fn names(label: impl Into<String>, names: impl IntoIterator<Item = String>) -> Self {
         let ticks = names.into_iter().enumerate().map(|(at, name)| (at as f64, name)).collect_vec();
         let range = (-0.5, ticks.len() as f64 - 0.5);
-        Self { label: label.into(), logarithmic: false, range, ticks }
+        Self { label: label.into(), logarithmic: false, range, border: None, ticks }
+    }
+
+    /// The axis with a border, which has a tick of its own.
+    pub(crate) fn with_border(mut self, name: &str) -> Self {
+        /// Shares of the range so far: the border, the new end, and the last tick that leaves room for its name.
+        const PLACES: [f64; 3] = [1.05, 1.05 + MARGIN, 0.93];
+        let (low, high) = self.range;
+        let [border, end, last_tick] = PLACES.map(|share| match self.logarithmic {
+            true => low * (high / low).powf(share),
+            false => low + (high - low) * share,
+        });
+        self.ticks.retain(|tick| tick.0 <= last_tick);
+        self.ticks.push((border, name.to_owned()));
+        Self { range: (low, end), border: Some(border), ..self }
     }
 
     fn new(
@@ -63,7 +80,7 @@ impl Axis {
         ticks: impl Iterator<Item = f64>,
     ) -> Self {
         let ticks = ticks.map(|tick| (tick, tick_label(tick))).collect();
-        Self { label, logarithmic, range, ticks }
+        Self { label, logarithmic, range, border: None, ticks }
     }
 
     /// Where a value lies, from 0 to 1 if it is in the range.

@@ -1,5 +1,7 @@
 //! A document: a few sentences, then named tables and figures.
 
+use std::collections::BTreeMap;
+
 use bdl_runs::Contradiction;
 use itertools::Itertools;
 
@@ -21,6 +23,8 @@ pub struct Document {
     pub items: Vec<Item>,
     /// The names of the items that were not asked for.
     pub others: Vec<String>,
+    /// What LaTeX shows in place of some names and headings. Unlike all other text, it is not escaped.
+    pub latex: BTreeMap<String, String>,
 }
 
 /// A table or figure with its caption.
@@ -79,6 +83,13 @@ pub struct NoSuchItem {
 /// absent if the results have nothing for it.
 pub(crate) type Part<'a> = (&'a str, Detail, &'a dyn Fn() -> Option<Item>);
 
+/// A part whose name is not fixed.
+pub(crate) type OwnedPart<'a> = (String, Detail, Box<dyn Fn() -> Option<Item> + 'a>);
+
+pub(crate) fn borrowed<'a>(parts: &'a [OwnedPart<'a>]) -> Vec<Part<'a>> {
+    parts.iter().map(|(name, detail, make)| (name.as_str(), *detail, &**make as _)).collect()
+}
+
 impl Document {
     /// The contradictions in brief, if there are any.
     pub fn warning(&self) -> Option<String> {
@@ -101,6 +112,8 @@ impl Document {
     ) -> Result<Self, NoSuchItem> {
         let make = |&(name, _, make): &Part<'_>| Some(make()?.named(name));
         let title = title.into();
+        // The first of a name counts, so that an attribute that was asked for replaces the usual table.
+        let parts = parts.iter().copied().unique_by(|part| part.0).collect_vec();
         match contents {
             Contents::UpTo(most) => {
                 let items = parts.iter().filter(|part| part.1 <= *most).filter_map(make).collect();

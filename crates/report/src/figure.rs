@@ -1,5 +1,7 @@
 //! Figures: plots of series, with one legend.
 
+use std::path::PathBuf;
+
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -11,6 +13,10 @@ pub(crate) const COLOURS: [&str; 7] =
     ["0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "56B4E9", "000000"];
 /// Each round of the colours has its own dashes.
 pub(crate) const STYLES: usize = 3 * COLOURS.len();
+/// The shapes of marks. No number divides both this and the number of colours.
+pub(crate) const SYMBOLS: usize = 10;
+/// So many styles differ in the colour or the shape of their marks.
+pub(crate) const MARKS: usize = SYMBOLS * COLOURS.len();
 /// More marks than these in one plot hide each other.
 pub(crate) const MOST_POINTS: usize = 2500;
 
@@ -44,6 +50,21 @@ pub struct Series {
     pub mark: Mark,
     /// In the axes' units.
     pub points: Vec<(f64, f64)>,
+    /// One for each point, or none.
+    #[serde(rename = "tasks", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) captions: Vec<Caption>,
+}
+
+/// What a reader learns by pointing at a mark. Scripts get only the task.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Caption {
+    /// As `domain:problem`.
+    pub(crate) task: String,
+    #[serde(skip)]
+    pub(crate) text: String,
+    #[serde(skip)]
+    pub(crate) log: Option<PathBuf>,
 }
 
 /// How a series is drawn.
@@ -60,6 +81,8 @@ pub enum Mark {
     Dots,
     /// A hollow symbol at each point: a bound.
     Bounds,
+    /// A hollow symbol at each point, which lies on an axis's border for want of a value.
+    Unsolved,
     /// The pale area that the points enclose.
     Band,
 }
@@ -112,8 +135,12 @@ impl Plot {
                 [x.position(point.0), y.position(point.1)].map(|at| (at * cells).floor() as i32)
             };
             for series in &mut series {
-                let last = series.points.pop();
-                series.points = series.points.iter().copied().unique_by(cell).chain(last).collect();
+                let Series { points, captions, .. } = series;
+                let last = points.len().checked_sub(1);
+                let kept = (0..last.unwrap_or(0)).unique_by(|&index| cell(&points[index]));
+                let kept = kept.chain(last).collect_vec();
+                *points = kept.iter().map(|&index| points[index]).collect();
+                *captions = kept.iter().filter_map(|&index| captions.get(index).cloned()).collect();
             }
             cells *= 0.8;
         }
@@ -144,7 +171,19 @@ impl Series {
         mark: Mark,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self { label: label.into(), style, mark, points: points.into_iter().collect() }
+        Self {
+            label: label.into(),
+            style,
+            mark,
+            points: points.into_iter().collect(),
+            captions: Vec::new(),
+        }
+    }
+
+    /// Adds a point to a series in which each has a caption.
+    pub(crate) fn push(&mut self, point: (f64, f64), caption: Caption) {
+        self.points.push(point);
+        self.captions.push(caption);
     }
 
     /// An index into [`COLOURS`].
@@ -157,9 +196,9 @@ impl Series {
         self.style % STYLES / COLOURS.len()
     }
 
-    /// Circle, triangle, square or diamond.
+    /// One of the [`SYMBOLS`].
     pub(crate) fn symbol(&self) -> usize {
-        self.style % 4
+        self.style % SYMBOLS
     }
 }
 
@@ -169,6 +208,10 @@ impl Mark {
     }
 
     pub(crate) fn has_symbols(self) -> bool {
-        matches!(self, Self::DottedLine | Self::Dots | Self::Bounds)
+        matches!(self, Self::DottedLine | Self::Dots) || self.is_hollow()
+    }
+
+    pub(crate) fn is_hollow(self) -> bool {
+        matches!(self, Self::Bounds | Self::Unsolved)
     }
 }

@@ -5,6 +5,7 @@
 //! line in its document's list of parts, and a new format is one renderer.
 
 mod assessment;
+mod attributes;
 mod axis;
 mod comparison;
 mod document;
@@ -14,10 +15,12 @@ mod render;
 mod report;
 mod set;
 mod table;
+mod versions;
 mod view;
 pub mod words;
 
 pub use assessment::{AssessedSet, assessment};
+pub use attributes::{Declaration, Measure};
 pub use axis::Axis;
 pub use comparison::comparison;
 pub use document::{Body, Contents, Detail, Document, Item, NoSuchItem};

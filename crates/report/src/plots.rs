@@ -1,12 +1,11 @@
-//! The plots of runs: cactus, scatter and scaling.
+//! The plots of runs: cactus and scaling.
 
 use std::ops::Range;
 
-use bdl_runs::Run;
-use bdl_stats::{Time, mean, paired_tasks, scaling::Fit};
+use bdl_stats::{Time, scaling::Fit};
 use itertools::Itertools;
 
-use crate::{Axis, Figure, Guide, Item, Mark, Plot, Series, figure::STYLES, view::View, words};
+use crate::{Axis, Figure, Item, Mark, Plot, Series, figure::STYLES, view::View, words};
 
 /// More plots than these on one page are no overview.
 const MOST_PLOTS: usize = 60;
@@ -51,72 +50,9 @@ pub(crate) fn cactus(view: &View<'_>, planners: &[usize]) -> Option<Item> {
     Some(Item::new("Cactus plot", note, Figure::of([Plot::new("", x, y, series.collect())])?))
 }
 
-/// One planner's runs against another's: time, and cost and expansions where they say something.
-pub(crate) fn scatter(view: &View<'_>, pair: [usize; 2]) -> Option<Item> {
-    let (results, names) = (view.results, view.results.measure_names());
-    let tasks = || paired_tasks(results, results.all_tasks(), pair);
-    let plot = |title: &str, measured: Vec<(f64, f64)>, bounded: Vec<(f64, f64)>| {
-        let values = || measured.iter().chain(&bounded).flat_map(|&(a, b)| [a, b]);
-        values().next()?;
-        let [x, y] = pair.map(|planner| Axis::logarithmic(view.name(planner), values()));
-        let mut series = vec![
-            Series::new("both solve it", 0, Mark::Dots, measured),
-            Series::new("one ran out of time", 1, Mark::Bounds, bounded),
-        ];
-        series.retain(|series| !series.points.is_empty());
-        Some(Plot::new(title, x, y, series).guide(Guide::Diagonal))
-    };
-    let (mut measured, mut bounded, mut hidden) = (Vec::new(), Vec::new(), 0);
-    for times in tasks().map(|task| view.clock.matched(results, task, pair)) {
-        match times.map(|time| view.clock.positive(time)) {
-            [Time::Exactly(a), Time::Exactly(b)] => measured.push((a, b)),
-            [Time::Exactly(a), Time::MoreThan(b)] | [Time::MoreThan(a), Time::Exactly(b)] => {
-                bounded.push((a, b));
-            }
-            [Time::Exactly(_), _] | [_, Time::Exactly(_)] => hidden += 1,
-            _ => {}
-        }
-    }
-    let mut note =
-        format!("A mark for each task. Above the diagonal, {} needs less.", view.name(pair[0]));
-    if measured.len() + bounded.len() + hidden > 0 {
-        note += &format!(
-            " Both have a time on {}, and in {} one of them ran out of time, which is where it is drawn.",
-            words::count(measured.len(), "task"),
-            bounded.len(),
-        );
-    }
-    if hidden > 0 {
-        let tasks = words::count(hidden, "task");
-        note += &format!(
-            " Not drawn: {tasks} on which one failed in another way, as by lack of memory, or has no time."
-        );
-    }
-    note += " Values of 0 are drawn as small ones.";
-    note += view.if_repeated(" Times are medians of equally many repetitions.");
-    let other = |name: &Option<String>, usual, measure: fn(&Run) -> Option<f64>| {
-        let value =
-            |task, planner| mean(results.repetitions(task, planner).iter().filter_map(measure));
-        let points =
-            tasks().filter_map(|task| value(task, pair[0]).zip(value(task, pair[1]))).collect_vec();
-        points.iter().find(|(a, b)| a != b)?;
-        let zero =
-            points.iter().flat_map(|&(a, b)| [a, b]).filter(|&it| it > 0.0).fold(1.0, f64::min)
-                / 2.0;
-        let points = points.into_iter().map(|(a, b)| (a.max(zero), b.max(zero)));
-        plot(name.as_deref().unwrap_or(usual), points.collect(), Vec::new())
-    };
-    let plots = [
-        plot(&view.time_label(), measured, bounded),
-        other(&names.cost, "Plan cost", |run| run.cost),
-        other(&names.expansions, "Expansions", |run| run.expansions),
-    ];
-    Some(Item::new("Scatter plot", note, Figure::of(plots.into_iter().flatten())?))
-}
-
 /// Time against size in each domain, with the model's curves where `fits` has them.
 pub(crate) fn scaling(view: &View<'_>, planners: &[usize], fits: &[Option<&Fit>]) -> Option<Item> {
-    // As many as there are symbols.
+    // More would hide each other.
     const MOST_PLANNERS: usize = 4;
     let shown = &planners[..planners.len().min(MOST_PLANNERS)];
     let plots = view.domains().enumerate().filter_map(|(index, (name, tasks))| {
@@ -158,13 +94,20 @@ fn scaling_plot(
     }
     let mut series = Vec::new();
     for (style, &planner) in planners.iter().enumerate() {
-        let times = sized().flat_map(|(task, size)| {
-            view.results
-                .repetitions(task, planner)
-                .iter()
-                .map(move |run| (size, view.clock.time(run)))
-        });
-        series.extend(timed_series(view.name(planner), style, times));
+        let [mut dots, mut bounds] = timed_series(view.name(planner), style, []);
+        for (task, size) in sized() {
+            for time in
+                view.results.repetitions(task, planner).iter().map(|run| view.clock.time(run))
+            {
+                let caption = || view.caption(task, &[(planner, time.measured())], planner);
+                match time {
+                    Time::Exactly(seconds) => dots.push((size, seconds), caption()),
+                    Time::MoreThan(limit) => bounds.push((size, limit), caption()),
+                    Time::Unknown => {}
+                }
+            }
+        }
+        series.extend([dots, bounds]);
     }
     let points = || series.iter().flat_map(|series| &series.points);
     points().next()?;

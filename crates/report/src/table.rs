@@ -1,6 +1,9 @@
 //! Tables, whose cells have a text for people and a value for scripts.
 
-use bdl_stats::{Estimate, Ratio, Time};
+use std::path::{Path, PathBuf};
+
+use bdl_runs::Run;
+use bdl_stats::{Estimate, Ratio, Time, Verdict};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
@@ -17,6 +20,8 @@ pub struct Table {
     pub totals: usize,
     /// How many of the last columns are named after planners, whose names may not fit across.
     pub planner_columns: usize,
+    /// For a table by domain, the name of the item that has the same planners by domain and task.
+    pub opens: Option<String>,
 }
 
 /// One entry of a [`Table`].
@@ -26,11 +31,22 @@ pub struct Cell {
     /// Unrounded.
     pub(crate) value: Option<f64>,
     pub(crate) is_label: bool,
+    /// Whether its text may be long, and so is broken into lines.
+    pub(crate) is_prose: bool,
     pub(crate) tone: Tone,
     /// Whether its value lacks some tasks, and so cannot be the best.
     pub(crate) is_partial: bool,
     /// What else the text says. Scripts get a column for each, and never the text.
     pub(crate) fields: Vec<Field>,
+    /// A page shows these in place of the text, if there are any.
+    pub(crate) links: Box<[Link]>,
+}
+
+/// A text that leads to a run's log, if that is at hand.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Link {
+    pub(crate) text: String,
+    pub(crate) log: Option<PathBuf>,
 }
 
 /// Something that a cell's text says, for a column of its own.
@@ -132,6 +148,11 @@ impl Table {
         (0..self.columns.len()).map(|i| self.rows.iter().any(|row| row[i].is_label)).collect()
     }
 
+    /// For each column, whether it is broken into lines.
+    pub(crate) fn prose_columns(&self) -> Vec<bool> {
+        (0..self.columns.len()).map(|i| self.rows.iter().any(|row| row[i].is_prose)).collect()
+    }
+
     /// The first column from which on the planners' names need more room than a page has.
     pub(crate) fn crowded_from(&self) -> Option<usize> {
         const ROOM: usize = 70;
@@ -149,6 +170,42 @@ impl Cell {
     /// Words.
     pub fn label(text: impl Into<String>) -> Self {
         Self { is_label: true, ..Self::figure(text) }
+    }
+
+    /// Words that may take several lines.
+    pub(crate) fn prose(text: impl Into<String>) -> Self {
+        Self { is_prose: true, ..Self::label(text) }
+    }
+
+    /// Any number of runs. A page has them all, and other formats the first few.
+    pub(crate) fn list(links: Vec<Link>) -> Self {
+        const MOST_NAMED: usize = 3;
+        let text = words::first_of(links.iter().map(|link| &*link.text), MOST_NAMED);
+        Self { links: links.into(), ..Self::prose(text) }
+    }
+
+    /// The cell as a link to a log, if there is one.
+    pub(crate) fn leading_to(self, log: Option<&Path>) -> Self {
+        let link = |log: &Path| Link { text: self.text.clone(), log: Some(log.to_owned()) };
+        Self { links: log.map(link).into_iter().collect(), ..self }
+    }
+
+    /// How some runs ended, in the place of a number.
+    pub(crate) fn outcomes(runs: &[Run]) -> Self {
+        let outcomes = match runs {
+            [run] => run.outcome.to_string(),
+            _ => runs.iter().map(|run| run.outcome).sorted().dedup().join(", "),
+        };
+        Self::figure(&outcomes).tone(Tone::Faint).with("{} outcome", Self::label(outcomes))
+    }
+
+    /// The one of two planners that a verdict names.
+    pub(crate) fn winner(verdict: Verdict, [a, b]: [&str; 2]) -> Self {
+        match verdict {
+            Verdict::A => Self::label(a).tone(Tone::Strong),
+            Verdict::B => Self::label(b).tone(Tone::Strong),
+            Verdict::CannotTell => Self::label("cannot tell").tone(Tone::Faint),
+        }
     }
 
     /// Text that stands among numbers.

@@ -1,12 +1,12 @@
 //! A table of results, with what many of its tables and plots need to agree on.
 
-use std::ops::Range;
+use std::{ops::Range, path::Path};
 
 use bdl_runs::Results;
 use bdl_stats::{Clock, share_solved};
 use itertools::Itertools;
 
-use crate::{Cell, Table, words};
+use crate::{Cell, Table, figure::Caption, words};
 
 /// The limit of the IPC's optimal and satisficing tracks.
 const USUAL_LIMIT: f64 = 1800.0;
@@ -49,9 +49,34 @@ impl<'a> View<'a> {
         Cell::label(self.name(planner))
     }
 
-    /// The limit that scores are scaled to.
-    pub(crate) fn scoring_limit(&self) -> f64 {
-        self.limit.unwrap_or(USUAL_LIMIT)
+    /// What a caption calls the tasks.
+    pub(crate) fn all_tasks(&self) -> String {
+        format!("all {}", words::count(self.results.tasks().len(), "task"))
+    }
+
+    /// The log of a planner's run on a task. Of repetitions, it is the first that failed, or the first.
+    pub(crate) fn log(&self, task: usize, planner: usize) -> Option<&'a Path> {
+        let mut runs = self.results.cell(task, planner);
+        let first = runs.start;
+        let failed = runs.find(|&run| !self.results.all_runs()[run].is_solved());
+        self.results.details(failed.unwrap_or(first)).log.as_deref()
+    }
+
+    /// For the mark of some planners' values on a task. It leads to the log of `linked`.
+    pub(crate) fn caption(
+        &self,
+        task: usize,
+        values: &[(usize, Option<f64>)],
+        linked: usize,
+    ) -> Caption {
+        let line = |&(planner, value): &(usize, Option<f64>)| {
+            let outcomes = || Cell::outcomes(self.results.repetitions(task, planner)).text;
+            format!("{}: {}", self.name(planner), value.map_or_else(outcomes, words::number))
+        };
+        let log = self.log(task, linked).map(Path::to_owned);
+        let hint = log.as_ref().map(|_| format!("A click opens the log of {}.", self.name(linked)));
+        let text = values.iter().map(line).chain(hint).join("\n");
+        Caption { task: self.results.task_name(task), text, log }
     }
 
     /// The most time that runs are known to have had.
@@ -80,6 +105,11 @@ impl<'a> View<'a> {
     pub(crate) fn domains(&self) -> impl Iterator<Item = (&'a str, Range<usize>)> + use<'a> {
         self.results.domains().iter().map(|domain| (&*domain.name, domain.tasks.clone()))
     }
+}
+
+/// The limit that scores are scaled to.
+pub(crate) fn scoring_limit(results: &Results) -> f64 {
+    results.time_limit().unwrap_or(USUAL_LIMIT)
 }
 
 /// Says who had how much memory, unless all runs that state a limit had the same.

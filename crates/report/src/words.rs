@@ -32,6 +32,10 @@ pub(crate) fn interval(estimate: Estimate) -> String {
     format!("{} to {}", number(estimate.low), number(estimate.high))
 }
 
+pub(crate) fn with_interval(estimate: Estimate, unit: &str) -> String {
+    format!("{}{unit} (95% interval {})", number(estimate.value), interval(estimate))
+}
+
 /// The interval of a ratio, which time-outs may leave open on either side.
 pub(crate) fn ratio_interval(ratio: Estimate) -> String {
     match (ratio.low > 0.0, ratio.high.is_finite()) {
@@ -87,6 +91,27 @@ pub(crate) fn list(things: &[impl AsRef<str>]) -> String {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => things.concat(),
     }
+}
+
+/// A [`list`] of at most so many things, and then the number of the rest.
+pub(crate) fn first_of<'a>(things: impl ExactSizeIterator<Item = &'a str>, most: usize) -> String {
+    let rest =
+        things.len().checked_sub(most).filter(|&rest| rest > 0).map(|rest| format!("{rest} more"));
+    list(&things.take(most).map(str::to_owned).chain(rest).collect::<Vec<_>>())
+}
+
+pub(crate) fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// What a table calls two planners, and the sentence that explains it if need be.
+pub(crate) fn short_names([a, b]: [&str; 2]) -> ([&str; 2], String) {
+    const LONGEST: usize = "cannot tell".len();
+    if a.chars().count().max(b.chars().count()) <= LONGEST {
+        return ([a, b], String::new());
+    }
+    (["A", "B"], format!("A is {a}, B is {b}. "))
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! Collecting runs, in any order, into a table.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Domain, MeasureNames, Outcome, Planner, Results, Run, TaskRow, canonical, natural_order,
+    Details, Domain, MeasureNames, Outcome, Planner, Results, Run, TaskRow, canonical,
+    natural_order,
 };
 
 /// Twenty times the largest experiments that we know of. The table then takes 1.8 GB.
@@ -58,6 +61,7 @@ struct Entry {
     planner: u32,
     repetition: u32,
     run: Run,
+    details: Option<Arc<Details>>,
 }
 
 impl Builder {
@@ -85,7 +89,15 @@ impl Builder {
 
     /// Adds a run. The same run may be added twice, as when two files overlap.
     pub fn add(&mut self, task: usize, planner: usize, repetition: u32, run: Run) {
-        self.entries.push(Entry { task: task as u32, planner: planner as u32, repetition, run });
+        let (task, planner) = (task as u32, planner as u32);
+        self.entries.push(Entry { task, planner, repetition, run, details: None });
+    }
+
+    /// Adds details to the run that was added last.
+    pub fn describe(&mut self, details: Details) {
+        if let Some(entry) = self.entries.last_mut().filter(|_| details != *Details::NONE) {
+            entry.details = Some(Arc::new(details));
+        }
     }
 
     /// Adds some columns of a table under new names. Columns that get the same name count as
@@ -102,6 +114,7 @@ impl Builder {
             let (new, planner) = self.planner(name);
             planner.factors.clone_from(&table.planners[*old].factors);
             planner.memory_limits.extend(&table.planners[*old].memory_limits);
+            table.planners[*old].versions.iter().for_each(|it| planner.add_version(it.clone()));
             moves.push((*old, new));
         }
         let mut repetitions = vec![0; self.planners.len()];
@@ -118,8 +131,14 @@ impl Builder {
                 TaskRow { domain: task.domain, name, size: old.size.or(task.size), ..old.clone() };
             repetitions.fill(0);
             for &(old, new) in &moves {
-                for run in table.repetitions(row, old) {
-                    self.add(number, new, repetitions[new], *run);
+                for index in table.cell(row, old) {
+                    self.entries.push(Entry {
+                        task: number as u32,
+                        planner: new as u32,
+                        repetition: repetitions[new],
+                        run: table.all_runs()[index],
+                        details: table.details.get(index).cloned().flatten(),
+                    });
                     repetitions[new] += 1;
                 }
             }
@@ -172,8 +191,13 @@ impl Builder {
         }
 
         let mut runs = vec![Run::new(Outcome::Missing); tasks.len() * planners.len()];
+        let has_details = entries.iter().any(|entry| entry.details.is_some());
+        let mut details = vec![None; if has_details { runs.len() } else { 0 }];
         for entry in &entries {
             runs[cell_of(entry)] = entry.run;
+            if has_details {
+                details[cell_of(entry)].clone_from(&entry.details);
+            }
             if entry.run.is_solved() {
                 let task = &mut tasks[row_of[entry.task as usize]];
                 task.solvable = true;
@@ -185,10 +209,13 @@ impl Builder {
         if entries.windows(2).any(|pair| cell_of(&pair[0]) == cell_of(&pair[1])) {
             entries.sort_unstable_by_key(|entry| (cell_of(entry), entry.repetition));
             let mut made = entries.iter().filter(|entry| entry.run.outcome.was_run()).peekable();
+            details.clear();
             for (cell, &run) in runs.iter().enumerate() {
                 let start = repeated.len();
                 starts.push(start as u32);
                 while let Some(entry) = made.next_if(|entry| cell_of(entry) == cell) {
+                    details.resize(repeated.len(), None);
+                    details.push(entry.details.clone());
                     repeated.push(entry.run);
                 }
                 repeated.extend((repeated.len() == start).then_some(run));
@@ -198,7 +225,7 @@ impl Builder {
 
         let width = planners.len();
         let mut results =
-            Results { planners, domains, tasks, runs, repeated, starts, measure_names };
+            Results { planners, domains, tasks, runs, repeated, starts, details, measure_names };
         for cell in 0..results.starts.len().saturating_sub(1) {
             let drawn = results.drawn(cell / width, cell % width).next().copied();
             results.runs[cell] = drawn.expect("a cell has a run");

@@ -42,7 +42,7 @@ impl Results {
                 let finder = (0..self.planners.len()).find(|&other| runs(other).any(is_best));
                 found.push(Contradiction {
                     planner: planner.name.clone(),
-                    task: format!("{}:{}", self.domains[task.domain].name, task.name),
+                    task: self.task_name(row),
                     cost: run.cost,
                     known_cost,
                     found_by: finder.map(|finder| self.planners[finder].name.clone()),

@@ -5,6 +5,7 @@
 
 mod builder;
 mod contradiction;
+mod details;
 mod name;
 mod order;
 mod outcome;
@@ -13,6 +14,7 @@ mod results;
 
 pub use builder::{Builder, TableError};
 pub use contradiction::Contradiction;
+pub use details::{Details, Version};
 pub use name::canonical;
 pub use order::natural_order;
 pub use outcome::Outcome;

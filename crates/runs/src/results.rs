@@ -3,10 +3,10 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
-    slice,
+    sync::Arc,
 };
 
-use crate::{Outcome, canonical};
+use crate::{Details, Outcome, Version, canonical};
 
 /// How every planner did on every task. A run that was not made is [`Outcome::Missing`].
 ///
@@ -27,6 +27,8 @@ pub struct Results {
     pub(crate) repeated: Vec<Run>,
     /// Where each cell begins in `repeated`, and where the last one ends.
     pub(crate) starts: Vec<u32>,
+    /// For each of [`Self::all_runs`], as far as any has some.
+    pub(crate) details: Vec<Option<Arc<Details>>>,
     pub(crate) measure_names: MeasureNames,
 }
 
@@ -41,6 +43,8 @@ pub struct MeasureNames {
     pub expansions: Option<String>,
     /// Of [`TaskRow::size`].
     pub size: Option<String>,
+    /// Those of all the files' columns and attributes, whether they were read or not.
+    pub titles: BTreeSet<String>,
 }
 
 /// One planner's run on one task.
@@ -71,6 +75,19 @@ pub struct Planner {
     pub factors: BTreeMap<String, String>,
     /// The memory limits that its runs state, in MiB.
     pub memory_limits: BTreeSet<u64>,
+    /// What was run, once for each commit that its runs state.
+    pub versions: Vec<Version>,
+}
+
+impl Planner {
+    /// Adds a version, unless it is empty or its commit is known.
+    pub fn add_version(&mut self, version: Version) {
+        if version != Version::default()
+            && self.versions.iter().all(|it| it.commit != version.commit)
+        {
+            self.versions.push(version);
+        }
+    }
 }
 
 /// Neighbouring rows of the table.
@@ -157,11 +174,28 @@ impl Results {
     /// A cell's runs, of which there is at least one. If there are several, all were made.
     #[inline]
     pub fn repetitions(&self, task: usize, planner: usize) -> &[Run] {
+        &self.all_runs()[self.cell(task, planner)]
+    }
+
+    /// Where those are in [`Self::all_runs`].
+    #[inline]
+    pub fn cell(&self, task: usize, planner: usize) -> Range<usize> {
         let cell = task * self.planners.len() + planner;
         match self.starts.get(cell..cell + 2) {
-            Some(&[start, end]) => &self.repeated[start as usize..end as usize],
-            _ => slice::from_ref(&self.runs[cell]),
+            Some(&[start, end]) => start as usize..end as usize,
+            _ => cell..cell + 1,
         }
+    }
+
+    /// What else is known of one of [`Self::all_runs`].
+    pub fn details(&self, run: usize) -> &Details {
+        self.details.get(run).and_then(Option::as_deref).unwrap_or(Details::NONE)
+    }
+
+    /// A task's name as `domain:problem`.
+    pub fn task_name(&self, task: usize) -> String {
+        let task = &self.tasks[task];
+        format!("{}:{}", self.domains[task.domain].name, task.name)
     }
 
     /// A cell's runs, beginning with the one that is drawn. The first few are a fair sample.
@@ -182,11 +216,13 @@ impl Results {
     }
 
     /// Every repetition of every cell.
+    #[inline]
     pub fn all_runs(&self) -> &[Run] {
         if self.is_repeated() { &self.repeated } else { &self.runs }
     }
 
     /// Whether any cell has several runs.
+    #[inline]
     pub fn is_repeated(&self) -> bool {
         !self.repeated.is_empty()
     }
@@ -213,14 +249,23 @@ impl Results {
 
     /// Makes the table what it would have been under a shorter time limit.
     pub fn cut_off(&mut self, seconds: f64) {
-        let runs = self.runs.iter_mut().chain(&mut self.repeated);
-        for run in runs.filter(|run| run.outcome.was_run()) {
-            if run.time_limit.is_none_or(|limit| limit > seconds) {
-                if run.time.or(run.failed_after).is_some_and(|time| time > seconds) {
-                    *run = Run::new(Outcome::OutOfTime);
-                }
-                run.time_limit = Some(seconds);
+        let had_longer =
+            |run: &Run| run.outcome.was_run() && run.time_limit.is_none_or(|limit| limit > seconds);
+        let is_late = |run: &Run| run.time.or(run.failed_after).is_some_and(|time| time > seconds);
+        for index in 0..self.details.len() {
+            let run = self.all_runs()[index];
+            // What it measured may be from after the limit.
+            if let Some(details) =
+                self.details[index].as_mut().filter(|_| had_longer(&run) && is_late(&run))
+            {
+                *details = Arc::new(Details { log: details.log.clone(), ..Details::default() });
             }
+        }
+        for run in self.runs.iter_mut().chain(&mut self.repeated).filter(|run| had_longer(run)) {
+            if is_late(run) {
+                *run = Run::new(Outcome::OutOfTime);
+            }
+            run.time_limit = Some(seconds);
         }
     }
 }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Clock, Duel, Estimate, Tests, Verdict,
-    duel::{correct, paired_tasks},
+    Clock, Contrasts, Duel, Estimate, Tests, Verdict,
+    duel::{correct, only_solved_by, paired_tasks},
     scaling::{Bee, Fit, Observation, Obstacle, doubt},
 };
 
@@ -27,6 +27,12 @@ pub struct Comparison {
     pub overall: Finding,
     /// In the order of the table's domains. Verdicts are corrected for their number.
     pub domains: Vec<Finding>,
+    /// The tasks that only A solves, as `domain:problem`.
+    pub won: Vec<String>,
+    /// Those that only B solves.
+    pub lost: Vec<String>,
+    /// For the caller to fill, with the attributes that were asked for.
+    pub attributes: Vec<Contrasts>,
 }
 
 /// How often a planner was run on each of the tasks that are compared.
@@ -102,7 +108,10 @@ impl Comparison {
             let (fewest, most) = counts.minmax().into_option().unwrap_or_default();
             Repetitions { fewest, most }
         });
-        Self { a, b, repetitions, overall, domains }
+        let [won, lost] = [planners, [planners[1], planners[0]]].map(|pair| {
+            only_solved_by(results, pair).map(|task| results.task_name(task)).collect()
+        });
+        Self { a, b, repetitions, overall, domains, won, lost, attributes: Vec::new() }
     }
 }
 

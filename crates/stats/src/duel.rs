@@ -6,7 +6,7 @@ use bdl_runs::{Domain, Results, Run};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::{Clock, Coverage, Ratio, Time, Verdict, classical};
+use crate::{Clock, Coverage, Ratio, Time, Verdict, classical, share_solved};
 
 /// The same run, made again, easily takes a tenth more or less time.
 const TIMING_NOISE: f64 = 0.1;
@@ -100,6 +100,14 @@ pub fn paired_tasks(
 ) -> impl Iterator<Item = usize> {
     tasks.filter(move |&task| {
         planners.iter().all(|&planner| results.run(task, planner).outcome.was_run())
+    })
+}
+
+/// Those of them that the first solves and the second does not, or solves in fewer of its repetitions.
+pub fn only_solved_by(results: &Results, planners: [usize; 2]) -> impl Iterator<Item = usize> {
+    paired_tasks(results, results.all_tasks(), planners).filter(move |&task| {
+        let [first, second] = planners.map(|it| share_solved(results.repetitions(task, it)));
+        first > second
     })
 }
 

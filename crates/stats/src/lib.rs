@@ -5,8 +5,10 @@
 //! Repetitions share the weight of their task, since they are no evidence about other tasks.
 
 mod assessment;
+mod attribute;
 pub mod classical;
 mod comparison;
+mod contrast;
 mod coverage;
 mod duel;
 mod estimate;
@@ -17,9 +19,11 @@ mod textbook;
 mod time;
 
 pub use assessment::{Assessment, Flaw, assess};
+pub use attribute::{Aggregate, Attribute, Better, Figures, Over, Rules, Scale};
 pub use comparison::{Comparison, Finding, Repetitions, Scaling};
+pub use contrast::{Contrast, Contrasts};
 pub use coverage::{Coverage, share_solved};
-pub use duel::{Advantage, Duel, paired_tasks};
+pub use duel::{Advantage, Duel, only_solved_by, paired_tasks};
 pub use estimate::{Estimate, SIGNIFICANCE, Verdict, mean, quantile, sorted};
 pub use ratio::Ratio;
 pub use scores::Score;

@@ -61,6 +61,15 @@ impl fmt::Debug for Client {
     }
 }
 
+pub(crate) fn create_folder(folder: &Path) -> io::Result<()> {
+    if !folder.exists() {
+        fs_err::create_dir_all(folder)?;
+        // The default store lies in the user's project, and can take gigabytes.
+        fs_err::write(folder.join(".gitignore"), "*\n")?;
+    }
+    Ok(())
+}
+
 impl Store {
     /// As [`Client::open`], but a lock that lasts is an error.
     pub fn open(folder: &Path) -> Result<Self> {
@@ -78,11 +87,7 @@ impl Store {
     }
 
     fn open_for(client: Option<Client>, folder: &Path) -> Result<Self> {
-        if !folder.exists() {
-            fs_err::create_dir_all(folder)?;
-            // The default store lies in the user's project, and can take gigabytes.
-            fs_err::write(folder.join(".gitignore"), "*\n")?;
-        }
+        create_folder(folder)?;
         let folder = path::absolute(folder)?;
         let database = Connection::open(folder.join(DATABASE))
             .and_then(|database| database.busy_timeout(LOOK_UP).map(|()| database))

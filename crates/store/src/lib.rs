@@ -5,6 +5,7 @@
 //! under keys, and its caller decides which of them may be used again.
 
 mod atomic;
+mod builds;
 mod cleaning;
 mod database;
 mod digest;
@@ -14,6 +15,7 @@ mod marks;
 mod runs;
 
 pub use atomic::{DRAFT_PREFIX, write_atomically, write_unsynced};
+pub use builds::Build;
 pub use database::{Client, Store};
 pub use digest::{Digest, Stamp};
 pub use error::{Error, Result};

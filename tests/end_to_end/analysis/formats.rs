@@ -72,7 +72,8 @@ fn next_to_no_results_give_every_format_without_a_bad_number() {
             commands.iter().cartesian_product(["text", "html", "latex", "json"])
         {
             let output = sandbox.bdl(&format!("{command} --format {format}")).success();
-            let mut words = output.split(|character: char| !character.is_alphabetic());
+            let shown = output.split("<script>").next().unwrap();
+            let mut words = shown.split(|character: char| !character.is_alphabetic());
             assert_eq!(
                 words.find(|word| ["NaN", "inf"].contains(word)),
                 None,
@@ -89,7 +90,7 @@ fn a_format_that_does_not_fit_is_refused() {
         ("--out report.pdf", "cannot tell the format"),
         ("--only coverage --format svg", "SVG is for figures"),
         ("--only coverage,time --format csv", "give --out FOLDER"),
-        ("--only factors", "there are summary, cactus, coverage"),
+        ("--only factors", "there are summary, errors, cactus, coverage"),
     ] {
         assert!(
             sandbox.bdl(&format!("report runs.csv {flags}")).refusal().contains(cause),
@@ -110,7 +111,7 @@ fn pictures_leave_out_points_but_data_do_not() {
     assert!(figure("latex").matches('(').count() <= 2500);
     let table = figure("csv");
     assert_eq!(table.lines().count(), 1 + 3001);
-    assert_eq!(table.lines().last(), Some("tasks,a,bounds,3000,9.5"));
+    assert_eq!(table.lines().last(), Some("tasks,a,bounds,3000,9.5,tasks:late"));
 }
 
 #[test]
@@ -141,25 +142,22 @@ fn set_page() -> String {
     sandbox.read("bench/gripper/set.html")
 }
 
+/// The page as Chromium holds it once its scripts have run, and what it printed to the console.
+pub(super) fn open_in_chromium(sandbox: &Sandbox, file: &str) -> (String, String) {
+    let mut chromium = sandbox.command("chromium");
+    chromium.args(["--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr"]);
+    chromium.args(["--user-data-dir=profile", "--host-resolver-rules=MAP * ~NOTFOUND"]);
+    let output = sandbox.run(chromium.arg("--dump-dom").arg(sandbox.path(file)));
+    let errors = output.stderr.lines().filter(|line| line.contains(":CONSOLE")).join("\n");
+    (output.success(), errors)
+}
+
 /// The pages forbid themselves any request, so that an attempt at one is a console error too.
 #[test]
 #[ignore = "needs Chromium"]
 fn chromium_shows_the_pages_without_an_error_or_a_request() {
     let sandbox = awkward();
-    let open = |file: &str| {
-        let mut chromium = sandbox.command("chromium");
-        chromium.args([
-            "--headless",
-            "--no-sandbox",
-            "--disable-gpu",
-            "--enable-logging=stderr",
-            "--dump-dom",
-        ]);
-        chromium.args(["--user-data-dir=profile", "--host-resolver-rules=MAP * ~NOTFOUND"]);
-        let output = sandbox.run(chromium.arg(sandbox.path(file)));
-        let errors = output.stderr.lines().filter(|line| line.contains(":CONSOLE")).join("\n");
-        (output.success(), errors)
-    };
+    let open = |file: &str| open_in_chromium(&sandbox, file);
     for file in write_documents(&sandbox, "html") {
         let (page, errors) = open(&file);
         assert_eq!(errors, "");

@@ -1,7 +1,9 @@
 //! Tests of `bdl report`, `bdl compare` and `bdl assess`.
 
 mod assess;
+mod attributes;
 mod compare;
+mod exploring;
 mod findings;
 mod formats;
 mod reference;

@@ -76,7 +76,10 @@ fn what_nobody_finds_hard_names_the_range_to_widen() {
         error.contains("no set for blocksworld ends with a task that is out of reach"),
         "{error}"
     );
-    assert!(error.contains("help: allow a steeper slope in `n = linear(base "), "{error}");
+    assert!(
+        error.contains("more acceleration, or a steeper slope in `n = linear(base "),
+        "{error}"
+    );
     assert!(!sandbox.path("bench").exists());
 }
 
@@ -139,6 +142,6 @@ fn a_dry_run_says_the_cost_and_writes_nothing() {
     let sandbox = Sandbox::new();
     let cost =
         sandbox.bdl("build barman gripper --time-limit 1m --verify --out bench --dry-run --json");
-    assert_eq!(cost.json()["most_planner_seconds"], 2.0 * (10.0 + 30.0 * 2.0) * 60.0);
+    assert_eq!(cost.json()["most_planner_seconds"], 2.0 * (10.0 + 30.0 * 4.0) * 60.0);
     assert_eq!(fs_err::read_dir(sandbox.path("")).unwrap().count(), 0);
 }

@@ -180,3 +180,20 @@ fn changed_tasks_replace_a_folder_only_by_force_and_keep_it() {
     sandbox.bdl(&format!("{apply} --force")).success();
     assert_eq!(snapshot(&sandbox, "suite/.gripper.previous"), original);
 }
+
+#[test]
+fn an_edited_table_is_kept_although_its_header_is_ours() {
+    for file in ["table.csv", "table.json"] {
+        let sandbox = project();
+        let report = |limit: u32| {
+            sandbox.write("runs.csv", "problem,algorithm,coverage,time\np,a,1,5\n");
+            sandbox.bdl(&format!("report runs.csv --cut-off {limit} --out {file}")).success();
+            sandbox.path(format!("{file}.previous")).exists()
+        };
+        assert_eq!([report(1), report(9)], [false; 2]);
+        let edited = sandbox.read(file).replace("Total", "All");
+        sandbox.write(file, &edited);
+        assert!(report(1));
+        assert_eq!(sandbox.read(format!("{file}.previous")), edited);
+    }
+}

@@ -1,5 +1,6 @@
 //! The manual is true: its commands parse, its links lead somewhere, and its guides work.
 
+mod paper;
 mod tutorial;
 
 use std::path::{Path, PathBuf};

@@ -1,5 +1,6 @@
 //! Reading results and saying what they mean.
 
+mod attributes;
 mod output;
 mod read;
 mod selection;
@@ -9,12 +10,13 @@ use std::path::PathBuf;
 
 use bdl_formats::results::Attribute;
 use bdl_observe::Observer;
-use bdl_report::{AssessedSet, Contents, Document, NoSuchItem};
+use bdl_report::{AssessedSet, Contents, Document, Measure, NoSuchItem};
 pub use bdl_report::{difficulty_plot, set_page};
 use bdl_runs::Results;
 use bdl_stats::{Comparison, paired_tasks};
 use itertools::Itertools;
 
+use self::attributes::Declarations;
 pub(crate) use self::read::split_label;
 pub use self::{
     output::{Format, Output},
@@ -31,9 +33,12 @@ pub fn report(
     contents: &Contents,
     observer: &dyn Observer,
 ) -> Result<Document> {
-    let results = prepare(|options, observer| read(paths, options, observer), options, observer)?;
+    let declarations = Declarations::read(options.config.as_deref())?;
+    let read_all = |options: &_, observer: &dyn Observer| read(paths, options, observer);
+    let (results, measures) = prepare(read_all, options, &declarations, observer)?;
     let pair = pair.map(|names| find_pair(&results, names)).transpose()?;
-    Ok(bdl_report::report(&results, pair, contents)?)
+    let document = bdl_report::report(&results, pair, &measures, contents)?;
+    Ok(Document { latex: declarations.latex, ..document })
 }
 
 /// How two planners compare, as figures and as a document. Results with just two need no `names`.
@@ -46,10 +51,12 @@ pub fn compare(
 ) -> Result<(Comparison, Document)> {
     let read_pair =
         |options: &_, observer: &dyn Observer| pair_of(&read(paths, options, observer)?, names);
-    let results = prepare(read_pair, options, observer)?;
-    let comparison = Comparison::new(&results, [0, 1]);
-    let document = bdl_report::comparison(&results, [0, 1], &comparison, contents)?;
-    Ok((comparison, document))
+    let declarations = Declarations::read(options.config.as_deref())?;
+    let (results, measures) = prepare(read_pair, options, &declarations, observer)?;
+    let attributes = measures.iter().filter_map(|it| it.contrasts(&results, [0, 1])).collect();
+    let comparison = Comparison { attributes, ..Comparison::new(&results, [0, 1]) };
+    let document = bdl_report::comparison(&results, [0, 1], &comparison, &measures, contents)?;
+    Ok((comparison, Document { latex: declarations.latex, ..document }))
 }
 
 /// How well each benchmark set tells its planners apart, as figures and as a document.
@@ -70,16 +77,22 @@ pub fn assess(
     };
     let sets: Vec<_> = read::read_sets(paths, options, observer)?.into_iter().map(assess).collect();
     let document = bdl_report::assessment(&sets, contents)?;
-    Ok((sets, Document { contradictions, ..document }))
+    let latex = Declarations::read(options.config.as_deref())?.latex;
+    Ok((sets, Document { contradictions, latex, ..document }))
 }
 
-/// What `read` gives, with one time limit for all runs, and with the sizes that sweeps imply.
+/// What `read` gives, with one time limit for all runs, and with the sizes that sweeps imply; and
+/// the attributes that were asked for.
 fn prepare(
     read: impl Fn(&ReadOptions, &dyn Observer) -> Result<Results>,
     options: &ReadOptions,
+    declarations: &Declarations,
     observer: &dyn Observer,
-) -> Result<Results> {
-    let mut results = read(options, observer)?;
+) -> Result<(Results, Vec<Measure>)> {
+    let mut options = options.clone();
+    options.files.attributes = declarations.titles(&options.attributes);
+    options.files.wants_details = true;
+    let mut results = read(&options, observer)?;
     read::note_memory(&results, observer);
     if let cut_off @ Some(_) = read::common_limit(&results, observer) {
         // Only the files know which plans an anytime planner had by then.
@@ -91,7 +104,9 @@ fn prepare(
     {
         sizes::from_sweeps(&mut results);
     }
-    Ok(results)
+    let measure = |name: &String| declarations.measure(name, &results, &options.files);
+    let measures = options.attributes.iter().unique().map(measure).try_collect()?;
+    Ok((results, measures))
 }
 
 /// The table of two planners alone, since the others' limits and tasks must have no say.

@@ -1,7 +1,9 @@
 //! Where a document goes, and in which format.
 
 use std::{
-    path::{Path, PathBuf},
+    cell::RefCell,
+    collections::HashMap,
+    path::{self, Path, PathBuf},
     str::FromStr,
 };
 
@@ -22,7 +24,7 @@ pub enum Format {
     Text,
     /// One page that needs nothing else.
     Html,
-    /// An article for pdflatex.
+    /// An article for pdflatex, or a folder of fragments.
     Latex,
     /// One table in each file.
     Csv,
@@ -125,18 +127,20 @@ impl Output {
     /// whole result for scripts; tables that were named are taken from the document instead.
     pub fn deliver(&self, document: &Document, json: &impl Serialize) -> Result<String> {
         if let Some(folder) = self.folder() {
-            let extension = if self.format == Format::Csv { "csv" } else { "svg" };
+            let extension = match self.format {
+                Format::Csv => "csv",
+                Format::Latex => "tex",
+                _ => "svg",
+            };
             let file = |item: &Item| {
-                Some((
-                    folder.join(&item.name).with_extension(extension),
-                    self.render_item(document, item)?,
-                ))
+                let name = format!("{}.{extension}", item.name.replace('/', "-"));
+                Some((folder.join(name), self.render_item(document, item)?))
             };
             return self.write(document.items.iter().filter_map(file).collect());
         }
         let content = match (self.format, &document.items[..]) {
             (Format::Text, _) => document.to_text(),
-            (Format::Html, _) => document.to_html(),
+            (Format::Html, _) => self.page(document),
             (Format::Latex, _) => document.to_latex(),
             (Format::Json, _) if self.only.is_empty() => pretty(&document.json_with(json))?,
             (Format::Json, _) => pretty(&document.json_with(document.to_json()))?,
@@ -159,12 +163,34 @@ impl Output {
 
     /// The path, if it is for a file per item.
     fn folder(&self) -> Option<&Path> {
-        let is_folder =
-            |path: &&Path| path.extension().is_none() && !path.exists() || path.is_dir();
-        self.path
-            .as_deref()
-            .filter(is_folder)
-            .filter(|_| matches!(self.format, Format::Csv | Format::Svg))
+        let path = self.path.as_deref()?;
+        let is_folder = path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        match self.format {
+            Format::Latex => is_folder,
+            Format::Csv | Format::Svg => is_folder || path.extension().is_none() && !path.exists(),
+            _ => false,
+        }
+        .then_some(path)
+    }
+
+    /// Its links to logs are relative, so they hold when the page is copied with the experiment.
+    fn page(&self, document: &Document) -> String {
+        let real = |folder: &Path| {
+            let folder = path::absolute(Path::new(".").join(folder)).unwrap_or_default();
+            let existing = folder.ancestors().find_map(|above| {
+                Some(above.canonicalize().ok()?.join(folder.strip_prefix(above).ok()?))
+            });
+            existing.unwrap_or(folder)
+        };
+        let start = real(self.path.as_deref().and_then(Path::parent).unwrap_or("".as_ref()));
+        let folders = RefCell::new(HashMap::new());
+        document.to_html_with(&|log| {
+            let (folder, name) = log.parent().zip(log.file_name()).unwrap_or((log, "".as_ref()));
+            let mut folders = folders.borrow_mut();
+            let way = folders.entry(folder.as_os_str().to_owned());
+            way.or_insert_with(|| pathdiff::diff_paths(real(folder), &start).unwrap_or_default())
+                .join(name)
+        })
     }
 
     /// Nothing is left for standard output.
@@ -176,6 +202,7 @@ impl Output {
 
     fn render_item(&self, document: &Document, item: &Item) -> Option<String> {
         match (&item.body, self.format) {
+            (_, Format::Latex) => Some(document.to_fragment(item)),
             (Body::Table(_), Format::Svg) => None,
             (Body::Figure(figure), Format::Svg) => Some(document.to_svg(figure, &item.title)),
             (Body::Table(table), _) => Some(document.to_csv(table)),

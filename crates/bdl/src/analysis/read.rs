@@ -23,6 +23,10 @@ pub struct ReadOptions {
     pub selection: Selection,
     /// Runs that took more seconds than these count as time-outs.
     pub cut_off: Option<f64>,
+    /// The attributes that a report or a comparison is to show, besides the usual ones.
+    pub attributes: Vec<String>,
+    /// The file that declares them, in place of `./bdl.toml`.
+    pub config: Option<PathBuf>,
 }
 
 /// Reads results of any kind into one table. A path written `LABEL=PATH` gets `LABEL/` before its
@@ -101,7 +105,7 @@ fn refuse_counts_as_times(options: &results::Options) -> Result<()> {
     match options.titles(Attribute::Time).find(is_count) {
         Some(count) => Err(Error::input(format_args!(
             "`{count}` is not a time, so the time limit would not bound it\n\
-             help: --column expansions={count} shows it in the table `expansions` and the scatter plot"
+             help: --attribute {count} gives its tables and its scatter plot"
         ))),
         None => Ok(()),
     }

@@ -31,7 +31,6 @@ mod typical;
 use bdl_design::Calibration;
 use bdl_formats::set::{self, Request, Set};
 use bdl_observe::Observer;
-use bdl_scaling::Role;
 use bdl_spec::{Origin, Output};
 pub use options::Options;
 pub use regenerate::Regeneration;
@@ -69,7 +68,7 @@ impl Build {
     pub fn most_cost(&self, domain: &Domain) -> Result<f64> {
         self.0.folder(domain)?;
         self.0.recorded(domain)?;
-        let planners: usize = Role::ALL.map(|role| self.0.brief.roles[role].len()).iter().sum();
+        let planners = self.0.brief.planners.len();
         let verified = if self.0.options.verify { self.0.options.tasks * planners } else { 0 };
         let verifying = verified as f64 * self.0.request.time_limit;
         Ok(self.0.request.budget + self.most_proving(domain)? + verifying)

@@ -94,8 +94,12 @@ impl Setup {
 
     pub(super) fn recorded(&self, domain: &Domain) -> Result<Records> {
         let records = self.records.of(domain.spec())?;
-        let is_unknown =
-            |role: &Role| self.brief.roles[*role].iter().all(|&it| records.of(it).next().is_none());
+        let is_unknown = |&role: &Role| {
+            // The baseline's runs say nothing of a panel that has other members.
+            let (members, baseline) = (&self.brief.roles[role], self.brief.roles.baseline[0]);
+            let mut telling = members.iter().filter(|&&it| it != baseline || members.len() == 1);
+            telling.all(|&it| records.of(it).next().is_none())
+        };
         match Role::ALL.into_iter().find(is_unknown) {
             Some(role) if !self.may_run_planners() => Err(Error::input(format_args!(
                 "the recorded runs have none of the {role} on {}, and there is no budget\n\

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bdl_exec::Run;
-use bdl_store::Saved;
+use bdl_store::{Build, Saved};
 use serde::Serialize;
 
 use super::Settings;
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 /// again, and those that the machine may have spoiled, once their command has finished.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cleaning {
-    /// Also remove the runs that ended longer ago, and the commands that were left longer ago.
+    /// Also remove the runs that ended longer ago, and the commands and builds that were left longer ago.
     pub older_than: Option<Duration>,
     /// Only count.
     pub dry_run: bool,
@@ -29,6 +29,8 @@ pub struct Cleaned {
     pub removed_runs: u64,
     /// Unfinished commands that can no longer be resumed.
     pub removed_commands: usize,
+    /// Builds of planners from git that are gone.
+    pub removed_builds: usize,
     /// Runs that are left.
     pub runs: u64,
     /// The space that the runs take now.
@@ -42,9 +44,9 @@ impl Cleaning {
         if !self.dry_run {
             bdl_process::remove_abandoned_scratch();
         }
-        let Some(mut store) = settings.existing_store()? else { return Ok(Cleaned::default()) };
-        let is_old = |time: SystemTime| {
-            self.older_than.is_some_and(|most| time.elapsed().unwrap_or_default() >= most)
+        let Some(mut store) = settings.existing_store()? else {
+            let removed_builds = self.remove_builds(settings, false)?;
+            return Ok(Cleaned { removed_builds, ..Cleaned::default() });
         };
         let all_work = store.all_work()?;
         if !self.dry_run && all_work.iter().all(|work| !work.running) {
@@ -60,7 +62,9 @@ impl Cleaning {
                 )));
             }
             // Runs that wait to be collected from Slurm are nowhere else.
-            if is_old(work.updated) && bdl_slurm::queue(store.folder(), &work.attempt)?.is_none() {
+            if self.is_old(work.updated)
+                && bdl_slurm::queue(store.folder(), &work.attempt)?.is_none()
+            {
                 forgotten.insert(work.attempt.as_str());
                 removed_commands += usize::from(!work.finished);
             } else if !work.finished {
@@ -72,7 +76,7 @@ impl Cleaning {
             match attempt {
                 Some(attempt) if resumable.contains(attempt.as_str()) => false,
                 Some(_) if run.is_doubtful() => true,
-                _ => ended.is_some_and(|ended| is_old(SystemTime::UNIX_EPOCH + ended)),
+                _ => ended.is_some_and(|ended| self.is_old(SystemTime::UNIX_EPOCH + ended)),
             }
         })?;
         let removed_runs = unwanted.len() as u64;
@@ -80,6 +84,26 @@ impl Cleaning {
             store.remove_journals(&forgotten)?;
             store.remove_runs(&unwanted)?;
         }
-        Ok(Cleaned { removed_runs, removed_commands, runs, bytes: store.bytes()? })
+        let removed_builds = self.remove_builds(settings, !resumable.is_empty())?;
+        Ok(Cleaned { removed_runs, removed_commands, removed_builds, runs, bytes: store.bytes()? })
+    }
+
+    /// Those that failed, and the old ones unless they `may_be_needed`, as by jobs that wait on Slurm.
+    fn remove_builds(self, settings: &Settings, may_be_needed: bool) -> Result<usize> {
+        let mut removed = 0;
+        for build in Build::all(&settings.store)? {
+            let Some(_lock) = build.try_lock()? else { continue };
+            if !build.is_finished() || !may_be_needed && self.is_old(build.last_used()?) {
+                removed += 1;
+                if !self.dry_run {
+                    build.remove()?;
+                }
+            }
+        }
+        Ok(removed)
+    }
+
+    fn is_old(self, time: SystemTime) -> bool {
+        self.older_than.is_some_and(|most| time.elapsed().unwrap_or_default() >= most)
     }
 }

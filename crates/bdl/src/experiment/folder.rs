@@ -1,7 +1,7 @@
 //! An experiment's output folder, which is a view of the store.
 //!
 //! ```text
-//! properties                              all results, in Lab's format
+//! properties                              all results so far, in Lab's format
 //! properties.previous, .previous-2, ...   what it held before, if that had other runs
 //! runs/PLANNER/DOMAIN/PROBLEM.log, .plan  written as each run ends
 //! tasks/DOMAIN/                           the tasks of a sweep
@@ -124,8 +124,8 @@ impl Folder {
     }
 
     /// Writes `properties`. If the old file has runs that the new one lacks, it is kept.
-    pub(super) fn finish(
-        mut self,
+    pub(super) fn write_results(
+        &mut self,
         grid: &Grid,
         summary: &Summary,
         observer: &dyn Observer,
@@ -142,6 +142,7 @@ impl Folder {
         crate::portfolio::record_planners(&self.path, &grid.experiment.planners)?;
         write_atomically(&path, |file| properties::write(file, grid, &summary.contradictions))?;
         if drops_runs {
+            self.has_replaced = false;
             self.written.retain(|place, _| self.in_use.contains(place));
             self.rewrite_index()?;
         }

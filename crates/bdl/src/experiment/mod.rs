@@ -21,6 +21,7 @@ mod clean;
 mod definition;
 mod folder;
 mod grid;
+mod live;
 mod names;
 mod properties;
 mod run;

@@ -25,6 +25,8 @@ pub(super) fn write(
         contradictions.iter().map(|it| (it.index, it.message.as_str())).collect();
     let mut taken = HashSet::new();
     let mut line = Line::default();
+    let planners = grid.experiment.planners.iter();
+    let commands: HashMap<_, _> = planners.map(|it| (&it.name, it.command_line())).collect();
     for cell in grid.cells() {
         let id = [&cell.algorithm(), &cell.task.domain, &cell.task.problem];
         // Different ids can join to the same name, and a reader would keep only one of them.
@@ -36,6 +38,7 @@ pub(super) fn write(
         line.begin(&name);
         line.put("id", Some(id));
         line.put("algorithm", Some(id[0]));
+        line.put("command", commands.get(&cell.planner.name));
         describe(&mut line, &cell, contradictions.get(&cell.index).copied());
         file.write_all(&line.text)?;
         file.write_all(b"}")?;
@@ -52,6 +55,10 @@ fn describe(line: &mut Line, cell: &Cell, contradiction: Option<&str>) {
     line.put("repetition", Some(cell.repetition));
     line.put("optimal", planner.optimal);
     line.put("factors", Some(&planner.factors).filter(|factors| !factors.is_empty()));
+    let revision = planner.revision.as_ref();
+    line.put("local_revision", revision.map(|it| &it.name));
+    line.put("global_revision", revision.map(|it| &it.commit));
+    line.put("build_options", revision.map(|it| &it.build).filter(|it| !it.is_empty()));
 
     line.put("size", task.size.or(run.task.map(|task| task.objects as f64)));
     line.put("parameters", task.parameters.as_ref());

@@ -8,7 +8,7 @@ use bdl_runs::Outcome;
 use itertools::Itertools;
 
 use super::{
-    Experiment, Settings, Summary, attempt::has_it_changed, folder::Folder, grid::Grid,
+    Experiment, Settings, Summary, attempt::has_it_changed, folder::Folder, grid::Grid, live::Live,
     swept::SweptFiles, trial,
 };
 use crate::{Error, Result};
@@ -55,8 +55,8 @@ impl Experiment {
         Ok(self.preview(settings)?.0)
     }
 
-    /// Makes the runs that the store lacks, and writes all results. It writes them also when it is
-    /// interrupted or detaches, with the runs that are not made yet as missing.
+    /// Makes the runs that the store lacks, and writes all results. It writes them also while it
+    /// runs, and when it is interrupted or detaches, with the runs that are not made yet as missing.
     pub fn run(&self, settings: &Settings, observer: &dyn Observer) -> Result<Summary> {
         self.prepare(settings)?.run(observer)
     }
@@ -184,7 +184,7 @@ impl Prepared<'_> {
             mut runner,
             settings,
             cost,
-            mut grid,
+            grid,
             swept,
             is_first_submission,
         } = self;
@@ -196,12 +196,17 @@ impl Prepared<'_> {
         for cell in grid.cells() {
             folder.export(&cell, runner.cache().store())?;
         }
-        let ending = make_runs(&mut grid, &mut runner, &mut journal, &mut folder, observer);
+        let live = Live::new(grid, folder);
+        let ending = live.keep_written(&*settings.notify, || {
+            make_runs(&live, &mut runner, &mut journal, observer)
+        });
+        let (grid, mut folder) = live.into_parts();
         let has_ended = matches!(ending, Ok(Next::Idle));
         drop(runner);
         let summary =
             Summary::new(&grid, cost.runs - cost.to_make, matches!(ending, Ok(Next::Detached)));
-        let written = folder.finish(&grid, &summary, &*settings.notify);
+        let written = folder.write_results(&grid, &summary, &*settings.notify);
+        drop(folder);
         ending.and(written)?;
         // The runs of an unfinished command answer when it goes on, which a doubtful one must not.
         let is_doubtful =
@@ -215,20 +220,21 @@ impl Prepared<'_> {
 
 /// Returns why there is nothing more to wait for.
 fn make_runs(
-    grid: &mut Grid,
+    live: &Live,
     runner: &mut Runner,
     journal: &mut Journal,
-    folder: &mut Folder,
     observer: &dyn Observer,
 ) -> Result<Next> {
     let mut by_ticket = Vec::new();
-    for cell in grid.cells().filter(|cell| cell.run.outcome == Outcome::Missing) {
-        if let Some(job) = cell.job() {
-            runner.submit_uncached(job);
-            by_ticket.push(cell.index);
+    let total = live.with_grid(|grid| {
+        for cell in grid.cells().filter(|cell| cell.run.outcome == Outcome::Missing) {
+            if let Some(job) = cell.job() {
+                runner.submit_uncached(job);
+                by_ticket.push(cell.index);
+            }
         }
-    }
-    let total = grid.runs.len() as u64;
+        grid.runs.len() as u64
+    });
     let mut done = total - by_ticket.len() as u64;
     let (to_make, mut ended, mut solved) = (by_ticket.len(), 0, 0);
     loop {
@@ -238,8 +244,7 @@ fn make_runs(
             ending => return Ok(ending),
         };
         let (index, outcome) = (by_ticket[finished.ticket.0 as usize], finished.run.outcome);
-        grid.runs[index] = finished.run;
-        folder.export(&grid.cell(index), runner.cache().store())?;
+        live.add(index, finished.run, runner.cache().store())?;
         done += u64::from(outcome != Outcome::Missing);
         ended += 1;
         solved += usize::from(outcome == Outcome::Solved);

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bdl_exec::{Limits, MemoryKind, Notify, Place, Planner, Stop, default_jobs};
-use bdl_planners::{Availability, Catalog, Config, Embedded, Encoding, Worker};
+use bdl_planners::{Availability, Building, Catalog, Config, Embedded, Encoding, Worker};
 use bdl_search::NAMED_PLANNERS;
 use bdl_slurm::{Cluster, Patience, Slurm};
 use bdl_store::{Client, Store};
@@ -104,6 +104,7 @@ impl Settings {
     }
 
     /// The planners that the names stand for. One with options stands for all its combinations.
+    /// Those from git are built if need be, unless this is a dry run.
     pub fn planners(&self, names: &[impl AsRef<str>]) -> Result<Vec<Arc<Planner>>> {
         Ok(self.catalog(&self.read_config()?, self.existing_store()?)?.resolve(names)?)
     }
@@ -171,7 +172,13 @@ impl Settings {
             },
             encoding,
         };
-        Ok(Catalog::new(config, worker, store))
+        let building = Building {
+            store: self.store.clone(),
+            dry_run: self.dry_run,
+            stop: self.stop.clone(),
+            notify: Arc::clone(&self.notify),
+        };
+        Ok(Catalog::new(config, worker, store, building))
     }
 }
 

@@ -68,8 +68,13 @@ impl Kind {
         }
     }
 
-    /// `new` is what is to replace `old`, if that is known yet.
-    pub(super) fn author(self, path: &Path, old: &Source, new: Option<&str>) -> Author {
+    /// Whether it has no room for a seal, so that a list in its folder has its hash.
+    pub(super) fn is_listed(self) -> bool {
+        matches!(self, Self::Csv | Self::Json)
+    }
+
+    /// As far as the file itself shows.
+    pub(super) fn author(self, path: &Path, old: &Source) -> Author {
         let text = old.text.as_str();
         if text.trim().is_empty() {
             return Author::Us;
@@ -85,13 +90,10 @@ impl Kind {
             Self::Plan => is_plan(text),
             Self::Domain => bdl_domains::ALL.iter().any(|generator| generator.domain() == text),
             Self::Portfolio => Portfolio::parse(old).is_ok(),
-            // Neither has room for a seal, so the header or the first key stands for one.
-            Self::Csv => new.is_none_or(|new| new.lines().next() == text.lines().next()),
-            Self::Json => new.is_none_or(|new| words(new).take(1).eq(words(text).take(1))),
             _ => false,
         };
         let is_named = |extension| path.extension().is_some_and(|it| it == extension);
-        let version_key = words(text).next().filter(|key| VERSION_KEYS.contains(key));
+        let version_key = first_key(text).filter(|key| VERSION_KEYS.contains(key));
         // Standard output has no seal, and neither have the files of bdl 0.1.
         let is_alike = match self {
             Self::Plan | Self::Portfolio => false,
@@ -106,9 +108,7 @@ impl Kind {
             Self::Latex => text.contains("{4pt}\n\\begin{document}\n\\raggedright\n"),
             Self::Svg => text.starts_with("<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\""),
             Self::Text => is_named("txt"),
-            Self::Csv => {
-                is_named("csv") || new.is_some_and(|new| words(new).take(2).eq(words(text).take(2)))
-            }
+            Self::Csv => is_named("csv"),
             Self::Json => is_named("json") && version_key.is_none(),
         };
         match (is_ours, is_alike) {
@@ -143,9 +143,8 @@ fn checksum(text: &str) -> String {
     format!("{:016x}", Digest::of_bytes(lines.as_bytes()).short())
 }
 
-/// The cells of a table, or the keys and values of JSON.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split([',', '{', '"', '\n']).map(str::trim).filter(|word| !word.is_empty())
+fn first_key(json: &str) -> Option<&str> {
+    json.split([',', '{', '"', '\n']).map(str::trim).find(|word| !word.is_empty())
 }
 
 /// Whether it is nothing but steps, each on a line and perhaps with a number or times, and comments.
@@ -165,7 +164,7 @@ mod tests {
     use super::*;
 
     fn author(kind: Kind, old: &str) -> Author {
-        kind.author("file".as_ref(), &Source::new("file", old), None)
+        kind.author("file".as_ref(), &Source::new("file", old))
     }
 
     #[test]

@@ -5,6 +5,7 @@
 
 mod draft;
 mod kind;
+mod ledger;
 mod path;
 pub(crate) mod previous;
 
@@ -77,22 +78,25 @@ impl Writer {
         &self,
         files: impl IntoIterator<Item = (PathBuf, Kind, String)>,
     ) -> Result<()> {
-        let mut steps = Vec::new();
+        let mut steps: Vec<(Step, PathBuf, Kind, String)> = Vec::new();
         for (path, kind, text) in files {
             let text = kind.seal(text);
             // The second would be written over the first.
-            if steps.iter().any(|(_, other, _)| *other == path) && regular_file(&path)?.is_some() {
+            if steps.iter().any(|(_, other, ..)| *other == path) && regular_file(&path)?.is_some() {
                 return Err(Error::input(format_args!("`{}` is named twice", path.display())));
             }
-            steps.push((self.step(&path, kind, Some(&text))?, path, text));
+            steps.push((self.step(&path, kind, Some(&text))?, path, kind, text));
         }
-        for (step, path, text) in steps {
+        for (step, path, kind, text) in steps {
             match step {
                 Step::Nothing => continue,
                 Step::Write => {}
                 Step::KeepAndWrite => self.tell_of_copy(&path, &previous::keep(&path)?),
             }
             replace(&path, &text)?;
+            if let Some(file) = regular_file(&path)?.filter(|_| kind.is_listed()) {
+                ledger::note(&file, &text)?;
+            }
         }
         Ok(())
     }
@@ -102,7 +106,7 @@ impl Writer {
         let Some(old) = Source::read(page).ok().filter(|old| old.text != expected) else {
             return Ok(());
         };
-        if Kind::Html.author(page, &old, None) == Author::Other {
+        if Kind::Html.author(page, &old) == Author::Other {
             self.refuse(page, format_args!("it is not {}", Kind::Html.description()))?;
         }
         self.tell_of_copy(page, &previous::keep(page)?);
@@ -149,7 +153,8 @@ impl Writer {
         } else if belongs_to_set(&file) {
             return refusal("it belongs to a finished set");
         }
-        match kind.author(path, &old, text) {
+        match kind.author(path, &old) {
+            _ if kind.is_listed() && ledger::has(&file, &old.text) => Ok(Step::Write),
             Author::Us => Ok(Step::Write),
             Author::Unknown => Ok(Step::KeepAndWrite),
             Author::Editor => refusal("it has been changed since bdl wrote it"),

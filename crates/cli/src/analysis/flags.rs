@@ -92,7 +92,7 @@ enum Group {
 
 #[derive(clap::Args)]
 pub(crate) struct OutputFlags {
-    /// Write to this file, in the format of its extension. For CSV and SVG, a folder gets a file
+    /// Write to this file, in the format of its extension. For CSV, SVG and LaTeX, FOLDER/ gets a file
     /// for each table or figure.
     #[arg(long, short, value_name = "PATH")]
     out: Option<PathBuf>,
@@ -140,7 +140,14 @@ impl ReadFlags {
             ..Options::default()
         };
         let cut_off = self.cut_off.map(|limit| limit.as_secs_f64());
-        ReadOptions { files, benchmarks: self.benchmarks, sizes: self.sizes, selection, cut_off }
+        ReadOptions {
+            files,
+            benchmarks: self.benchmarks,
+            sizes: self.sizes,
+            selection,
+            cut_off,
+            ..ReadOptions::default()
+        }
     }
 }
 

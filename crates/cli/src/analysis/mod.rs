@@ -15,6 +15,8 @@ pub(crate) enum Command {
     Report {
         #[command(flatten)]
         common: Common,
+        #[command(flatten)]
+        attributes: Attributes,
         /// The planners of the verdicts, the scatter plot and the wins by domain [default: the best two].
         #[arg(long, num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
         pair: Vec<String>,
@@ -24,6 +26,8 @@ pub(crate) enum Command {
     Compare {
         #[command(flatten)]
         common: Common,
+        #[command(flatten)]
+        attributes: Attributes,
     },
     /// Say how well benchmark sets tell planners apart. Several sets are shown side by side.
     Assess {
@@ -38,35 +42,58 @@ pub(crate) struct Common {
     /// tells apart results with the same planners.
     #[arg(required = true)]
     results: Vec<PathBuf>,
+    /// Read this file in place of ./bdl.toml, for attributes and names in LaTeX.
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     read: ReadFlags,
 }
 
+#[derive(clap::Args)]
+pub(crate) struct Attributes {
+    /// Show this attribute too: memory, any figure in the results, or one of bdl.toml (repeatable).
+    #[arg(long = "attribute", value_name = "NAME", value_delimiter = ',')]
+    names: Vec<String>,
+}
+
+impl Attributes {
+    /// The name of the first attribute's table or figure with this ending, or else the usual one.
+    fn first_or(&self, ending: &str, usual: &str) -> String {
+        self.names.first().map_or(usual.to_owned(), |name| format!("{name}{ending}"))
+    }
+}
+
 impl Command {
     pub(crate) fn run(self) -> Result<Answer> {
         let observer: &dyn Observer = &terminal::Terminal::default();
         let (printed, document) = match self {
-            Self::Report { common, pair } => {
-                let (results, options, output) = common.resolve()?;
+            Self::Report { common, attributes, pair } => {
+                let (results, options, output) = common.resolve(&attributes.names)?;
                 let pair = pair.first_chunk().map(|[a, b]| [a.as_str(), b.as_str()]);
-                let contents = output.contents("coverage", "cactus");
+                let contents = output.contents(
+                    &attributes.first_or("", "coverage"),
+                    &attributes.first_or("-scatter", "cactus"),
+                );
                 let document = analysis::report(&results, pair, &options, &contents, observer)?;
                 let printed = output.deliver(&document, &document.to_json())?;
                 (printed, document)
             }
-            Self::Compare { mut common } => {
+            Self::Compare { mut common, attributes } => {
                 let names = common.take_planners()?;
                 let names = names.as_ref().map(|[a, b]| [a.as_str(), b.as_str()]);
-                let (results, options, output) = common.resolve()?;
-                let contents = output.contents("verdicts", "scatter");
+                let (results, options, output) = common.resolve(&attributes.names)?;
+                let contents = output.contents(
+                    &attributes.first_or("-verdicts", "verdicts"),
+                    &attributes.first_or("-scatter", "scatter"),
+                );
                 let (comparison, document) =
                     analysis::compare(&results, names, &options, &contents, observer)?;
                 (output.deliver(&document, &comparison)?, document)
             }
             Self::Assess { common } => {
-                let (results, options, output) = common.resolve()?;
+                let (results, options, output) = common.resolve(&[])?;
                 let contents = output.contents("quality", "smoothness");
                 let (sets, document) = analysis::assess(&results, &options, &contents, observer)?;
                 (output.deliver(&document, &serde_json::json!({ "sets": sets }))?, document)
@@ -98,8 +125,12 @@ impl Common {
         }
     }
 
-    fn resolve(self) -> Result<(Vec<PathBuf>, analysis::ReadOptions, analysis::Output)> {
-        let options = self.read.options();
+    fn resolve(
+        self,
+        attributes: &[String],
+    ) -> Result<(Vec<PathBuf>, analysis::ReadOptions, analysis::Output)> {
+        let (attributes, config) = (attributes.to_vec(), self.config);
+        let options = analysis::ReadOptions { attributes, config, ..self.read.options() };
         let output = self.output.output(&self.results, &options)?;
         Ok((self.results, options, output))
     }

@@ -12,7 +12,7 @@ use crate::{Result, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Clean {
-    /// Also remove the runs that ended, and the commands that were left, longer ago, such as 30d.
+    /// Also remove the runs that ended, and the commands and builds that were left, longer ago, such as 30d.
     #[arg(long, value_name = "DAYS", value_parser = parse_age)]
     older_than: Option<Duration>,
     /// The folder that keeps all runs.
@@ -34,8 +34,12 @@ impl Clean {
         if json {
             return terminal::print_json(&cleaned);
         }
+        let builds = match cleaned.removed_builds {
+            0 => String::new(),
+            builds => format!(", {}", count(builds, "build")),
+        };
         terminal::print(format_args!(
-            "{} {} and {}, which leaves {}\n{} takes {}\n",
+            "{} {}{builds} and {}, which leaves {}\n{} takes {}\n",
             if dry_run { "would remove" } else { "removed" },
             count(cleaned.removed_runs as usize, "run"),
             count(cleaned.removed_commands, "unfinished command"),

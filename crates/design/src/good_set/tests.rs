@@ -33,6 +33,11 @@ fn select(sequences: &[Sequence], wishes: &Wishes) -> Result<Selection, Unmet> {
     GoodSet::default().select(sequences, wishes)
 }
 
+/// It would rather take another sequence than go far beyond reach.
+fn thrifty() -> GoodSet {
+    GoodSet { too_late: 2.5, ..GoodSet::default() }
+}
+
 fn wishes() -> Wishes {
     let scale = TimeScale::new(1800.0, PerRole::default());
     Wishes {
@@ -62,9 +67,9 @@ fn one_sequence_that_spans_the_scale_is_taken_whole() {
 #[test]
 fn steep_sequences_share_the_set_and_end_just_out_of_reach() {
     let sequences = [0, 100, 200, 300].map(|identity| sequence(identity, 1.0, 3.0, 5.0));
-    let parts = chosen(&sequences, &wishes());
-    assert_eq!(parts.iter().map(|(_, steps)| steps.len()).sum::<usize>(), 30);
-    for (sequence, steps) in parts {
+    let parts = thrifty().select(&sequences, &wishes()).unwrap().parts;
+    assert_eq!(parts.iter().map(|part| part.steps.len()).sum::<usize>(), 30);
+    for Subsequence { sequence, steps } in parts {
         let last = &sequences[sequence].steps[steps.end - 1];
         assert!((18_000.0..=180_000.0).contains(&last.estimates.state_of_the_art.effort));
     }
@@ -138,8 +143,9 @@ fn a_smooth_start_earns_nothing_once_it_is_skipped() {
     // Two of the steep ones would have too many easy tasks, unless one starts late.
     let steep = [0, 100].map(|identity| sequence(identity, 0.5, 1.8, 5.0));
     let sequences = [&steep[..], &[sequence(200, 1.0, 1.5, 9.5)]].concat();
-    assert_eq!(chosen(&sequences, &wishes()), [(2, 0..30)]);
-    let heedless = GoodSet { late_start: 0.0, ..GoodSet::default() };
+    let parts = thrifty().select(&sequences, &wishes()).unwrap().parts;
+    assert_eq!(parts, [Subsequence { sequence: 2, steps: 0..30 }]);
+    let heedless = GoodSet { late_start: 0.0, ..thrifty() };
     let parts = heedless.select(&sequences, &wishes()).unwrap().parts;
     assert!(parts.len() == 2 && parts.iter().any(|part| part.steps.start > 5), "{parts:?}");
 }

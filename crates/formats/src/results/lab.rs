@@ -7,6 +7,7 @@ use std::{borrow::Cow, collections::BTreeMap, fmt, io::BufRead, iter::repeat, pa
 
 use bdl_runs::Outcome;
 use bdl_source::Source;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{
     Deserialize,
@@ -18,6 +19,7 @@ use super::{
     arff,
     attribute::{Attribute, Field},
     file::{ReadError, unreadable},
+    logs::Logs,
     options::Options,
     reader::Reader,
     record::Record,
@@ -38,7 +40,9 @@ pub(super) fn read(
         file.consume(BYTE_ORDER_MARK.len());
     }
     let (mut piece, mut lines_before) = (Vec::new(), 0);
-    let mut attributes = Attributes { options: reader.options, fields: FxHashMap::default() };
+    let (options, keys) = (reader.options, FxHashMap::default());
+    let logs = Logs::of(path).filter(|_| options.wants_details);
+    let mut attributes = Attributes { options, logs, keys };
     loop {
         let more = fill(&mut piece, &mut file).map_err(|error| unreadable(path, error))?;
         let text = Source::decode("", &piece).text;
@@ -52,6 +56,7 @@ pub(super) fn read(
             return Err(ReadError::Content(format!("{}:{line}: {cause}", path.display())));
         }
         if !more {
+            reader.found.titles.extend(attributes.keys.into_keys());
             return Ok(());
         }
         lines_before += piece.iter().filter(|&&byte| byte == b'\n').count();
@@ -121,8 +126,44 @@ impl<'de> Visitor<'de> for Runs<'_, '_> {
 
 struct Attributes<'a> {
     options: &'a Options,
-    /// By key, as all runs have much the same keys. With each, whether it seems to be about validity.
-    fields: FxHashMap<String, (Option<Field>, bool)>,
+    logs: Option<Logs>,
+    /// What each key is good for, as all runs have much the same keys.
+    keys: FxHashMap<String, Use>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Use {
+    field: Option<Field>,
+    /// Its place among [`Options::attributes`].
+    wanted: Option<usize>,
+    /// Whether it seems to be about validity.
+    is_suspect: bool,
+    /// Whether it is one of those that only Lab's format has.
+    is_special: bool,
+}
+
+impl Attributes<'_> {
+    fn use_of(&mut self, key: &str) -> Use {
+        if let Some(&known) = self.keys.get(key) {
+            return known;
+        }
+        let options = self.options;
+        let is_special = match key {
+            "factors" | "parameters" | "cost:all" | "times:all" | "unexplained_errors" => true,
+            "run_dir" | "experiment_name" => self.logs.is_some(),
+            "local_revision" | "global_revision" | "build_options" | "driver_options"
+            | "component_options" | "command" => options.wants_details,
+            _ => false,
+        };
+        let is_suspect = is_about_validity(key) && !options.ignores(key);
+        let found = Use {
+            field: options.field(key),
+            wanted: options.attribute(key),
+            is_suspect,
+            is_special,
+        };
+        *self.keys.entry(key.to_owned()).or_insert(found)
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Attributes<'_> {
@@ -143,28 +184,40 @@ impl<'de> Visitor<'de> for &mut Attributes<'_> {
     fn visit_map<M: MapAccess<'de>>(self, mut keys: M) -> Result<Record, M::Error> {
         let (mut record, options) = (Record::default(), self.options);
         let [mut costs, mut times, mut errors] = [const { Value::Null }; 3];
+        let [mut run_dir, mut experiment, mut driver, mut components] =
+            [const { String::new() }; 4];
         let mut rejection = None;
         while let Some(Key(name)) = keys.next_key()? {
-            let (field, is_suspect) = self.fields.get(&*name).copied().unwrap_or_else(|| {
-                let is_suspect = is_about_validity(&name) && !options.ignores(&name);
-                *self.fields.entry(name.to_string()).or_insert((options.field(&name), is_suspect))
-            });
+            let usage = self.use_of(&name);
+            if usage == Use::default() {
+                keys.next_value::<IgnoredAny>()?;
+                continue;
+            }
+            let value: Value = keys.next_value()?;
+            if let Some(index) = usage.wanted {
+                keep(&mut record, index, &value, options)
+                    .map_err(|cause| de::Error::custom(format!("under `{name}`, {cause}")))?;
+            }
             let wrong = |cause| de::Error::custom(format!("under `{name}`, {cause}\n{IGNORE}"));
-            match (field, &*name) {
-                (Some(it), _) => {
-                    set(&mut record, it, keys.next_value()?, options).map_err(wrong)?
+            match (usage.field, &*name) {
+                (Some(it), _) => set(&mut record, it, value, options).map_err(wrong)?,
+                (None, "factors") => record.factors = settings(value),
+                (None, "parameters") => record.parameters = settings(value),
+                (None, "cost:all") => costs = value,
+                (None, "times:all") => times = value,
+                (None, "unexplained_errors") => errors = value,
+                (None, "run_dir") => run_dir = text(value),
+                (None, "experiment_name") => experiment = text(value),
+                (None, "local_revision") => record.version.revision = text(value),
+                (None, "global_revision") => record.version.commit = text(value),
+                (None, "build_options") => record.version.build = joined(value, " "),
+                (None, "command") => record.version.command = joined(value, " "),
+                (None, "driver_options") => driver = joined(value, " "),
+                (None, "component_options") => components = joined(value, " "),
+                (None, _) if usage.is_suspect && rejects_plan(&name, &value, options) => {
+                    rejection = Some(name.to_string());
                 }
-                (None, "factors") => record.factors = settings(keys.next_value()?),
-                (None, "parameters") => record.parameters = settings(keys.next_value()?),
-                (None, "cost:all") => costs = keys.next_value()?,
-                (None, "times:all") => times = keys.next_value()?,
-                (None, "unexplained_errors") => errors = keys.next_value()?,
-                (None, _) if is_suspect => {
-                    if rejects_plan(&name, &keys.next_value()?, options) {
-                        rejection = Some(name.to_string());
-                    }
-                }
-                (None, _) => drop(keys.next_value::<IgnoredAny>()?),
+                (None, _) => {}
             }
         }
         if record.word(Attribute::Domain).is_none() {
@@ -172,6 +225,15 @@ impl<'de> Visitor<'de> for &mut Attributes<'_> {
         }
         if val_failed(&errors) {
             record.set_number(Field::of(Attribute::Invalid), 1.0, options);
+        }
+        if options.wants_details {
+            record.details.log =
+                self.logs.as_ref().and_then(|logs| logs.path(&run_dir, &experiment));
+            record.details.error = Some(joined(errors, "\n")).filter(|errors| !errors.is_empty());
+        }
+        if !driver.is_empty() || !components.is_empty() {
+            record.version.command =
+                format!("fast-downward.py {driver} {{domain}} {{problem}} {components}");
         }
         if let Some(name) = rejection
             && record.outcome(options) == Ok(Some(Outcome::Solved))
@@ -199,6 +261,14 @@ fn set(record: &mut Record, field: Field, value: Value, options: &Options) -> Re
     Ok(())
 }
 
+fn keep(record: &mut Record, index: usize, value: &Value, options: &Options) -> Result<(), String> {
+    match value.as_f64().or(value.as_bool().map(f64::from)) {
+        Some(number) => record.set_value(index, number),
+        None => record.set_value_text(index, &text(value.clone()), options, arff::number)?,
+    }
+    Ok(())
+}
+
 /// The cost of the cheapest plan that an anytime planner had after some seconds.
 fn best_by(seconds: f64, costs: &Value, times: &Value) -> Option<f64> {
     let plans = costs.as_array()?.iter().zip(times.as_array()?);
@@ -209,6 +279,12 @@ fn best_by(seconds: f64, costs: &Value, times: &Value) -> Option<f64> {
 fn settings(value: Value) -> BTreeMap<String, String> {
     let Value::Object(settings) = value else { return BTreeMap::new() };
     settings.into_iter().map(|(name, value)| (name, text(value))).collect()
+}
+
+/// The entries of a list as one text.
+fn joined(value: Value, separator: &str) -> String {
+    let Value::Array(entries) = value else { return text(value) };
+    entries.into_iter().map(text).join(separator)
 }
 
 fn text(value: Value) -> String {

@@ -9,6 +9,7 @@ mod attribute;
 mod features;
 mod file;
 mod lab;
+mod logs;
 mod numbers;
 mod options;
 mod reader;

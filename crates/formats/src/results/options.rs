@@ -32,12 +32,21 @@ pub struct Options {
     pub pair_by_name: bool,
     /// The seconds after which an anytime planner's better plans do not count.
     pub plans_until: Option<f64>,
+    /// The titles of further numbers to keep, among each run's [`Details`](bdl_runs::Details).
+    pub attributes: Vec<String>,
+    /// Whether to keep each run's log and error, and each planner's version.
+    pub wants_details: bool,
 }
 
 impl Options {
     /// The titles that were given for an attribute.
     pub fn titles(&self, attribute: Attribute) -> impl Iterator<Item = &str> {
         self.columns.iter().filter(move |column| column.0 == attribute).map(|column| &*column.1)
+    }
+
+    /// The place of a title among [`Self::attributes`].
+    pub fn attribute(&self, title: &str) -> Option<usize> {
+        self.attributes.iter().position(|wanted| words(wanted) == words(title))
     }
 
     pub(super) fn field(&self, title: &str) -> Option<Field> {

@@ -35,6 +35,8 @@ pub(super) struct Reader<'a> {
 #[derive(Default)]
 pub(super) struct Found {
     pub(super) costs_used: bool,
+    /// Those of all columns and Lab attributes.
+    pub(super) titles: BTreeSet<String>,
     table: Builder,
     /// The attributes that the user has named and some run has.
     named: BTreeSet<Attribute>,
@@ -84,6 +86,7 @@ impl Reader<'_> {
             None => table.planner(name),
         };
         planner.factors.extend(take(&mut record.factors));
+        planner.add_version(take(&mut record.version));
         planner.memory_limits.extend(record.number(MemoryLimit).map(|limit| limit.round() as u64));
 
         let name = record.word(Problem).ok_or("the run has no `problem`")?;
@@ -109,6 +112,13 @@ impl Reader<'_> {
         }
 
         table.add(row, column, repetition.unwrap_or(0.0) as u32, run);
+        // The log at the place of a run that is not yet made may be an earlier run's.
+        record.details.log.take_if(|_| !run.outcome.was_run());
+        if self.options.wants_details && run.outcome == Outcome::Crashed {
+            let cause = record.error().filter(|&error| error != "crashed").map(str::to_owned);
+            record.details.error = record.details.error.or(cause);
+        }
+        table.describe(record.details);
         Ok(())
     }
 
@@ -168,7 +178,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn finish(self) -> Result<Results, ReadError> {
-        let Self { options, observer, found: Found { mut table, named, clocks, .. }, .. } = self;
+        let Self {
+            options, observer, found: Found { mut table, named, clocks, titles, .. }, ..
+        } = self;
         let refuse = |message: String| Err(ReadError::Content(message));
         if let Some((_, title)) = options.columns.iter().find(|it| !named.contains(&it.0)) {
             return refuse(format!("no run has `{title}`"));
@@ -194,7 +206,7 @@ impl Reader<'_> {
         let title = |it| named.contains(&it).then(|| options.titles(it).join(" or "));
         let [time, cost, expansions, size] = [Time, Cost, Expansions, Size].map(title);
         let time = time.or(clocks.first().copied().flatten().map(str::to_owned));
-        table.measure_names = MeasureNames { time, cost, expansions, size };
+        table.measure_names = MeasureNames { time, cost, expansions, size, titles };
         Ok(table.finish()?)
     }
 }

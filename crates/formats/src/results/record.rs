@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bdl_runs::Outcome;
+use bdl_runs::{Details, Outcome, Version};
 
 use super::{
     attribute::{Attribute, Attribute::*, Field},
@@ -30,6 +30,8 @@ pub(super) struct Record {
     pub(super) implied: Option<Outcome>,
     pub(super) factors: BTreeMap<String, String>,
     pub(super) parameters: BTreeMap<String, String>,
+    pub(super) details: Details,
+    pub(super) version: Version,
 }
 
 /// The domain and problem in a task's full name: `domain:problem`, a path, or a bare problem.
@@ -100,6 +102,31 @@ impl Record {
                 _ => {}
             }
         }
+    }
+
+    /// Sets one of [`Options::attributes`] from its text, where a word for a failure is no value.
+    pub(super) fn set_value_text(
+        &mut self,
+        index: usize,
+        text: &str,
+        options: &Options,
+        parse: impl Fn(&str) -> Result<f64, String>,
+    ) -> Result<(), String> {
+        if !is_blank(text) {
+            match parse(text).or_else(|error| truth(text).map(f64::from).ok_or(error)) {
+                Ok(value) => self.set_value(index, value),
+                Err(_) if failure(text, &options.outcomes).is_some() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Lab writes an infinite heuristic value as the largest integer.
+    pub(super) fn set_value(&mut self, index: usize, value: f64) {
+        let values = &mut self.details.values;
+        values.resize(values.len().max(index + 1), None);
+        values[index] = Some(value).filter(|value| value.is_finite() && *value != i64::MAX as f64);
     }
 
     /// Whether the limit may be in seconds or in the unit of the time.

@@ -46,6 +46,11 @@ pub(super) fn read(source: &Source, reader: &mut Reader<'_>) -> Result<(), ReadE
     }
     let costs = if is_long { HashMap::new() } else { read_costs(options)? };
     reader.found.costs_used |= !is_long;
+    let titles = sheet.columns.iter().map(|column| &column.title).filter(|_| is_long);
+    reader.found.titles.extend(titles.clone().cloned());
+    let wanted =
+        titles.enumerate().filter_map(|(column, it)| Some((column, options.attribute(it)?)));
+    let wanted = wanted.collect_vec();
 
     let (mut spellings, needs_cost) = (FxHashMap::default(), sheet.has(&[Cost]));
     let (problem, mut is_qualified) = (sheet.column(Problem).unwrap_or(0), false);
@@ -58,6 +63,11 @@ pub(super) fn read(source: &Source, reader: &mut Reader<'_>) -> Result<(), ReadE
             let mut record = record(&row, slot, options)?;
             if record.is_limit_ambiguous() {
                 return Err(row.error(LIMIT_UNIT));
+            }
+            for &(column, index) in &wanted {
+                row.read(column, |parse| {
+                    record.set_value_text(index, row.text(column), options, parse)
+                })?;
             }
             let cost = (!costs.is_empty() && record.has(Time)).then(|| costs.get(&names(&record)));
             record.set_number(Field::of(Cost), *cost.flatten().unwrap_or(&f64::NAN), options);

@@ -2,6 +2,7 @@
 
 mod sentences;
 pub(crate) mod verdicts;
+pub(crate) mod won;
 
 use std::iter::once;
 
@@ -15,7 +16,9 @@ use itertools::Itertools;
 use crate::{
     Cell, Contents,
     Detail::{Brief, Full},
-    Document, Item, NoSuchItem, Table, Tone, plots,
+    Document, Item, Measure, NoSuchItem, Table, Tone, attributes,
+    document::{Part, borrowed},
+    plots, versions,
     view::View,
     words,
 };
@@ -30,28 +33,36 @@ const TESTS: [(&str, &str); 6] = [
     ("McNemar", "all times; it needs failures"),
 ];
 
-/// Puts into words and pictures how the two `planners` of a table compare.
+/// Puts into words and pictures how the two `planners` of a table compare. `measures` are the
+/// attributes that were asked for.
 pub fn comparison(
     results: &Results,
     planners: [usize; 2],
     comparison: &Comparison,
+    measures: &[Measure],
     contents: &Contents,
 ) -> Result<Document, NoSuchItem> {
     let view = &View::new(results);
     let fits =
         comparison.domains.iter().map(|finding| finding.scaling.model.as_ref()).collect_vec();
+    let chosen =
+        measures.iter().flat_map(|it| attributes::parts(view, it, Some(planners), [Full, Brief]));
+    let chosen = chosen.collect_vec();
+    let first: [Part<'_>; _] = [("verdicts", Brief, &|| Some(verdicts::of_comparison(comparison)))];
+    let rest: [Part<'_>; _] = [
+        ("tests", Brief, &|| tests(&comparison.overall)),
+        ("tests-by-domain", Brief, &|| tests_by_domain(comparison)),
+        ("models", Brief, &|| models(comparison)),
+        ("won-and-lost", Full, &|| won::table(view, planners)),
+        ("cactus", Full, &|| plots::cactus(view, &planners)),
+        ("scatter", Full, &|| attributes::usual_plots(view, planners)),
+        ("scaling", Full, &|| plots::scaling(view, &planners, &fits)),
+        ("planners", Full, &|| versions::table(view)),
+    ];
     let document = Document::assemble(
         format!("{} against {}", comparison.a, comparison.b),
-        sentences::lead(view, comparison),
-        &[
-            ("verdicts", Brief, &|| Some(verdicts::of_comparison(comparison))),
-            ("tests", Brief, &|| tests(&comparison.overall)),
-            ("tests-by-domain", Brief, &|| tests_by_domain(comparison)),
-            ("models", Brief, &|| models(comparison)),
-            ("cactus", Full, &|| plots::cactus(view, &planners)),
-            ("scatter", Full, &|| plots::scatter(view, planners)),
-            ("scaling", Full, &|| plots::scaling(view, &planners, &fits)),
-        ],
+        sentences::lead(view, comparison, measures),
+        &[&first[..], &borrowed(&chosen), &rest].concat(),
         contents,
     )?;
     let mut contradictions = results.contradictions();
@@ -102,7 +113,7 @@ fn tests_by_domain(comparison: &Comparison) -> Option<Item> {
 fn models(comparison: &Comparison) -> Option<Item> {
     let sized = |finding: &&Finding| finding.scaling.obstacle != Some(Obstacle::NoSizes);
     comparison.domains.iter().find(sized)?;
-    let ([a, b], key) = verdicts::short_names([&comparison.a, &comparison.b]);
+    let ([a, b], key) = words::short_names([&comparison.a, &comparison.b]);
     let about = |method| [format!("{method}k {a}"), format!("{method}k {b}"), format!("{method}P")];
     let mut table = Table::new(
         ["Domain", "Growth"].map(String::from).into_iter().chain(about("")).chain(about("BEE ")),

@@ -2,14 +2,16 @@
 
 use bdl_runs::Outcome;
 use bdl_stats::{
-    Advantage, Comparison, Estimate, Finding, Repetitions, Verdict,
+    Advantage, Better, Comparison, Estimate, Finding, Repetitions, Verdict,
     scaling::{Growth, Obstacle},
 };
 use itertools::Itertools;
 
+use super::won;
 use crate::{
+    Measure, attributes,
     view::{View, unequal_memory},
-    words::{self, amount, count, number},
+    words::{self, amount, count, number, with_interval},
 };
 
 /// A respect in which planners are compared: what its winner does, and how to find its verdict.
@@ -20,7 +22,7 @@ const SPEED: Aspect = ("is faster", |finding| finding.duel.speed.verdict);
 const SCALING: Aspect = ("scales better", |finding| finding.scaling.verdict);
 const COST: Aspect = ("finds cheaper plans", |finding| finding.duel.cost.verdict);
 
-pub(super) fn lead(view: &View<'_>, comparison: &Comparison) -> Vec<String> {
+pub(super) fn lead(view: &View<'_>, comparison: &Comparison, measures: &[Measure]) -> Vec<String> {
     let duel = &comparison.overall.duel;
     let by_domain = |aspect| by_domain(comparison, aspect);
     let mut lead = vec![
@@ -30,6 +32,12 @@ pub(super) fn lead(view: &View<'_>, comparison: &Comparison) -> Vec<String> {
         format!("Scaling: {}{}", scaling(comparison), by_domain(SCALING)),
     ];
     lead.extend(cost(comparison).map(|cost| format!("Plan cost: {cost}{}", by_domain(COST))));
+    for contrasts in &comparison.attributes {
+        let measure = measures.iter().find(|measure| measure.name() == contrasts.name);
+        let title = measure.map_or(&contrasts.name, |measure| &measure.title);
+        lead.push(attributes::sentence(title, [&comparison.a, &comparison.b], contrasts));
+    }
+    lead.extend(won::paragraph(comparison, view));
     lead.extend(repetitions(comparison));
     lead.extend(unequal_memory(view.results));
     lead.extend(
@@ -56,7 +64,12 @@ fn headline(comparison: &Comparison) -> String {
         let won = [COVERAGE, SPEED, SCALING, COST]
             .into_iter()
             .filter(|a| a.1(&comparison.overall) == winner);
-        let deeds = won.map(|aspect| aspect.0).collect_vec();
+        let attributes = comparison.attributes.iter();
+        let attributes =
+            attributes.filter(|it| it.overall.verdict == winner && it.better != Better::Neither);
+        let deeds = won.map(|aspect| aspect.0.to_owned());
+        let deeds =
+            deeds.chain(attributes.map(|it| format!("does better in {}", it.name))).collect_vec();
         (!deeds.is_empty()).then(|| format!("{name} {}", words::list(&deeds)))
     };
     let sides = [(&comparison.a, Verdict::A), (&comparison.b, Verdict::B)];
@@ -86,10 +99,6 @@ fn by_domain(comparison: &Comparison, (_, verdict): Aspect) -> String {
 /// `cannot tell. ` where that is the verdict.
 fn caveat(verdict: Verdict) -> &'static str {
     if verdict == Verdict::CannotTell { "cannot tell. " } else { "" }
-}
-
-fn with_interval(estimate: Estimate, unit: &str) -> String {
-    format!("{}{unit} (95% interval {})", number(estimate.value), words::interval(estimate))
 }
 
 /// The planner that a ratio of B to A favours, the other, and the ratio as seen from the first.

@@ -5,7 +5,7 @@ use std::iter::once;
 use bdl_runs::Outcome;
 use bdl_stats::{Comparison, Coverage, Duel, Estimate, Scaling, Verdict, scaling::Obstacle};
 
-use crate::{Cell, Item, Table, Tone, view::View, words};
+use crate::{Cell, Item, Table, view::View, words};
 
 const OVERALL: &str = "Overall";
 
@@ -44,25 +44,12 @@ pub(crate) fn main_cause(coverage: &Coverage) -> Option<Outcome> {
     (cause != Outcome::Unsolved).then_some(cause)
 }
 
-/// What a table calls the two planners, and the sentence that explains it if need be.
-pub(super) fn short_names([a, b]: [&str; 2]) -> ([&str; 2], String) {
-    const LONGEST: usize = "cannot tell".len();
-    if a.chars().count().max(b.chars().count()) <= LONGEST {
-        return ([a, b], String::new());
-    }
-    (["A", "B"], format!("A is {a}, B is {b}. "))
-}
-
 /// The last row is for all domains, and is left out if there is only one.
 fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
-    let ([a, b], key) = short_names(names);
+    let ([a, b], key) = words::short_names(names);
     let rounded_interval =
         |it: Estimate, titles| Cell::interval(words::interval(it.map(f64::round)), it, titles);
-    let winner = |verdict| match verdict {
-        Verdict::A => Cell::label(a).tone(Tone::Strong),
-        Verdict::B => Cell::label(b).tone(Tone::Strong),
-        Verdict::CannotTell => Cell::label("cannot tell").tone(Tone::Faint),
-    };
+    let winner = |verdict| Cell::winner(verdict, [a, b]);
     let mut table = Table::new([
         "Domain",
         "Tasks",

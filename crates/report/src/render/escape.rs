@@ -1,6 +1,10 @@
 //! Users' text, kept from being read as a format's own syntax.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::{
+    collections::BTreeMap,
+    fmt::{self, Display, Formatter, Write},
+    path::Path,
+};
 
 use bdl_runs::canonical;
 
@@ -9,6 +13,34 @@ pub(crate) struct Xml<'a>(pub(crate) &'a str);
 
 /// Text that pdflatex prints as it is, with its default fonts.
 pub(super) struct Tex<'a>(pub(super) &'a str);
+
+/// A path as an address. With all punctuation escaped, no name can make it a script or another host's.
+pub(super) struct Address<'a>(pub(super) &'a Path);
+
+/// A name or a heading in LaTeX: what the user has given for it, or else the text itself.
+pub(super) fn tex_name(text: &str, given: &BTreeMap<String, String>) -> String {
+    // The legend of a cactus plot has a number after each name.
+    let name = text.rsplit_once(" (").filter(|_| !given.contains_key(text)).map_or(text, |it| it.0);
+    match given.get(name) {
+        Some(latex) if name == text => format!("{{{latex}}}"),
+        Some(latex) => format!("{{{latex}}} {}", Tex(&text[name.len()..])),
+        None => Tex(text).to_string(),
+    }
+}
+
+impl Display for Address<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let mut previous = 0;
+        self.0.as_os_str().as_encoded_bytes().iter().try_for_each(|&byte| {
+            match (std::mem::replace(&mut previous, byte), byte) {
+                (b'/', b'/') => Ok(()),
+                (_, b'/' | b'.' | b'-' | b'_') => out.write_char(byte.into()),
+                _ if byte.is_ascii_alphanumeric() => out.write_char(byte.into()),
+                _ => write!(out, "%{byte:02X}"),
+            }
+        })
+    }
+}
 
 impl Display for Xml<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {

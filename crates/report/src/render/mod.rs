@@ -5,18 +5,20 @@ mod html;
 mod latex;
 mod pgfplots;
 mod svg;
+mod symbols;
 mod terminal;
 
 use std::{
     collections::BTreeMap,
     iter::{once, repeat},
+    path::{Path, PathBuf},
 };
 
 use bdl_runs::Contradiction;
 use serde::Serialize;
 
 pub(crate) use self::escape::Xml;
-use crate::{Body, Cell, Document, Figure, Table};
+use crate::{Body, Cell, Document, Figure, Item, Table};
 
 impl Document {
     /// Plain text.
@@ -24,14 +26,24 @@ impl Document {
         terminal::Text(self).to_string()
     }
 
-    /// A page that needs no other file and no script.
+    /// A page that needs no other file, and is complete without its script.
     pub fn to_html(&self) -> String {
-        html::Page(self).to_string()
+        self.to_html_with(&Path::to_owned)
+    }
+
+    /// The same for a page elsewhere than in the working folder. `reach` gives the path to a log from there.
+    pub fn to_html_with(&self, reach: &dyn Fn(&Path) -> PathBuf) -> String {
+        html::Page { document: self, reach }.to_string()
     }
 
     /// A whole document for pdflatex, from which each table and plot can be copied.
     pub fn to_latex(&self) -> String {
         latex::Article(self).to_string()
+    }
+
+    /// One table or figure in LaTeX, for `\input` in a paper.
+    pub fn to_fragment(&self, item: &Item) -> String {
+        latex::Fragment(self, item).to_string()
     }
 
     /// A table as CSV. A last column holds the warning, since a line above the header would
@@ -47,7 +59,7 @@ impl Document {
 
     /// A figure as SVG, under the warning.
     pub fn to_svg(&self, figure: &Figure, title: &str) -> String {
-        svg::Picture { figure, title, warning: self.warning().as_deref() }.to_string()
+        svg::Picture { figure, title, warning: self.warning().as_deref(), reach: None }.to_string()
     }
 
     /// A JSON object that opens with the contradictions, if there are any, and then has all `fields`.
@@ -111,9 +123,9 @@ impl Table {
 }
 
 impl Figure {
-    /// The points of all series.
+    /// The points of all series. A coordinate on a border is no value, and is left empty.
     pub fn to_table(&self) -> Table {
-        let mut table = Table::new(["plot", "series", "mark", "x", "y"]);
+        let mut table = Table::new(["plot", "series", "mark", "x", "y", "task"]);
         for plot in &self.plots {
             for series in &plot.series {
                 let mark = format!("{:?}", series.mark).to_lowercase();
@@ -121,18 +133,26 @@ impl Figure {
                 let mut alike = once(series).chain(&plot.series);
                 let named = alike.find(|it| it.style == series.style && !it.label.is_empty());
                 let label = &named.unwrap_or(series).label;
-                for &(x, y) in &series.points {
+                for (index, &(x, y)) in series.points.iter().enumerate() {
                     let labels = [&plot.title, label, &mark].map(Cell::label);
-                    table.push(labels.into_iter().chain([x, y].map(Cell::number)));
+                    let values = [(x, plot.x.border), (y, plot.y.border)].map(|(at, border)| {
+                        Cell::number(Some(at).filter(|&at| Some(at) != border))
+                    });
+                    let task = Cell::label(series.captions.get(index).map_or("", |it| &it.task));
+                    table.push(labels.into_iter().chain(values).chain([task]));
                 }
             }
+        }
+        if table.rows.iter().all(|row| row[5].text.is_empty()) {
+            table.columns.pop();
+            table.rows.iter_mut().for_each(|row| drop(row.pop()));
         }
         table
     }
 
     /// A picture that stands alone, on a white ground.
     pub fn to_svg(&self, title: &str) -> String {
-        svg::Picture { figure: self, title, warning: None }.to_string()
+        svg::Picture { figure: self, title, warning: None, reach: None }.to_string()
     }
 }
 

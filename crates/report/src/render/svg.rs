@@ -1,23 +1,25 @@
 //! A figure as SVG.
 
-use std::fmt::{self, Display, Formatter};
+use std::{
+    fmt::{self, Display, Formatter},
+    path::{Path, PathBuf},
+};
 
 use itertools::Itertools;
 
-use super::{escape::Xml, terminal::wrapped};
+use super::{
+    escape::{Address, Xml},
+    symbols::CORNERS,
+    terminal::wrapped,
+};
 use crate::{
     Figure, Guide, Mark, Plot, Series,
-    figure::{COLOURS, MOST_POINTS},
+    figure::{COLOURS, Caption, MOST_POINTS},
 };
 
 const DASHES: [&str; 3] = ["none", "7 3", "1.5 2.5"];
-/// Paths from a symbol's centre: circle, triangle, square, diamond.
-const SYMBOLS: [&str; 4] = [
-    "m-2.8 0a2.8 2.8 0 1 0 5.6 0a2.8 2.8 0 1 0-5.6 0",
-    "m0-3.6l3.3 5.8h-6.6z",
-    "m-2.5-2.5h5v5h-5z",
-    "m0-3.6l3.3 3.6l-3.3 3.6l-3.3-3.6z",
-];
+/// Of a symbol, in pixels.
+const RADIUS: f64 = 2.8;
 /// Pixels around a plot's frame, for its title, ticks and labels.
 const LEFT: f64 = 58.0;
 const RIGHT: f64 = 18.0;
@@ -29,12 +31,15 @@ const SAMPLE_WIDTH: f64 = 28.0;
 const LETTER_WIDTH: f64 = 6.9;
 
 type Pixel = (f64, f64);
+/// On a page, the path from there to a log. A picture that stands alone has no links.
+type Reach<'a> = Option<&'a dyn Fn(&Path) -> PathBuf>;
 
 pub(super) struct Picture<'a> {
     pub(super) figure: &'a Figure,
     pub(super) title: &'a str,
     /// It stands above all else.
     pub(super) warning: Option<&'a str>,
+    pub(super) reach: Reach<'a>,
 }
 
 impl Display for Picture<'_> {
@@ -51,7 +56,7 @@ impl Display for Picture<'_> {
         let cell = (LEFT + frame.0 + RIGHT, TOP + frame.1 + BOTTOM);
         let grid = (cell.0 * columns as f64, cell.1 * plots.len().div_ceil(columns) as f64);
 
-        // The legend is a column beside a single plot, and rows above several.
+        // The legend is in columns beside a single plot, and rows above several.
         let legend = self.figure.legend();
         let (mut at, mut corner) =
             if columns == 1 { ((grid.0, TOP), grid) } else { ((LEFT, 0.0), grid) };
@@ -60,6 +65,8 @@ impl Display for Picture<'_> {
             let width = SAMPLE_WIDTH + 24.0 + LETTER_WIDTH * series.label.chars().count() as f64;
             if columns > 1 && at.0 > LEFT && at.0 + width > grid.0 {
                 at = (LEFT, at.1 + KEY_HEIGHT);
+            } else if columns == 1 && at.1 + KEY_HEIGHT > grid.1 {
+                at = (corner.0, TOP);
             }
             keys.push((series, (at.0, at.1 + KEY_HEIGHT / 2.0)));
             corner = (corner.0.max(at.0 + width), corner.1.max(at.1 + KEY_HEIGHT));
@@ -86,7 +93,7 @@ impl Display for Picture<'_> {
             let x = LEFT + cell.0 * (index % columns) as f64;
             let y = banner + above + TOP + cell.1 * (index / columns) as f64;
             writeln!(out, "<g transform=\"translate({x} {y})\" text-anchor=\"middle\">")?;
-            plot(out, each, frame)?;
+            plot(out, each, frame, self.reach)?;
             writeln!(out, "</g>")?;
         }
         keys.into_iter().try_for_each(|(series, (x, y))| key(out, series, (x, y + banner)))?;
@@ -94,7 +101,12 @@ impl Display for Picture<'_> {
     }
 }
 
-fn plot(out: &mut Formatter<'_>, plot: &Plot, (width, height): Pixel) -> fmt::Result {
+fn plot(
+    out: &mut Formatter<'_>,
+    plot: &Plot,
+    (width, height): Pixel,
+    reach: Reach<'_>,
+) -> fmt::Result {
     let pixel =
         |&(x, y): &(f64, f64)| (width * plot.x.position(x), height * (1.0 - plot.y.position(y)));
     let mut grid = String::new();
@@ -136,7 +148,10 @@ fn plot(out: &mut Formatter<'_>, plot: &Plot, (width, height): Pixel) -> fmt::Re
             let corners = points.iter().tuple_windows().map(|(from, to)| (to.0, from.1));
             points = points.iter().copied().interleave(corners).collect();
         }
-        marks(out, series, &points, &points)?;
+        writeln!(out, "<g data-style=\"{}\">", series.style)?;
+        outline(out, series, &points)?;
+        symbols(out, series, &points, &series.captions, reach)?;
+        writeln!(out, "</g>")?;
     }
     writeln!(
         out,
@@ -146,20 +161,18 @@ fn plot(out: &mut Formatter<'_>, plot: &Plot, (width, height): Pixel) -> fmt::Re
 
 fn key(out: &mut Formatter<'_>, series: &Series, (x, y): Pixel) -> fmt::Result {
     let right = x + SAMPLE_WIDTH;
-    let outline = match series.mark {
+    let sample = match series.mark {
         Mark::Band => vec![(x, y - 6.0), (right, y - 6.0), (right, y + 6.0), (x, y + 6.0)],
         _ => vec![(x, y), (right, y)],
     };
-    marks(out, series, &outline, &[(x + SAMPLE_WIDTH / 2.0, y)])?;
-    text(out, &series.label, (right + 6.0, y + 4.5), "")
+    writeln!(out, "<g class=\"key\" data-style=\"{}\">", series.style)?;
+    outline(out, series, &sample)?;
+    symbols(out, series, &[(x + SAMPLE_WIDTH / 2.0, y)], &[], None)?;
+    text(out, &series.label, (right + 6.0, y + 4.5), "")?;
+    writeln!(out, "</g>")
 }
 
-fn marks(
-    out: &mut Formatter<'_>,
-    series: &Series,
-    outline: &[Pixel],
-    centres: &[Pixel],
-) -> fmt::Result {
+fn outline(out: &mut Formatter<'_>, series: &Series, outline: &[Pixel]) -> fmt::Result {
     let colour = COLOURS[series.colour()];
     if outline.is_empty() {
         return Ok(());
@@ -176,21 +189,56 @@ fn marks(
             DASHES[series.dashes()]
         )?;
     }
-    if series.mark.has_symbols() {
-        let symbol = SYMBOLS[series.symbol()];
-        let path =
-            centres.iter().format_with("", |(x, y), f| f(&format_args!("M{x:.1} {y:.1}{symbol}")));
-        let opacity = match series.mark {
-            Mark::Bounds => "0",
-            Mark::Dots => ".6",
-            _ => "1",
-        };
-        writeln!(
-            out,
-            "<path d=\"{path}\" fill=\"#{colour}\" fill-opacity=\"{opacity}\" stroke=\"#{colour}\"/>"
-        )?;
-    }
     Ok(())
+}
+
+fn symbols(
+    out: &mut Formatter<'_>,
+    series: &Series,
+    centres: &[Pixel],
+    captions: &[Caption],
+    reach: Reach<'_>,
+) -> fmt::Result {
+    if !series.mark.has_symbols() || centres.is_empty() {
+        return Ok(());
+    }
+    let (colour, symbol) = (COLOURS[series.colour()], symbol(series));
+    let opacity = match series.mark {
+        Mark::Dots => ".6",
+        mark if mark.is_hollow() => "0",
+        _ => "1",
+    };
+    writeln!(out, "<g fill=\"#{colour}\" fill-opacity=\"{opacity}\" stroke=\"#{colour}\">")?;
+    let path = |(x, y): &Pixel| format!("M{x:.1} {y:.1}{symbol}");
+    if captions.is_empty() {
+        writeln!(out, "<path d=\"{}\"/>", centres.iter().map(path).format(""))?;
+    }
+    for (centre, Caption { task, text, log }) in centres.iter().zip(captions) {
+        let link = reach.zip(log.as_ref()).map(|(reach, log)| reach(log));
+        if let Some(link) = &link {
+            write!(out, "<a href=\"{}\">", Address(link))?;
+        }
+        let (path, lines) = (path(centre), text.lines().map(Xml).format("\n"));
+        write!(
+            out,
+            "<path class=\"mark\" d=\"{path}\"><title>{}\n{lines}</title></path>",
+            Xml(task)
+        )?;
+        writeln!(out, "{}", if link.is_some() { "</a>" } else { "" })?;
+    }
+    writeln!(out, "</g>")
+}
+
+/// A path that starts from the symbol's centre.
+fn symbol(series: &Series) -> String {
+    let (corners, across) = (CORNERS[series.symbol()], 2.0 * RADIUS);
+    if corners.is_empty() {
+        return format!("m-{RADIUS} 0a1 1 0 0 0 {across} 0a1 1 0 0 0-{across} 0");
+    }
+    let steps = [&(0.0, 0.0)].into_iter().chain(corners).tuple_windows().map(|(from, to)| {
+        format!("{:.1} {:.1}", RADIUS * (to.0 - from.0), RADIUS * (from.1 - to.1))
+    });
+    format!("m{}z", steps.format(" "))
 }
 
 fn line(points: &[Pixel]) -> String {

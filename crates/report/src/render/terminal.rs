@@ -2,12 +2,14 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use comfy_table::{CellAlignment, LineStyle, TableStyle};
+use comfy_table::{CellAlignment, ColumnConstraint, LineStyle, TableStyle, Width};
 use itertools::Itertools;
 
 use crate::{Body, Document, Figure, Mark, Plot, Table, figure::MOST_POINTS};
 
 const LINE_WIDTH: usize = 100;
+/// Of a column that is broken into lines.
+const PROSE_WIDTH: u16 = 40;
 /// Columns and rows of characters inside a plot's frame.
 const CANVAS: (usize, usize) = (72, 18);
 const SYMBOLS: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
@@ -85,6 +87,9 @@ fn table(out: &mut Formatter<'_>, table: &Table) -> fmt::Result {
             CellAlignment::Right
         });
     }
+    for (column, _) in text.column_iter_mut().zip(table.prose_columns()).filter(|it| it.1) {
+        column.set_constraint(ColumnConstraint::UpperBoundary(Width::Fixed(PROSE_WIDTH)));
+    }
     writeln!(out, "{}", text.trim_fmt())?;
     paragraph(
         out,
@@ -102,7 +107,7 @@ fn symbol(style: usize) -> char {
     SYMBOLS[style % SYMBOLS.len()].into()
 }
 
-/// Each series is a letter, and a capital where it is a bound.
+/// Each series is a letter, and a capital where it is no measurement.
 fn plot(out: &mut Formatter<'_>, plot: &Plot) -> fmt::Result {
     let (width, height) = CANVAS;
     let mut canvas = vec![vec![' '; width]; height];
@@ -122,7 +127,7 @@ fn plot(out: &mut Formatter<'_>, plot: &Plot) -> fmt::Result {
     }
     for series in plot.drawn(MOST_POINTS).iter().rev().filter(|series| series.mark != Mark::Band) {
         let letter = symbol(series.style);
-        let letter = if series.mark == Mark::Bounds { letter.to_ascii_uppercase() } else { letter };
+        let letter = if series.mark.is_hollow() { letter.to_ascii_uppercase() } else { letter };
         let points = series.points.iter().map(unit);
         points.clone().for_each(|point| draw(point, point, letter));
         for (from, to) in points.tuple_windows().filter(|_| series.mark.has_line()) {

@@ -44,7 +44,7 @@ pub(super) fn by_cause(view: &View<'_>) -> Option<Item> {
         table.push(once(view.heading(planner)).chain(causes.iter().map(cell)));
     }
 
-    let mut note = "Runs by how they ended.".to_owned();
+    let mut note = format!("Runs by how they ended, on {}.", view.all_tasks());
     note += view.if_repeated(" The repetitions on a task add up to 1.");
     if causes.contains(&Outcome::Unsolved) {
         note += " For those under unsolved, the results give no cause.";
@@ -63,7 +63,8 @@ pub(super) fn raw(view: &View<'_>) -> Option<Item> {
             Cell::number(task.size),
             Cell::number(row().flatten().filter_map(|run| run.cost).reduce(f64::min)),
         ];
-        table.push(about.into_iter().chain(row().map(cell)));
+        let linked = |(planner, runs)| cell(runs).leading_to(view.log(index, planner));
+        table.push(about.into_iter().chain(row().enumerate().map(linked)));
     }
     let note = "Each run's time in seconds, or how it ended.".to_owned()
         + view.if_repeated(
@@ -82,10 +83,7 @@ fn cell(runs: &[Run]) -> Cell {
             format!("{} ({solved} of {})", words::number(seconds), runs.len()),
         ),
         Some(seconds) => Cell::number(seconds),
-        None => {
-            let outcomes = runs.iter().map(|run| run.outcome).sorted().dedup().join(", ");
-            Cell::figure(&outcomes).tone(Tone::Faint).with("{} outcome", Cell::label(outcomes))
-        }
+        None => Cell::outcomes(runs),
     };
     match runs.len() {
         1 => cell,

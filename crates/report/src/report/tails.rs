@@ -34,10 +34,11 @@ pub(super) fn cut_off(view: &View<'_>) -> Option<Item> {
             once(view.heading(planner)).chain(columns.iter().map(|cells| cells[planner].clone())),
         );
     }
-    let mut note =
-        "Tasks solved under shorter time limits. Where the order of the planners changes \
-                    from column to column, it is a result of the limit."
-            .to_owned();
+    let mut note = format!(
+        "Tasks solved under shorter time limits, of {}. Where the order of the planners changes \
+         from column to column, it is a result of the limit.",
+        view.all_tasks()
+    );
     let times = view.results.all_runs().iter().filter_map(|run| run.time);
     let late = times.filter(|&time| time > view.horizon()).count();
     if late > 0 {
@@ -70,8 +71,11 @@ pub(super) fn quantiles(view: &View<'_>) -> Option<Item> {
         let rest = [median, Cell::number(solved.mean()), slowest];
         table.push(once(view.heading(planner)).chain(quantiles).chain(rest));
     }
-    let note = "The seconds within which a share of a planner's runs found a plan. Runs that hit a limit \
-                are the slowest; other failures are left out. A mean far above the median shows a heavy tail.";
+    let note = format!(
+        "The seconds within which a share of a planner's runs on {} found a plan. Runs that hit a limit \
+         are the slowest; other failures are left out. A mean far above the median shows a heavy tail.",
+        view.all_tasks()
+    );
     Some(Item::new("Spread of times", note, table))
 }
 

@@ -21,8 +21,11 @@ pub(super) fn matrix(view: &View<'_>) -> Option<Item> {
         };
         table.push(once(view.heading(row)).chain(view.ranking.iter().map(cell)));
     }
-    let note = "+n: tasks that the row's planner solves and the column's does not. -m: the reverse."
-        .to_owned() + view.if_repeated(MEAN);
+    let note = format!(
+        "+n: tasks that the row's planner solves and the column's does not. -m: the reverse. Over {}.{}",
+        view.all_tasks(),
+        view.if_repeated(MEAN)
+    );
     Some(Item::new("Tasks won and lost", note, table))
 }
 
@@ -36,8 +39,9 @@ pub(super) fn by_domain(view: &View<'_>, planner: usize) -> Option<Item> {
         table.push(once(Cell::label(name)).chain(cells));
     }
     let note = format!(
-        "Tasks gained (+n) and lost (-m) by switching from the column's planner to {}.{}",
+        "Tasks gained (+n) and lost (-m) by switching from the column's planner to {}, over {}.{}",
         view.name(planner),
+        view.all_tasks(),
         view.if_repeated(MEAN)
     );
     Some(Item::new("Tasks won and lost, by domain", note, table))

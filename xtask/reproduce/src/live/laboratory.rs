@@ -52,6 +52,6 @@ pub(super) fn read(experiment: PathBuf) -> Result<Results> {
 
 /// One table or plot of `bdl report`.
 pub(super) fn reported(results: &Results, name: &str) -> Result<Item> {
-    let mut document = report::report(results, None, &Contents::Named(vec![name.into()]))?;
+    let mut document = report::report(results, None, &[], &Contents::Named(vec![name.into()]))?;
     document.items.pop().with_context(|| format!("the report has no `{name}`"))
 }
