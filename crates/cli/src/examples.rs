@@ -32,6 +32,10 @@ const EXAMPLES: &[(&str, &str)] = &[
         "bdl run bench --planner mine --out exp --slurm --detach",
     ),
     (
+        "Estimate the coverage for ten hours of planner time, knowing earlier results",
+        "bdl run bench --planner mine --budget 10h --runs earlier --out exp",
+    ),
+    (
         "How a planner scales with the number of blocks",
         "bdl sweep blocksworld --vary n=4..20:2 --planner lmcut --time-limit 10s --out exp",
     ),

@@ -69,7 +69,7 @@ enum Command {
     #[command(flatten)]
     Experiment(experiment::Command),
     #[command(flatten)]
-    Analysis(analysis::Command),
+    Analysis(Box<analysis::Command>),
     #[command(flatten)]
     Planning(planning::Command),
     /// Learn, judge and explain portfolios of planners.

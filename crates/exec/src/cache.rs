@@ -1,6 +1,7 @@
 //! Which saved run answers a job.
 
 use bdl_runs::Outcome;
+use bdl_source::Source;
 use bdl_store::{Digest, Saved, Store};
 
 use crate::{Job, Result, Reuse, Run, job::Order};
@@ -75,6 +76,9 @@ impl Cache {
         saved.sort_by_key(|saved| self.preference(job, saved));
         let mut lookup = Lookup::Nothing;
         for saved in saved {
+            if self.has_another_judge(job, &saved)? {
+                continue;
+            }
             let (is_own, mut run) = (self.is_own(&saved), saved.run);
             if run.figures_version != planner.figures_version() {
                 run.figures = planner.figures(&self.store.output(run.id)?.log);
@@ -117,6 +121,22 @@ impl Cache {
 
     fn is_own(&self, saved: &Saved<Run>) -> bool {
         saved.attempt.as_ref() == Some(&self.attempt)
+    }
+
+    /// Whether its plans were for a task that could not be read, and would be judged otherwise now.
+    fn has_another_judge(&self, job: &Job, saved @ Saved { run, .. }: &Saved<Run>) -> Result<bool> {
+        let has_plan =
+            matches!(run.outcome, Outcome::Solved | Outcome::InvalidPlan | Outcome::UncheckedPlan);
+        if run.task.is_some() || !has_plan {
+            return Ok(false);
+        } else if let Some(validator) = &job.planner.validator {
+            return Ok(run.validator != Some(validator.identity));
+        } else if run.validator.is_some() || self.is_own(saved) {
+            return Ok(false);
+        }
+        // The first release could not read numeric tasks.
+        let [domain, problem] = job.task.read()?.map(|bytes| Source::decode("", &bytes));
+        Ok(bdl_pddl::read_task(&domain, &problem).is_ok())
     }
 
     /// The first release knew fewer of the presets' exit codes, and saved a wrong outcome for those.

@@ -9,6 +9,7 @@ use bdl_store::{Digest, Output, Record, SET_ASIDE};
 
 use crate::{
     Error, Job, Result, Run, Site, TaskFacts, blame::Blame, job::Order, judge::judge, machine,
+    referee,
 };
 
 /// Runs a job in an empty folder, on copies of its task's files, and validates what it wrote. A run
@@ -32,16 +33,25 @@ pub fn execute(
         return Err(Error::Interrupted);
     }
     planner.check_unchanged()?;
-    let task = bdl_pddl::read_task(&texts[0], &texts[1]).map_err(Error::from);
-    let task = task.as_ref().map(|(domain, problem)| (domain, problem));
-    let judgement = judge(planner, &command, task, &report)?;
+    let task = bdl_pddl::read_task(&texts[0], &texts[1]);
+    let check = &mut |plan: &Source| match (&task, &planner.validator) {
+        (Ok((domain, problem)), _) => Ok(Ok(bdl_pddl::validate(domain, problem, plan))),
+        (Err(_), Some(validator)) => {
+            referee::ask(validator, [&texts[0], &texts[1], plan], limits, supervisor, stop)
+        }
+        (Err(error), None) => {
+            Ok(Err(format!("{error}\nhelp: a `validator` in bdl.toml can check such plans")))
+        }
+    };
+    let judgement = judge(planner, &command, check, &report)?;
 
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let node = machine::node();
     let id = Digest::of(&(order.id, &node, process::id(), now)).short().cast_signed();
     let run = Run {
         id,
-        task: task.ok().map(|(domain, problem)| TaskFacts {
+        validator: planner.validator.as_ref().filter(|_| task.is_err()).map(|it| it.identity),
+        task: task.as_ref().ok().map(|(domain, problem)| TaskFacts {
             objects: problem.objects.len(),
             fingerprint: problem.fingerprint(domain).into(),
         }),

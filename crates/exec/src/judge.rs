@@ -2,13 +2,13 @@
 
 use std::{io::Read, time::Duration};
 
-use bdl_pddl::{Domain, Problem, Verdict};
+use bdl_pddl::Verdict;
 use bdl_process::{Command, Ending, Limit, MemoryKind, Report, Written};
 use bdl_runs::Outcome;
 use bdl_source::Source;
 
 use crate::{
-    Error, Plan, Planner, Result, Run,
+    Plan, Planner, Result, Run,
     blame::{Blame, blame},
     signs,
 };
@@ -23,11 +23,14 @@ pub(crate) struct Judgement {
     pub(crate) plan_text: Option<String>,
 }
 
+/// Gives the verdict on a plan, or says why nothing can.
+pub(crate) type Check<'a> = &'a mut dyn FnMut(&Source) -> Result<Result<Verdict, String>>;
+
 /// A valid plan decides; then a wrong one; then a limit; then the planner's word; then its exit code.
 pub(crate) fn judge(
     planner: &Planner,
     command: &Command,
-    task: Result<(&Domain, &Problem), &Error>,
+    check: Check<'_>,
     report: &Report,
 ) -> Result<Judgement> {
     let exit_code = if let Ending::Exited(code) = report.ending { Some(code) } else { None };
@@ -36,7 +39,7 @@ pub(crate) fn judge(
     let claim = planner.claim(exit_code, &log);
     let finished_writing = exit_code == Some(0) && claim.is_none();
     let Plans { valid, best_text, rejected, is_one_shot } =
-        check_plans(planner, task, report, finished_writing)?;
+        check_plans(planner, check, report, finished_writing)?;
 
     let allocation_failed = command.limits.memory_kind == MemoryKind::AddressSpace
         && signs::FAILED_ALLOCATION.are_in(&log);
@@ -102,7 +105,7 @@ struct Rejected {
 
 fn check_plans(
     planner: &Planner,
-    task: Result<(&Domain, &Problem), &Error>,
+    check: Check<'_>,
     report: &Report,
     finished_writing: bool,
 ) -> Result<Plans> {
@@ -116,9 +119,7 @@ fn check_plans(
     let mut previous = None;
     for (index, file @ Written { name, cpu, .. }) in files.iter().enumerate() {
         let plan = read_plan(file)?;
-        let (outcome, cause) = match task
-            .map(|(domain, problem)| bdl_pddl::validate(domain, problem, &plan))
-        {
+        let (outcome, cause) = match check(&plan)? {
             Ok(Verdict::Valid { cost, length }) => {
                 // Writing a plan again, perhaps with a comment, does not find another.
                 let is_new = previous.replace((name, cost, length)) != Some((name, cost, length));
@@ -138,9 +139,9 @@ fn check_plans(
             Ok(Verdict::Unchecked(error)) => {
                 (Outcome::UncheckedPlan, format!("wrote a plan that cannot be checked\n{error}"))
             }
-            Err(error) => (
+            Err(why) => (
                 Outcome::UncheckedPlan,
-                format!("wrote a plan for a task that cannot be read\n{error}"),
+                format!("wrote a plan for a task that cannot be read\n{why}"),
             ),
         };
         let may_be_cut_off = !file.is_current || index + 1 == files.len() && !finished_writing;

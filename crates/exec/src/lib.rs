@@ -19,6 +19,7 @@ mod local;
 mod machine;
 mod member;
 mod place;
+mod referee;
 mod reuse;
 mod run;
 mod runner;

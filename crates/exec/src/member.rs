@@ -130,7 +130,9 @@ impl<'a> Member<'a> {
     fn standing(&self, mut report: Report) -> Result<Standing> {
         // A supervisor that was dismissed is clearing its folder.
         report.written.retain(|_| !self.supervisor.is_dismissed());
-        let judgement = judge(&self.planner, &self.command, Ok(self.stage.task), &report)?;
+        let (domain, problem) = self.stage.task;
+        let check = &mut |plan: &_| Ok(Ok(bdl_pddl::validate(domain, problem, plan)));
+        let judgement = judge(&self.planner, &self.command, check, &report)?;
         let best = judgement.run.best_plan().copied();
         // A member that hangs uses up its turns, where a run of its own would reach the wall limit.
         let has_stalled = judgement.run.outcome == Outcome::OutOfTime && report.asleep > report.cpu;

@@ -42,6 +42,9 @@ pub struct Run {
     /// See [`Run::is_doubtful`]. The first release saved none.
     #[serde(default)]
     pub(crate) doubtful: Option<bool>,
+    /// The identity of the user's validator, if that has judged its plans.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) validator: Option<Digest>,
 }
 
 /// A valid plan.
@@ -112,6 +115,7 @@ impl Run {
             site: None,
             figures_version: 0,
             doubtful: Some(false),
+            validator: None,
         }
     }
 

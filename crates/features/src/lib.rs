@@ -36,7 +36,8 @@ pub enum Group {
     Probing,
 }
 
-/// The values of the groups' features, in the order of their names. `None` is a missing value.
+/// The values of the groups' features, in the order of their names. `None` is a missing value, and a
+/// numeric task has no other.
 ///
 /// Each group that needs the ground task has `time_limit` on the clock. The first of them also
 /// grounds the task within that time.
@@ -48,8 +49,8 @@ pub fn extract(
 ) -> Vec<Option<f64>> {
     let ground = OnceCell::new();
     let values = |group: &Group| match group.compute(domain, problem, &ground, time_limit) {
-        Some(sheet) => sheet.0.into_iter().map(|(_, value)| value).collect(),
-        None => vec![None; group.names().len()],
+        Some(sheet) if !problem.is_numeric => sheet.0.into_iter().map(|(_, value)| value).collect(),
+        _ => vec![None; group.names().len()],
     };
     groups.iter().flat_map(values).collect()
 }

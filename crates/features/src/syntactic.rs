@@ -85,7 +85,7 @@ fn literals_and_deletes(effects: &[Effect]) -> (usize, usize) {
     let counts = effects.iter().map(|effect| match effect {
         Effect::Add(_) => (1, 0),
         Effect::Delete(atom) if !adds.contains(atom) => (1, 1),
-        Effect::Delete(_) | Effect::Cost(_) => (0, 0),
+        Effect::Delete(_) | Effect::Cost(_) | Effect::Update(..) => (0, 0),
         Effect::When(_, inner) | Effect::Forall(_, inner) => literals_and_deletes(inner),
     });
     counts.fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1))

@@ -17,7 +17,9 @@ pub struct Draft {
     goals: String,
     negative_goals: String,
     plan: String,
-    has_metric: bool,
+    conditions: String,
+    has_open_condition: bool,
+    metric: Option<String>,
     domain: Option<String>,
 }
 
@@ -83,7 +85,7 @@ impl Draft {
     }
 
     /// Gives a function its initial value.
-    pub fn value(&mut self, function: &str, arguments: &[Object], value: usize) {
+    pub fn value(&mut self, function: &str, arguments: &[Object], value: impl Display) {
         self.init.push_str(INDENT);
         atom(&mut self.init, "(= ", function, arguments, &self.names);
         writeln!(self.init, " {value})").expect(INFALLIBLE);
@@ -99,15 +101,49 @@ impl Draft {
         line(&mut self.negative_goals, INDENT, predicate, arguments, &self.names);
     }
 
+    /// A function of some objects, as it is written within a [condition](Self::condition).
+    pub fn term(&self, function: &str, arguments: &[Object]) -> String {
+        let mut text = String::new();
+        atom(&mut text, "", function, arguments, &self.names);
+        text
+    }
+
+    /// Adds any condition to the goal, such as a comparison of numbers.
+    pub fn condition(&mut self, text: impl Display, holds_initially: bool) {
+        writeln!(self.conditions, "{INDENT}{text}").expect(INFALLIBLE);
+        self.has_open_condition |= !holds_initially;
+    }
+
     /// Adds a step to the witness plan.
     pub fn step(&mut self, action: &str, arguments: &[Object]) {
         line(&mut self.plan, "", action, arguments, &self.names);
     }
 
+    /// Adds the same step some times in a row.
+    pub fn steps(&mut self, times: usize, action: &str, arguments: &[Object]) {
+        (0..times).for_each(|_| self.step(action, arguments));
+    }
+
+    /// Adds the steps that take a number from one value to another: the first action lowers it by
+    /// 1, and the second raises it.
+    pub fn count(
+        &mut self,
+        [from, to]: [usize; 2],
+        [lower, raise]: [&str; 2],
+        arguments: &[Object],
+    ) {
+        self.steps(from.abs_diff(to), if to < from { lower } else { raise }, arguments);
+    }
+
     /// Makes `total-cost` the metric. Without one, planners take every action to cost 1.
     pub fn minimize_cost(&mut self) {
-        self.value("total-cost", &[], 0);
-        self.has_metric = true;
+        self.minimize("total-cost");
+    }
+
+    /// Makes a function without arguments the metric, and lets it start at 0.
+    pub fn minimize(&mut self, function: &str) {
+        self.value(function, &[], 0);
+        self.metric = Some(format!("  (:metric minimize ({function}))\n"));
     }
 
     /// Adds a line to the comment above the problem.
@@ -178,7 +214,7 @@ impl Draft {
             }
             unmet.remove(fact);
         }
-        unmet.is_empty()
+        unmet.is_empty() && !self.has_open_condition
     }
 
     pub(crate) fn finish(self, name: &str, domain_name: &str) -> Task {
@@ -186,7 +222,8 @@ impl Draft {
         for fact in self.negative_goals.lines() {
             goals.extend([INDENT, "(not ", fact.trim_start(), ")\n"]);
         }
-        let metric = if self.has_metric { "  (:metric minimize (total-cost))\n" } else { "" };
+        goals.push_str(&self.conditions);
+        let metric = self.metric.as_deref().unwrap_or_default();
         // The initial state is the bulk of a problem, so the rest is added to it.
         let mut problem = init;
         let head = format!(

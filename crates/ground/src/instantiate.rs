@@ -3,13 +3,18 @@
 //! Quantifiers are expanded and static atoms evaluated. A disjunction that is left after that
 //! becomes a derived atom, so the result is linear in the expanded formula.
 
-use bdl_pddl::{Amount, Atom, Condition, ObjectId, Problem, Variable};
+use std::cmp::Ordering;
+
+use bdl_pddl::{
+    Atom, Comparator, Condition, Domain, Expression, ObjectId, Problem, Update, Variable,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    GroundError, Result,
+    Assignment, GroundError, Inequality, Linear, Result,
     budget::Budget,
     explore::Reached,
+    fluents::Fluents,
     propositional::{Literal, Propositional, Role, atom_of, has, is_positive, literal, negated},
     schema::{Kind, Part, Program, Schema},
 };
@@ -34,10 +39,12 @@ pub(crate) fn instantiate(
             strata: reached.atoms.iter().map(|(symbol, _)| stratum_of(symbol)).collect(),
             predicates: reached.atoms.iter().map(|(symbol, _)| symbol).collect(),
             initial: problem.init.len() as u32,
+            fluents: Fluents::new(program.domain),
             ..Propositional::default()
         },
         nested: FxHashMap::default(),
         disjunctions: FxHashMap::default(),
+        inequalities: FxHashMap::default(),
         stratum: 0,
         binding: Vec::new(),
         arguments: Vec::new(),
@@ -79,6 +86,8 @@ struct Rule {
     effects: Vec<Literal>,
     /// `None` if a function has no value, which makes the action inapplicable.
     cost: Option<f64>,
+    /// In a numeric task they hold the costs too.
+    assignments: Vec<Assignment>,
 }
 
 struct Builder<'a> {
@@ -91,6 +100,7 @@ struct Builder<'a> {
     nested: FxHashMap<u32, Vec<Rule>>,
     /// The derived atoms that stand for disjunctions, by stratum and disjuncts.
     disjunctions: FxHashMap<(u32, Vec<Vec<Literal>>), u32>,
+    inequalities: FxHashMap<Inequality, Literal>,
     /// The stratum for new disjunctions.
     stratum: u32,
     binding: Vec<ObjectId>,
@@ -114,7 +124,19 @@ impl Builder<'_> {
         rule.effects.clear();
         rule.effects.extend(effects.filter_map(|(atom, add)| Some(literal(self.find(atom)?, add))));
         rule.cost = schema.costs.iter().map(|amount| self.amount(amount)).sum();
-        self.budget.spend(rule.conditions.len() + rule.effects.len())?;
+        rule.assignments.clear();
+        if self.problem.is_numeric {
+            let total_cost = Atom { symbol: Domain::TOTAL_COST, terms: Vec::new() };
+            let costs = schema.costs.iter().map(|&amount| (Update::Increase, &total_cost, amount));
+            for update in schema.updates.iter().copied().chain(costs) {
+                rule.assignments.push(self.task.fluents.assignment(
+                    update,
+                    self.problem,
+                    &self.binding,
+                )?);
+            }
+        }
+        self.budget.spend(rule.conditions.len() + rule.effects.len() + rule.assignments.len())?;
 
         let marker = schema.marker.as_ref().and_then(|marker| self.find(marker));
         match schema.kind {
@@ -130,10 +152,13 @@ impl Builder<'_> {
                 let task = &mut self.task;
                 let owner = task.rules.len() as u32;
                 task.push(Role::Operator(task.costs.len() as u32), &rule.conditions, &rule.effects);
+                task.assignments.extend(rule.assignments.drain(..).map(|it| (owner, it)));
                 task.costs.push(if self.problem.has_costs { cost } else { 1.0 });
                 task.steps
                     .push([name].into_iter().chain(self.binding[..parameters].iter().copied()));
                 for effect in nested {
+                    let number = task.rules.len() as u32;
+                    task.assignments.extend(effect.assignments.into_iter().map(|it| (number, it)));
                     task.push(Role::Effect(owner), &effect.conditions, &effect.effects);
                     self.budget.spend(effect.conditions.len())?;
                 }
@@ -146,11 +171,14 @@ impl Builder<'_> {
         self.reached.atoms.find(atom.symbol, atom.arguments(&self.binding, &mut self.arguments))
     }
 
-    fn amount(&mut self, amount: &Amount) -> Option<f64> {
+    fn amount(&mut self, amount: &Expression) -> Option<f64> {
         match amount {
-            _ if !self.problem.has_costs => Some(0.0),
-            Amount::Number(cost) => Some(*cost),
-            Amount::Function(function) => {
+            _ if !self.problem.has_costs || self.problem.is_numeric => Some(0.0),
+            Expression::TotalTime | Expression::Operation(..) => {
+                unreachable!("a computed cost makes a task numeric")
+            }
+            Expression::Number(cost) => Some(*cost),
+            Expression::Function(function) => {
                 let arguments = function.arguments(&self.binding, &mut self.arguments);
                 self.problem.value(function.symbol, arguments)
             }
@@ -171,6 +199,9 @@ impl Builder<'_> {
             }
             Condition::Equal(left, right) => {
                 return Ok((left.object(&self.binding) == right.object(&self.binding)) == positive);
+            }
+            Condition::Compare(comparator, sides) => {
+                return self.compare(*comparator, sides, positive, literals);
             }
             Condition::Not(inner) => return self.conjoin((inner, !positive), literals),
             Condition::And(parts) => (&[][..], &parts[..], positive),
@@ -205,6 +236,50 @@ impl Builder<'_> {
             _ => literals.push(self.derive(disjuncts)),
         }
         Ok(true)
+    }
+
+    /// As `conjoin`, for a comparison or its negation.
+    fn compare(
+        &mut self,
+        comparator: Comparator,
+        sides: &[Expression; 2],
+        positive: bool,
+        literals: &mut Vec<Literal>,
+    ) -> Result<bool> {
+        let [left, right] = sides
+            .each_ref()
+            .map(|side| self.task.fluents.linear(side, self.problem, &self.binding));
+        let difference = left?.plus(-1.0, &right?);
+        let [less, equal, greater] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+            .map(|it| comparator.accepts(it) == positive);
+        let towards =
+            |sign: f64| Inequality { surplus: Linear::times(&difference, sign), is_strict: !equal };
+        let inequalities = match (less, greater) {
+            (false, true) => vec![towards(1.0)],
+            (true, false) => vec![towards(-1.0)],
+            _ => vec![towards(1.0), towards(-1.0)],
+        };
+        let is_disjunction = less && greater;
+        if difference.terms.is_empty() {
+            let mut truths = inequalities.iter().map(|it| it.holds_at(it.surplus.constant));
+            return Ok(if is_disjunction { truths.any(|it| it) } else { truths.all(|it| it) });
+        }
+        let named: Vec<Literal> = inequalities.into_iter().map(|it| self.name(it)).collect();
+        match is_disjunction {
+            true => literals.push(self.derive(named.into_iter().map(|it| vec![it]).collect())),
+            false => literals.extend(named),
+        }
+        Ok(true)
+    }
+
+    fn name(&mut self, inequality: Inequality) -> Literal {
+        let task = &mut self.task;
+        *self.inequalities.entry(inequality).or_insert_with_key(|inequality| {
+            let atom = task.atoms() as u32;
+            task.strata.push(None);
+            task.inequalities.push((atom, inequality.clone()));
+            literal(atom, true)
+        })
     }
 
     /// Whether `test` succeeds on all parts, for all values of the variables.
@@ -257,6 +332,7 @@ fn settle(operator: &mut Rule, nested: Vec<Rule>) -> Result<Vec<Rule>> {
         }
         if effect.conditions.len() == operator.conditions.len() {
             operator.effects.append(&mut effect.effects);
+            operator.assignments.append(&mut effect.assignments);
             operator.cost = operator.cost.zip(effect.cost).map(|(a, b)| a + b);
         } else if effect.cost == Some(0.0) {
             conditional.push(effect);

@@ -1,6 +1,6 @@
 //! The task between instantiation and encoding: rules over the literals of numbered atoms.
 
-use crate::{Lists, Rules};
+use crate::{Assignment, Inequality, Lists, Rules, fluents::Fluents};
 
 /// An atom's number, doubled, plus one if it is negated. A negated effect is a delete.
 pub(crate) type Literal = u32;
@@ -30,7 +30,7 @@ pub(crate) fn has(literals: &[Literal], literal: Literal) -> bool {
 pub(crate) struct Propositional {
     /// For each atom, its stratum if it is derived.
     pub(crate) strata: Vec<Option<u32>>,
-    /// The predicate of each atom, but for the last ones, which stand for disjunctions.
+    /// The predicate of each atom, but for the last ones, which stand for disjunctions and inequalities.
     pub(crate) predicates: Vec<u32>,
     /// The atoms below this number are those of the initial state.
     pub(crate) initial: u32,
@@ -42,6 +42,12 @@ pub(crate) struct Propositional {
     /// For each operator, its action name and arguments.
     pub(crate) steps: Lists,
     pub(crate) costs: Vec<f64>,
+    /// This and the rest are for numeric tasks.
+    pub(crate) fluents: Fluents,
+    /// Each with the atom that stands for it, which no rule negates.
+    pub(crate) inequalities: Vec<(u32, Inequality)>,
+    /// Each with its rule, in the order of the rules.
+    pub(crate) assignments: Vec<(u32, Assignment)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 //! Actions, conditional effects and axioms as lifted rules with conjunctive bodies.
 
-use bdl_pddl::{Action, Amount, Atom, Condition, Domain, Effect, Term, Variable};
+use bdl_pddl::{Action, Atom, Condition, Domain, Effect, Expression, Term, Update, Variable};
 
 /// Splitting a disjunction lets the join use its atoms, but multiplies the rules. Past this many,
 /// the disjunction stays whole and becomes a derived fact.
@@ -35,7 +35,8 @@ pub(crate) struct Schema<'a> {
     pub(crate) marker: Option<Atom>,
     pub(crate) adds: Vec<Atom>,
     pub(crate) deletes: Vec<&'a Atom>,
-    pub(crate) costs: Vec<&'a Amount>,
+    pub(crate) costs: Vec<&'a Expression>,
+    pub(crate) updates: Vec<(Update, &'a Atom, &'a Expression)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +111,12 @@ impl<'a> Program<'a> {
             self.add_nested(action, marker, &clauses, inner);
             for clause in clauses {
                 let mut schema = self.schema(Kind::Effect, clause, action.slots, inner);
-                if schema.adds.len() + schema.deletes.len() + schema.costs.len() > 0 {
+                if schema.adds.len()
+                    + schema.deletes.len()
+                    + schema.costs.len()
+                    + schema.updates.len()
+                    > 0
+                {
                     schema.atoms.push(marker.clone());
                     self.schemas.push(Schema { marker: Some(marker.clone()), ..schema });
                 }
@@ -139,17 +145,31 @@ impl<'a> Program<'a> {
                 _ => conditions.push(part),
             }
         }
-        let (mut adds, mut deletes, mut costs) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut adds, mut deletes, mut costs, mut updates) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for effect in effects {
             match effect {
                 Effect::Add(atom) => adds.push(atom.clone()),
                 Effect::Delete(atom) => deletes.push(atom),
                 Effect::Cost(amount) => costs.push(amount),
+                Effect::Update(update, fluent, amount) => updates.push((*update, fluent, amount)),
                 Effect::When(..) | Effect::Forall(..) => {}
             }
         }
         let (variables, marker) = (body.variables, None);
-        Schema { kind, variables, slots, atoms, filters, conditions, marker, adds, deletes, costs }
+        Schema {
+            kind,
+            variables,
+            slots,
+            atoms,
+            filters,
+            conditions,
+            marker,
+            adds,
+            deletes,
+            costs,
+            updates,
+        }
     }
 }
 

@@ -14,13 +14,21 @@ impl Problem {
         });
         let facts =
             self.init.iter().map(|(id, objects)| self.show(domain.predicates.name(id), objects));
-        let values = self.cost_values().filter(|_| self.has_costs).map(|(id, objects, value)| {
-            format!("{}={value}", self.show(domain.functions.name(id), objects))
-        });
+        let values = self.cost_values().filter(|_| self.has_costs || self.is_numeric).map(
+            |(id, objects, value)| {
+                format!("{}={value}", self.show(domain.functions.name(id), objects))
+            },
+        );
         let goals = self.goal.conjuncts().iter().map(|goal| printer.condition(goal));
 
         let mut hasher = Sha256::new_with_prefix(domain.digest);
         hasher.update([u8::from(self.has_costs)]);
+        if self.is_numeric {
+            hasher.update(format!(
+                "{:?}",
+                (self.show_metric(domain), self.initial_value(Domain::TOTAL_COST, &[]))
+            ));
+        }
         let sections: [Vec<String>; _] =
             [objects.collect(), facts.collect(), values.collect(), goals.collect()];
         for mut section in sections {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::{
-    Amount, Atom, Condition, Domain, Effect, Object, ObjectId, Problem, Table, Term, TypeId,
+    Atom, Condition, Domain, Effect, Expression, Object, ObjectId, Problem, Table, Term, TypeId,
     Variable,
 };
 
@@ -11,6 +11,18 @@ impl Problem {
     /// A name applied to objects, as in a plan or an initial state: `(move a b)`.
     pub fn show(&self, name: &str, arguments: &[ObjectId]) -> String {
         list(name, arguments.iter().map(|&object| self.objects.name(object)))
+    }
+
+    /// Its metric without the keyword and the parentheses, if it has one.
+    pub fn show_metric(&self, domain: &Domain) -> Option<String> {
+        let Some(metric) = &self.metric else {
+            return self.has_costs.then(|| "minimize (total-cost)".into());
+        };
+        let direction = if metric.is_maximized { "maximize" } else { "minimize" };
+        Some(format!(
+            "{direction} {}",
+            Printer::ground(domain, self, &[]).expression(&metric.expression)
+        ))
     }
 }
 
@@ -62,6 +74,9 @@ impl<'a> Printer<'a> {
         match condition {
             Condition::Atom(atom) => self.atom(&self.domain.predicates, atom),
             Condition::Equal(left, right) => list("=", [self.term(*left), self.term(*right)]),
+            Condition::Compare(comparator, sides) => {
+                list(comparator.word(), sides.iter().map(|side| self.expression(side)))
+            }
             Condition::Not(inner) => list("not", [show(inner)]),
             Condition::And(parts) => list("and", parts.iter().map(show)),
             Condition::Or(parts) => list("or", parts.iter().map(show)),
@@ -84,17 +99,29 @@ impl<'a> Printer<'a> {
 
     fn effect(self, effect: &Effect) -> String {
         let Domain { predicates, functions, .. } = self.domain;
-        let increase = |amount: String| format!("(increase (total-cost) {amount})");
         match effect {
             Effect::Add(atom) => self.atom(predicates, atom),
             Effect::Delete(atom) => list("not", [self.atom(predicates, atom)]),
-            Effect::Cost(Amount::Number(cost)) => increase(cost.to_string()),
-            Effect::Cost(Amount::Function(function)) => increase(self.atom(functions, function)),
+            Effect::Cost(amount) => format!("(increase (total-cost) {})", self.expression(amount)),
+            Effect::Update(update, fluent, amount) => {
+                list(update.word(), [self.atom(functions, fluent), self.expression(amount)])
+            }
             Effect::When(condition, effects) => {
                 list("when", [self.condition(condition), self.effects(effects)])
             }
             Effect::Forall(variables, effects) => {
                 self.quantified("forall", variables, |inner| inner.effects(effects))
+            }
+        }
+    }
+
+    pub(crate) fn expression(self, expression: &Expression) -> String {
+        match expression {
+            Expression::Number(number) => number.to_string(),
+            Expression::Function(function) => self.atom(&self.domain.functions, function),
+            Expression::TotalTime => "(total-time)".into(),
+            Expression::Operation(operation, operands) => {
+                list(operation.word(), operands.iter().map(|it| self.expression(it)))
             }
         }
     }

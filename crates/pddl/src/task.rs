@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bdl_source::Diagnostic;
 
-use crate::{Condition, Effect, Facts, ObjectId, Table, TypeId, Variable};
+use crate::{Condition, Effect, Expression, Facts, Metric, ObjectId, Table, TypeId, Variable};
 
 /// A checked domain. Make one with [`Domain::parse`].
 #[derive(Clone, Debug, Default)]
@@ -19,12 +19,14 @@ pub struct Domain {
     pub constants: Table<Object>,
     /// The predicates, without `=`.
     pub predicates: Table<Predicate>,
-    /// The parameters of the functions that give costs. The first is `total-cost`.
+    /// The parameters of each function. The first is `total-cost`.
     pub functions: Table<Vec<Variable>>,
     /// The actions by name. Compilers sometimes give several actions one name.
     pub actions: Table<Vec<Action>>,
     /// The rules for derived predicates.
     pub axioms: Vec<Axiom>,
+    /// Whether it uses numbers for more than fixed costs that are not negative.
+    pub is_numeric: bool,
     /// What we accept, but other planners may not.
     pub warnings: Vec<Diagnostic>,
     /// A hash of the text without case, comments and spacing.
@@ -33,7 +35,13 @@ pub struct Domain {
 
 impl Domain {
     pub(crate) const OBJECT: TypeId = 0;
-    pub(crate) const TOTAL_COST: u32 = 0;
+    /// The number of the function `total-cost`, which every domain has.
+    pub const TOTAL_COST: u32 = 0;
+
+    /// A hash of its text without case, comments and spacing.
+    pub fn digest(&self) -> [u8; 32] {
+        self.digest
+    }
 
     /// Whether an action has this name, which is in lower case.
     pub fn has_action(&self, name: &str) -> bool {
@@ -57,6 +65,39 @@ impl Domain {
             });
         }
         is_static
+    }
+
+    /// For each function, whether no action changes it.
+    pub fn static_functions(&self) -> Vec<bool> {
+        let mut is_static = vec![true; self.functions.len()];
+        for effect in self.all_actions().flat_map(|(_, action)| &action.effects) {
+            effect.walk(&mut |effect| match effect {
+                Effect::Cost(_) => is_static[Self::TOTAL_COST as usize] = false,
+                Effect::Update(_, fluent, _) => is_static[fluent.symbol as usize] = false,
+                _ => {}
+            });
+        }
+        is_static
+    }
+
+    pub(crate) fn uses_numbers(&self) -> bool {
+        let conditions = self.all_actions().map(|(_, action)| &action.precondition);
+        let mut found =
+            conditions.chain(self.axioms.iter().map(|axiom| &axiom.body)).any(Condition::compares);
+        for effect in self.all_actions().flat_map(|(_, action)| &action.effects) {
+            effect.walk(&mut |effect| {
+                found |= match effect {
+                    Effect::Cost(Expression::Number(cost)) => *cost < 0.0,
+                    Effect::Cost(Expression::Function(function)) => {
+                        function.symbol == Self::TOTAL_COST
+                    }
+                    Effect::Cost(_) | Effect::Update(..) => true,
+                    Effect::When(condition, _) => condition.compares(),
+                    Effect::Add(_) | Effect::Delete(_) | Effect::Forall(..) => false,
+                }
+            });
+        }
+        found
     }
 
     /// Whether an object is of one of the types.
@@ -137,8 +178,12 @@ pub struct Problem {
     pub goal: Condition,
     /// The length of a binding for the goal.
     pub goal_slots: usize,
-    /// Whether the metric is `total-cost`. Otherwise each action costs 1, whatever the domain says.
+    /// Whether the metric is `total-cost`. Without any metric each action costs 1, whatever the domain says.
     pub has_costs: bool,
+    /// Whether it or its domain uses numbers for more than fixed costs that are not negative.
+    pub is_numeric: bool,
+    /// That of a numeric task, if it has one.
+    pub metric: Option<Metric>,
     /// What we accept, but other planners may not.
     pub warnings: Vec<Diagnostic>,
     /// The ground functions that have a value.
@@ -169,6 +214,11 @@ impl Problem {
     /// The value of a function, if the problem gives one.
     pub fn value(&self, function: u32, arguments: &[ObjectId]) -> Option<f64> {
         self.assigned.find(function, arguments).map(|id| self.values[id as usize])
+    }
+
+    /// The same for a numeric task, in which `total-cost` starts at 0 unless it is given.
+    pub fn initial_value(&self, function: u32, arguments: &[ObjectId]) -> Option<f64> {
+        self.value(function, arguments).or((function == Domain::TOTAL_COST).then_some(0.0))
     }
 
     /// Each function but `total-cost` that has a value, with its arguments and that value.

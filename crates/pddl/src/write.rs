@@ -1,13 +1,36 @@
 //! Writing whole domains and problems, in the forms that the strictest planners read.
 
+use std::collections::BTreeSet;
+
 use crate::{
-    Domain, Effect, Object, Problem, Table,
+    Domain, Effect, Object, ObjectId, Problem, Table,
     show::{Printer, list},
 };
+
+/// What a text leaves out of the declarations and of the initial state. If a formula mentions any
+/// of it, the text cannot be read.
+#[derive(Clone, Debug, Default)]
+pub struct Omitted {
+    /// Objects and constants.
+    pub objects: BTreeSet<ObjectId>,
+    /// Predicates.
+    pub predicates: BTreeSet<u32>,
+}
+
+impl Omitted {
+    fn allows(&self, objects: &[ObjectId]) -> bool {
+        !objects.iter().any(|object| self.objects.contains(object))
+    }
+}
 
 impl Domain {
     /// The text of a domain file with the same meaning. Declarations keep their order.
     pub fn to_pddl(&self) -> String {
+        self.to_pddl_without(&Omitted::default())
+    }
+
+    /// The same without some declarations.
+    pub fn to_pddl_without(&self, omitted: &Omitted) -> String {
         let mut file = File::new("domain", &self.name);
         if !self.requirements.is_empty() {
             file.line(&format!(":requirements {}", self.requirements.join(" ")));
@@ -17,8 +40,9 @@ impl Domain {
             parents.iter().map(move |&parent| self.show_typed(self.types.name(id), &[parent]))
         });
         file.section_if_any(":types", subtypes);
-        file.section_if_any(":constants", self.declarations(&self.constants, 0));
-        let predicates = self.predicates.iter().map(|(id, predicate)| {
+        file.section_if_any(":constants", self.declarations(&self.constants, 0, omitted));
+        let predicates = self.predicates.iter().filter(|(id, _)| !omitted.predicates.contains(id));
+        let predicates = predicates.map(|(id, predicate)| {
             list(self.predicates.name(id), self.show_variables(&predicate.parameters))
         });
         file.section_if_any(":predicates", predicates);
@@ -50,9 +74,10 @@ impl Domain {
         &self,
         objects: &Table<Object>,
         skipped: usize,
+        omitted: &Omitted,
     ) -> impl Iterator<Item = String> {
         let declare = |(id, object): (_, &Object)| self.show_typed(objects.name(id), &object.types);
-        objects.iter().skip(skipped).map(declare)
+        objects.iter().skip(skipped).filter(|&(id, _)| omitted.allows(&[id])).map(declare)
     }
 
     fn mentions_costs(&self) -> bool {
@@ -69,26 +94,40 @@ impl Problem {
     /// The text of a problem file with the same meaning, for the domain's own
     /// [text](Domain::to_pddl). Objects and facts keep their order.
     pub fn to_pddl(&self, domain: &Domain) -> String {
+        self.to_pddl_without(domain, &Omitted::default())
+    }
+
+    /// The same without some objects, facts and values.
+    pub fn to_pddl_without(&self, domain: &Domain, omitted: &Omitted) -> String {
         let mut file = File::new("problem", &self.name);
         file.line(&format!(":domain {}", domain.name));
         // A constant is declared again only if the problem gave it another type.
         let retyped = domain.constants.iter().filter_map(|(id, constant)| {
             let types = &self.objects[id].types;
-            (*types != constant.types).then(|| domain.show_typed(self.objects.name(id), types))
+            (*types != constant.types && omitted.allows(&[id]))
+                .then(|| domain.show_typed(self.objects.name(id), types))
         });
-        let objects = domain.declarations(&self.objects, domain.constants.len());
+        let objects = domain.declarations(&self.objects, domain.constants.len(), omitted);
         file.section_if_any(":objects", retyped.chain(objects));
 
-        let facts =
-            self.init.iter().map(|(id, objects)| self.show(domain.predicates.name(id), objects));
-        let no_cost_yet = domain.mentions_costs().then(|| "(= (total-cost) 0)".to_owned());
-        let values = self.cost_values().map(|(id, objects, value)| {
-            format!("(= {} {value})", self.show(domain.functions.name(id), objects))
+        let facts = self
+            .init
+            .iter()
+            .filter(|(id, objects)| !omitted.predicates.contains(id) && omitted.allows(objects));
+        let facts = facts.map(|(id, objects)| self.show(domain.predicates.name(id), objects));
+        let no_cost_yet = domain.mentions_costs().then(|| {
+            let start = self.value(Domain::TOTAL_COST, &[]).filter(|_| self.is_numeric);
+            format!("(= (total-cost) {})", start.unwrap_or_default())
         });
+        let values = self.cost_values().filter(|(_, objects, _)| omitted.allows(objects)).map(
+            |(id, objects, value)| {
+                format!("(= {} {value})", self.show(domain.functions.name(id), objects))
+            },
+        );
         file.section(":init", facts.chain(no_cost_yet).chain(values));
         file.section(":goal", [Printer::ground(domain, self, &[]).condition(&self.goal)]);
-        if self.has_costs {
-            file.line(":metric minimize (total-cost)");
+        if let Some(metric) = self.show_metric(domain) {
+            file.line(&format!(":metric {metric}"));
         }
         file.finish()
     }

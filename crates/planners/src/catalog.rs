@@ -13,7 +13,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    Building, Config, Error, Factors, Planner, PortfolioFile, Result, Space, Worker,
+    Building, Config, Error, Factors, Planner, PortfolioFile, Result, Space, Validator, Worker,
     checkout::Checkouts,
     config::resolve,
     declared::Declaration,
@@ -163,7 +163,15 @@ impl<'a> Catalog<'a> {
         let mut planners = self.resolve_in(text, Scope { folder: &folder, config: self.config })?;
         let config = Some(&self.config.path).filter(|path| path.is_file());
         let is_one = planners.len() == 1;
+        let validator = self
+            .config
+            .tables
+            .validator
+            .as_ref()
+            .map(|it| Validator::new(it, self.config))
+            .transpose()?;
         for planner in &mut planners {
+            planner.validator = planner.validator.take().or_else(|| validator.clone());
             let text = if is_one { text } else { &planner.name }.to_owned();
             let (folder, config) = (folder.clone(), config.cloned());
             planner.provenance = Some(Provenance { text, folder, config });
@@ -261,7 +269,8 @@ impl<'a> Catalog<'a> {
             };
             let mut recipe = Recipe { checkout, inputs, ..recipe.map_err(at_definition)? };
             declaration.amend(&mut recipe, &factors)?;
-            planners.push(self.identifier.identify(name, factors, recipe).map_err(at_definition)?);
+            let planner = self.identifier.identify(name, factors, recipe).map_err(at_definition)?;
+            planners.push(Planner { validator: declaration.validator()?, ..planner });
         }
         Ok(Some(planners))
     }

@@ -112,6 +112,7 @@ pub(crate) fn resolve(folder: &Path, path: &str) -> PathBuf {
 pub(crate) struct Tables {
     pub(crate) planners: BTreeMap<Spanned<String>, PlannerTable>,
     pub(crate) presets: PresetPaths,
+    pub(crate) validator: Option<Spanned<ValidatorKeys>>,
     /// This and the rest are left to [`Config::tables`].
     slurm: IgnoredAny,
     attributes: IgnoredAny,
@@ -143,6 +144,26 @@ pub(crate) struct PlannerTable {
     pub(crate) vary: Vary,
     pub(crate) patterns: BTreeMap<String, Pattern>,
     pub(crate) exit_codes: BTreeMap<Claim, Vec<i32>>,
+    /// In place of the file's.
+    pub(crate) validator: Option<Spanned<ValidatorKeys>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a command, or a table with `command` and perhaps `accepts` and a pattern for `cost`"
+)]
+pub(crate) enum ValidatorKeys {
+    Command(String),
+    Table(ValidatorTable),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ValidatorTable {
+    pub(crate) command: String,
+    pub(crate) accepts: Option<String>,
+    pub(crate) cost: Option<Pattern>,
 }
 
 impl PlannerTable {
@@ -168,11 +189,14 @@ pub(crate) struct PresetPaths {
     pub(crate) fd: Option<String>,
     pub(crate) symk: Option<String>,
     pub(crate) lapkt: Option<String>,
+    pub(crate) enhsp: Option<String>,
     pub(crate) apptainer: Option<String>,
 }
 
 impl PresetPaths {
     pub(crate) fn is_empty(&self) -> bool {
-        [&self.fd, &self.symk, &self.lapkt, &self.apptainer].iter().all(|path| path.is_none())
+        [&self.fd, &self.symk, &self.lapkt, &self.enhsp, &self.apptainer]
+            .iter()
+            .all(|path| path.is_none())
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use toml::Spanned;
 
 use crate::{
-    Combination, Config, Error, Factors, Result, Space,
+    Combination, Config, Error, Factors, Result, Space, Validator,
     checkout::{Checkout, Checkouts},
     config::{PlannerTable, resolve},
     factors::{fill, fill_words},
@@ -75,6 +75,14 @@ impl<'a> Declaration<'a> {
             }
         }
         Ok(None)
+    }
+
+    pub(crate) fn validator(&self) -> Result<Option<Validator>> {
+        self.table
+            .validator
+            .as_ref()
+            .map(|written| Validator::new(written, self.config))
+            .transpose()
     }
 
     pub(crate) fn is_command(&self) -> bool {

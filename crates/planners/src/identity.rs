@@ -107,6 +107,7 @@ impl Identifier {
             opaque: opaque || parts.iter().any(|part| part.opaque),
             provenance: None,
             revision,
+            validator: None,
             command,
             environment,
             plan_file,

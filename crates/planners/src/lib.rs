@@ -23,6 +23,7 @@ mod python;
 mod reading;
 mod recipe;
 mod scripts;
+mod validator;
 mod words;
 mod worker;
 
@@ -35,5 +36,6 @@ pub use downward::downward_arguments;
 pub use error::{Error, Result};
 pub use factors::{Combination, Factors, Space};
 pub use planner::Planner;
+pub use validator::Validator;
 pub use words::{DOMAIN_FILE, PROBLEM_FILE};
 pub use worker::{Embedded, Encoding, PortfolioFile, Worker};

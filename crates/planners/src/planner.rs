@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Factors, Result, Revision,
+    Error, Factors, Result, Revision, Validator,
     reading::{Claim, Reading},
     words::{Slot, Word},
 };
@@ -33,6 +33,9 @@ pub struct Planner {
     /// What it was built from, if it is from git.
     #[serde(default)]
     pub revision: Option<Revision>,
+    /// What judges its plans for a task that we cannot read. It is no part of the identity.
+    #[serde(default)]
+    pub validator: Option<Validator>,
     pub(crate) command: Vec<Word>,
     /// Each is `NAME=VALUE`.
     #[serde(default)]

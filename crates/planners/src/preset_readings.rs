@@ -79,6 +79,18 @@ pub(crate) fn lapkt() -> Reading {
     reading
 }
 
+/// It calls a task unsolvable also where its pruning has only cut off every plan.
+pub(crate) fn enhsp() -> Reading {
+    let figures =
+        [("expansions", r"^Expanded Nodes:(\d+)"), ("evaluations", r"^States Evaluated:(\d+)")];
+    let claims = [
+        ("OutOfMemoryError", Claim::OutOfMemory),
+        ("Problem unsolvable", Claim::GaveUp),
+        ("Unsolvable Problem", Claim::GaveUp),
+    ];
+    Reading::built_in(&figures, claims.map(|(text, claim)| (Says(text.into()), claim)).into())
+}
+
 /// They are part of the identity, so new ones must go to the refinements.
 #[test]
 fn the_claims_are_those_under_which_runs_were_saved() {

@@ -46,7 +46,7 @@ pub(crate) const PRESETS: &[Preset] = {
     ) -> Preset {
         Preset { name, description, tool, optimal, argument }
     }
-    use Tool::{Apptainer, Lapkt, FastDownward as Fd, Symk};
+    use Tool::{Apptainer, Enhsp, Lapkt, FastDownward as Fd, Symk};
     let (optimal, satisficing, unknown) = (Some(true), Some(false), None);
     &[
         preset("fd:blind", Fd, optimal, "astar(blind())", "Fast Downward: A* without a heuristic"),
@@ -60,6 +60,8 @@ pub(crate) const PRESETS: &[Preset] = {
         preset("symk", Symk, optimal, "sym_bd()", "SymK: bidirectional symbolic search"),
         preset("symk:SEARCH", Symk, unknown, "", "SymK: any search string"),
         preset("lapkt:bfws", Lapkt, satisficing, "BFWS", "LAPKT: best-first width search"),
+        preset("enhsp", Enhsp, satisficing, "sat-hmrphj", "ENHSP: greedy search for numeric tasks"),
+        preset("enhsp:CONFIGURATION", Enhsp, unknown, "", "ENHSP: any configuration, such as sat-hadd or opt-hrmax"),
         preset("apptainer:IMAGE", Apptainer, unknown, "", "An image that follows the IPC convention"),
     ]
 };
@@ -135,6 +137,7 @@ pub(crate) enum Tool {
     FastDownward,
     Symk,
     Lapkt,
+    Enhsp,
     Apptainer,
 }
 
@@ -145,6 +148,7 @@ impl Tool {
             Self::FastDownward => "fd",
             Self::Symk => "symk",
             Self::Lapkt => "lapkt",
+            Self::Enhsp => "enhsp",
             Self::Apptainer => "apptainer",
         }
     }
@@ -156,6 +160,7 @@ impl Tool {
             }
             Self::Symk => ("SymK", "run `pip install up-symk`", "fast-downward.py"),
             Self::Lapkt => ("LAPKT", "run `pip install lapkt clingo`", "lapkt_cmd.py"),
+            Self::Enhsp => ("ENHSP", "run `pip install up-enhsp`", "enhsp.jar"),
             Self::Apptainer => ("Apptainer", "install it from apptainer.org", "apptainer"),
         };
         Error::Setup(format!(
@@ -226,8 +231,7 @@ impl Presets {
             Some(checkout) => self.in_checkout(checkout, &settings.build()),
             None => self.find(preset.tool, config, &settings.build()),
         };
-        let is_free_alias =
-            preset.is_general() && preset.tool != Tool::Apptainer && call.is_alias();
+        let is_free_alias = preset.is_general() && call.has_driver() && call.is_alias();
         if is_free_alias {
             let aliases = installation.as_ref().ok().and_then(Installation::aliases);
             let is_listed = aliases.iter().flatten().any(|alias| alias == argument);
@@ -273,6 +277,11 @@ impl Presets {
                 command.extend([word("--plan_file"), plan]);
                 preset_readings::lapkt()
             }
+            Tool::Enhsp => {
+                command.extend([word("-o"), domain, word("-f"), problem, word("-sp"), plan]);
+                command.extend([word("-planner"), word(argument)]);
+                preset_readings::enhsp()
+            }
             Tool::Apptainer => {
                 let image = resolve(folder, argument);
                 if argument.is_empty() || !image.exists() {
@@ -286,7 +295,13 @@ impl Presets {
         };
         // Where its parts are unknown, the tool is like any script that a user names.
         let origin = if files.is_some() { Origin::Preset } else { Origin::User(folder.to_owned()) };
-        Ok(Some(Recipe { optimal: preset.optimal, files, reading, ..Recipe::new(command, origin) }))
+        let by_name = (preset.tool == Tool::Enhsp).then(|| argument.starts_with("opt-"));
+        Ok(Some(Recipe {
+            optimal: preset.optimal.or(by_name),
+            files,
+            reading,
+            ..Recipe::new(command, origin)
+        }))
     }
 
     fn in_checkout(&self, checkout: &Checkout, build: &str) -> Result<Installation> {
@@ -321,12 +336,14 @@ impl Presets {
             ),
             Tool::Symk => (&paths.symk, &["symk"], Some((SYMK_PACKAGE, "symk"))),
             Tool::Lapkt => (&paths.lapkt, &["lapkt_cmd.py"], None),
+            Tool::Enhsp => (&paths.enhsp, &["enhsp"], Some((ENHSP_PACKAGE, "ENHSP"))),
             Tool::Apptainer => (&paths.apptainer, &["apptainer", "singularity"], None),
         };
         let program = match configured.as_deref().map(|path| (path, resolve(&config.folder, path)))
         {
             Some((_, path)) if path.join(DRIVER).is_file() => Some(path.join(DRIVER)),
             Some((_, path)) if path.ends_with(DRIVER) && path.is_file() => Some(path),
+            Some((_, path)) if is_jar(&path) && path.is_file() => Some(path),
             Some((name, _)) => Some(find_program(name, &config.folder)?),
             None => programs.iter().find_map(|name| which::which(name).ok()),
         };
@@ -337,8 +354,12 @@ impl Presets {
             (_, None, Some((package, folder))) => {
                 let python = self.python().map_err(|_| tool.missing())?;
                 let package = python.packages.get(package).ok_or_else(|| tool.missing())?;
-                driver(&package.join(folder).join(DRIVER), &python.program, build)?
+                match tool {
+                    Tool::Enhsp => jar(package.join(folder).join("enhsp.jar"))?,
+                    _ => driver(&package.join(folder).join(DRIVER), &python.program, build)?,
+                }
             }
+            (_, Some(program), _) if is_jar(&program) => jar(program)?,
             (Tool::Lapkt, Some(program), _) => {
                 // The package belongs to the script only if both belong to the same Python.
                 let beside =
@@ -359,7 +380,7 @@ impl Presets {
         if let Some(python) = self.python.get() {
             return Ok(python);
         }
-        let python = Python::ask(&[DOWNWARD_PACKAGE, SYMK_PACKAGE, LAPKT_PACKAGE])?;
+        let python = Python::ask(&[DOWNWARD_PACKAGE, SYMK_PACKAGE, LAPKT_PACKAGE, ENHSP_PACKAGE])?;
         Ok(self.python.get_or_init(|| python))
     }
 }
@@ -372,6 +393,19 @@ pub(crate) const RELEASE: &str = "release";
 const DOWNWARD_PACKAGE: &str = "up_fast_downward";
 const SYMK_PACKAGE: &str = "up_symk";
 const LAPKT_PACKAGE: &str = "lapkt";
+const ENHSP_PACKAGE: &str = "up_enhsp";
+
+fn is_jar(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "jar")
+}
+
+fn jar(file: PathBuf) -> Result<Installation> {
+    let java = which::which("java")
+        .map_err(|_| Error::Setup(format!("`{}` needs `java` on the PATH", file.display())))?;
+    // The threads of other collectors would count as the planner's CPU time.
+    let start = vec![java, "-XX:+UseSerialGC".into(), "-jar".into(), file.clone()];
+    Ok(Installation { start, files: Some(vec![file]) })
+}
 
 /// A checkout of Fast Downward or of a fork, or else someone's wrapper around one.
 fn driver(script: &Path, python: &Path, name: &str) -> Result<Installation> {

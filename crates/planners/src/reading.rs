@@ -61,12 +61,8 @@ impl Reading {
 
     /// Planners that report as they go have their final figures last.
     pub(crate) fn figures(&self, log: &[u8]) -> Vec<(String, f64)> {
-        let figure = |(name, Pattern(pattern)): (&String, &Pattern)| {
-            let last = pattern.find_iter(log).last()?;
-            let group = pattern.captures_at(log, last.start())?.get(1)?;
-            let number: f64 = str::from_utf8(group.as_bytes()).ok()?.trim().parse().ok()?;
-            number.is_finite().then(|| (name.clone(), number))
-        };
+        let figure =
+            |(name, pattern): (&String, &Pattern)| Some((name.clone(), pattern.last_number(log)?));
         self.figures.iter().filter_map(figure).collect()
     }
 
@@ -92,6 +88,14 @@ impl Reading {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Pattern(Regex);
+
+impl Pattern {
+    pub(crate) fn last_number(&self, log: &[u8]) -> Option<f64> {
+        let last = self.0.find_iter(log).last()?;
+        let group = self.0.captures_at(log, last.start())?.get(1)?;
+        str::from_utf8(group.as_bytes()).ok()?.trim().parse().ok().filter(|it: &f64| it.is_finite())
+    }
+}
 
 impl TryFrom<String> for Pattern {
     type Error = String;

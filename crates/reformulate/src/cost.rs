@@ -1,7 +1,7 @@
 //! Making a macro cost what its steps cost.
 
-use bdl_pddl::{Amount, Atom, Domain, Effect, ObjectId, Problem, Term, Variable, round_cost};
-use itertools::{Either, Itertools};
+use bdl_pddl::{Atom, Domain, Effect, Expression, ObjectId, Problem, Term, Variable, round_cost};
+use itertools::Itertools;
 
 use crate::{Misfit, Reformulation};
 
@@ -14,7 +14,7 @@ impl Reformulation {
             for name in 0..self.domain.actions.len() as u32 {
                 for action in &mut self.domain.actions[name] {
                     remove_costs(&mut action.effects);
-                    action.effects.push(Effect::Cost(Amount::Number(1.0)));
+                    action.effects.push(Effect::Cost(Expression::Number(1.0)));
                 }
             }
             self.problem.has_costs = true;
@@ -27,17 +27,20 @@ impl Reformulation {
         &mut self,
         action: &str,
         parameters: &[Variable],
-        amounts: &[Amount],
-    ) -> Result<Amount, Misfit> {
-        let (numbers, functions): (Vec<f64>, Vec<&Atom>) =
-            amounts.iter().partition_map(|amount| match amount {
-                Amount::Number(number) => Either::Left(*number),
-                Amount::Function(function) => Either::Right(function),
-            });
+        amounts: &[Expression],
+    ) -> Result<Expression, Misfit> {
+        let (mut numbers, mut functions) = (Vec::new(), Vec::new());
+        for amount in amounts {
+            match amount {
+                Expression::Number(number) => numbers.push(*number),
+                Expression::Function(function) => functions.push(function),
+                Expression::TotalTime | Expression::Operation(..) => return Err(Misfit::Costs),
+            }
+        }
         let fixed = round_cost(numbers.iter().fold(0.0, |sum, number| sum + number));
         match functions[..] {
-            [] => return Ok(Amount::Number(fixed)),
-            [only] if fixed == 0.0 => return Ok(Amount::Function(only.clone())),
+            [] => return Ok(Expression::Number(fixed)),
+            [only] if fixed == 0.0 => return Ok(Expression::Function(only.clone())),
             _ => {}
         }
         let depends_on = |function: &Atom, parameter: &Variable| {
@@ -61,7 +64,7 @@ impl Reformulation {
                 self.problem.assign(symbol, arguments, round_cost(fixed + varying));
             }
         }
-        Ok(Amount::Function(sum))
+        Ok(Expression::Function(sum))
     }
 }
 
@@ -90,7 +93,7 @@ fn cases(
 fn remove_costs(effects: &mut Vec<Effect>) {
     effects.retain_mut(|effect| match effect {
         Effect::Cost(_) => false,
-        Effect::Add(_) | Effect::Delete(_) => true,
+        Effect::Add(_) | Effect::Delete(_) | Effect::Update(..) => true,
         Effect::When(_, inner) | Effect::Forall(_, inner) => {
             remove_costs(inner);
             !inner.is_empty()

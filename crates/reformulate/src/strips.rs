@@ -1,6 +1,6 @@
 //! The actions that macros are made of: literals before, and unconditional effects after.
 
-use bdl_pddl::{Action, Amount, Atom, Condition, Domain, Effect, Term};
+use bdl_pddl::{Action, Atom, Condition, Domain, Effect, Expression, Term};
 
 use crate::{Misfit, Pattern};
 
@@ -23,7 +23,7 @@ pub(crate) struct Strips {
     pub(crate) different: Vec<[Term; 2]>,
     pub(crate) added: Vec<Atom>,
     pub(crate) deleted: Vec<Atom>,
-    pub(crate) costs: Vec<Amount>,
+    pub(crate) costs: Vec<Expression>,
 }
 
 impl Strips {
@@ -50,6 +50,7 @@ impl Strips {
                 Effect::Add(atom) => strips.added.push(atom.clone()),
                 Effect::Delete(atom) => strips.deleted.push(atom.clone()),
                 Effect::Cost(amount) => strips.costs.push(amount.clone()),
+                Effect::Update(..) => return Err(refuse("a numeric effect")),
                 Effect::When(..) | Effect::Forall(..) => {
                     return Err(refuse("a conditional or quantified effect"));
                 }
@@ -70,9 +71,9 @@ impl Strips {
         };
         let atoms = |atoms: &[Atom]| atoms.iter().map(atom).collect();
         let pairs = |pairs: &[[Term; 2]]| pairs.iter().map(|pair| pair.map(term)).collect();
-        let cost = |amount: &Amount| match amount {
-            Amount::Function(function) => Amount::Function(atom(function)),
-            Amount::Number(_) => amount.clone(),
+        let cost = |amount: &Expression| match amount {
+            Expression::Function(function) => Expression::Function(atom(function)),
+            _ => amount.clone(),
         };
         Self {
             needed: atoms(&self.needed),

@@ -10,6 +10,7 @@ mod axis;
 mod comparison;
 mod document;
 mod figure;
+mod outlook;
 mod plots;
 mod render;
 mod report;

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, path::Path};
 
-use bdl_runs::Results;
+use bdl_runs::{Outcome, Results};
 use bdl_stats::{Clock, share_solved};
 use itertools::Itertools;
 
@@ -94,6 +94,22 @@ impl<'a> View<'a> {
             Some(name) => format!("Seconds, from {name}"),
             None => "Time (s)".to_owned(),
         }
+    }
+
+    /// A warning, if there are plans that nothing could check.
+    pub(crate) fn unchecked_plans(&self) -> Option<String> {
+        let of = |planner| {
+            let runs = self.results.weighted(self.results.all_tasks(), planner);
+            let count = runs.filter(|(run, _)| run.outcome == Outcome::UncheckedPlan).count();
+            (count > 0)
+                .then(|| format!("{} of {}", words::count(count, "plan"), self.name(planner)))
+        };
+        let counts = self.planners().filter_map(of).collect_vec();
+        (!counts.is_empty()).then(|| format!(
+            "Coverage may be too low: nothing could check {}. Such a run does not count as solved, though it may well \
+             be. A `validator` in bdl.toml checks plans for the tasks that bdl cannot read.",
+            words::list(&counts)
+        ))
     }
 
     /// A sentence for a caption, if there are repetitions.

@@ -120,8 +120,10 @@ impl Builder {
         let mut repetitions = vec![0; self.planners.len()];
         let drops_columns = columns.len() < table.planners.len();
         for (row, old) in table.tasks.iter().enumerate() {
-            let is_missing =
-                |column: &(usize, _)| table.run(row, column.0).outcome == Outcome::Missing;
+            let is_missing = |&(column, _): &(usize, _)| {
+                table.run(row, column).outcome == Outcome::Missing
+                    && table.forecast(row, column).is_none()
+            };
             if drops_columns && columns.iter().all(is_missing) {
                 continue;
             }
@@ -176,7 +178,9 @@ impl Builder {
             tasks.push(TaskRow { domain: domains.len() - 1, ..task });
         }
 
-        entries.retain(|entry| entry.run.outcome != Outcome::Missing);
+        let mut left_out: Vec<Entry> =
+            entries.extract_if(.., |entry| entry.run.outcome == Outcome::Missing).collect();
+        left_out.retain(|entry| entry.details.as_ref().is_some_and(|it| it.forecast.is_some()));
         let cell_of =
             |entry: &Entry| row_of[entry.task as usize] * planners.len() + entry.planner as usize;
         let key = |entry: &Entry| (entry.planner, entry.task, entry.repetition);
@@ -224,8 +228,25 @@ impl Builder {
         }
 
         let width = planners.len();
-        let mut results =
-            Results { planners, domains, tasks, runs, repeated, starts, details, measure_names };
+        let mut results = Results {
+            planners,
+            domains,
+            tasks,
+            runs,
+            repeated,
+            starts,
+            details,
+            measure_names,
+            is_budgeted: false,
+        };
+        for entry in left_out {
+            let at = results.cell(row_of[entry.task as usize], entry.planner as usize).start;
+            // Another file may have the run by now.
+            if results.all_runs()[at].outcome == Outcome::Missing {
+                results.details.resize(results.details.len().max(at + 1), None);
+                (results.details[at], results.is_budgeted) = (entry.details, true);
+            }
+        }
         for cell in 0..results.starts.len().saturating_sub(1) {
             let drawn = results.drawn(cell / width, cell % width).next().copied();
             results.runs[cell] = drawn.expect("a cell has a run");

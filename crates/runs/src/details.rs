@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::Forecast;
+
 /// What a file says about a run besides its [`Run`](crate::Run).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Details {
@@ -11,10 +13,13 @@ pub struct Details {
     pub log: Option<PathBuf>,
     /// What went wrong: one line, and then perhaps more about it.
     pub error: Option<String>,
+    /// What it would give, if a budget has left it out.
+    pub forecast: Option<Box<Forecast>>,
 }
 
 impl Details {
-    pub(crate) const NONE: &Self = &Self { values: Vec::new(), log: None, error: None };
+    pub(crate) const NONE: &Self =
+        &Self { values: Vec::new(), log: None, error: None, forecast: None };
 }
 
 /// What was run under a planner's name. A text that the results lack is empty.

@@ -6,6 +6,7 @@
 mod builder;
 mod contradiction;
 mod details;
+mod forecast;
 mod name;
 mod order;
 mod outcome;
@@ -15,6 +16,7 @@ mod results;
 pub use builder::{Builder, TableError};
 pub use contradiction::Contradiction;
 pub use details::{Details, Version};
+pub use forecast::{Draws, Forecast, Prospect};
 pub use name::canonical;
 pub use order::natural_order;
 pub use outcome::Outcome;

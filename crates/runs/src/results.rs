@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::{Details, Outcome, Version, canonical};
+use crate::{Details, Forecast, Outcome, Version, canonical};
 
 /// How every planner did on every task. A run that was not made is [`Outcome::Missing`].
 ///
@@ -30,6 +30,7 @@ pub struct Results {
     /// For each of [`Self::all_runs`], as far as any has some.
     pub(crate) details: Vec<Option<Arc<Details>>>,
     pub(crate) measure_names: MeasureNames,
+    pub(crate) is_budgeted: bool,
 }
 
 /// What the files call a measure, where that says more than its usual name.
@@ -190,6 +191,17 @@ impl Results {
     /// What else is known of one of [`Self::all_runs`].
     pub fn details(&self, run: usize) -> &Details {
         self.details.get(run).and_then(Option::as_deref).unwrap_or(Details::NONE)
+    }
+
+    /// Whether a budget has left runs out. Those that were made were then chosen by the outcomes of
+    /// others, so no mean or test may take them for a sample.
+    pub fn is_budgeted(&self) -> bool {
+        self.is_budgeted
+    }
+
+    /// What a cell's run would give, if a budget has left it out.
+    pub fn forecast(&self, task: usize, planner: usize) -> Option<&Forecast> {
+        self.details(self.cell(task, planner).start).forecast.as_deref()
     }
 
     /// A task's name as `domain:problem`.

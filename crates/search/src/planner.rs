@@ -6,14 +6,14 @@ use std::{
     str::FromStr,
 };
 
-use bdl_ground::Task;
+use bdl_ground::{NumericTask, Task};
 
 use crate::{
     heuristics::{self, HEURISTIC, HEURISTICS},
     options::{Defaults, Options, Parameter, Value, Values},
     pruning::PRUNING,
     search::{Ending, Monitor, SearchComponent, Statistics},
-    searches::SEARCHES,
+    searches::{SEARCHES, numeric},
     space::SYMMETRIES,
     transformations::{TRANSFORMATIONS, Transformation},
 };
@@ -91,6 +91,11 @@ pub const NAMED_PLANNERS: &[NamedPlanner] = &[
         definition: "lama(novelty=false, reasonable=false, h2=true, symmetries=true)",
         description: "A plainer lama with h² mutexes and symmetry pruning, for tasks with alike objects",
     },
+    NamedPlanner {
+        name: "numeric",
+        definition: "subgoaling",
+        description: "Greedy search for numeric tasks, with subgoaling heuristics, helpful actions and novelty",
+    },
 ];
 
 const SWITCH: [(&str, bool); 4] = [("true", true), ("false", false), ("on", true), ("off", false)];
@@ -129,6 +134,17 @@ impl Planner {
     ) -> (Ending, Statistics) {
         let mut monitor = Monitor { go_on: &mut go_on, statistics: Statistics::default() };
         (self.transform(task, TRANSFORMATIONS, &mut monitor), monitor.statistics)
+    }
+
+    /// The same for a numeric task, on which no option prunes. The search computes in floating
+    /// point, so only a validator can confirm its plan.
+    pub fn solve_numeric(
+        &self,
+        task: &NumericTask,
+        mut go_on: impl FnMut(&Statistics) -> bool,
+    ) -> (Ending, Statistics) {
+        let mut monitor = Monitor { go_on: &mut go_on, statistics: Statistics::default() };
+        (numeric::run(SEARCHES[self.search], task, &self.options, &mut monitor), monitor.statistics)
     }
 
     /// Applies those of the transformations that are on, and then searches.

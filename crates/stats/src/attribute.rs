@@ -136,7 +136,7 @@ impl Attribute {
         let values = &self.values[results.cell(task, planner)];
         let known = values.iter().copied().filter(|value| !value.is_nan());
         match (values.len(), self.rules.aggregate) {
-            (1, _) => known.last(),
+            (1, _) => { known }.next(),
             (_, Aggregate::GeometricMean) => self.geometric_mean(known),
             _ => mean(known),
         }

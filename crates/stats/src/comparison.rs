@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Clock, Contrasts, Duel, Estimate, Tests, Verdict,
+    Clock, Contrasts, Duel, Estimate, Lead, Tests, Verdict,
     duel::{correct, only_solved_by, paired_tasks},
     scaling::{Bee, Fit, Observation, Obstacle, doubt},
 };
@@ -33,6 +33,9 @@ pub struct Comparison {
     pub lost: Vec<String>,
     /// For the caller to fill, with the attributes that were asked for.
     pub attributes: Vec<Contrasts>,
+    /// If a budget has left runs out, this takes the place of all else, which then rests on no task.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<Lead>,
 }
 
 /// How often a planner was run on each of the tasks that are compared.
@@ -111,7 +114,9 @@ impl Comparison {
         let [won, lost] = [planners, [planners[1], planners[0]]].map(|pair| {
             only_solved_by(results, pair).map(|task| results.task_name(task)).collect()
         });
-        Self { a, b, repetitions, overall, domains, won, lost, attributes: Vec::new() }
+        let forecast =
+            results.is_budgeted().then(|| Lead::new(results, results.all_tasks(), planners));
+        Self { a, b, repetitions, overall, domains, won, lost, attributes: Vec::new(), forecast }
     }
 }
 

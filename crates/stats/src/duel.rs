@@ -99,7 +99,9 @@ pub fn paired_tasks(
     planners: [usize; 2],
 ) -> impl Iterator<Item = usize> {
     tasks.filter(move |&task| {
-        planners.iter().all(|&planner| results.run(task, planner).outcome.was_run())
+        // The runs that a budget has chosen are no sample, so no test gets any.
+        !results.is_budgeted()
+            && planners.iter().all(|&planner| results.run(task, planner).outcome.was_run())
     })
 }
 

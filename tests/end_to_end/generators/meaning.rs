@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bdl::pddl::{Amount, Atom, Condition, Domain, Effect, Term, Variable};
+use bdl::pddl::{Atom, Condition, Domain, Effect, Expression, Term, Variable};
 use itertools::Itertools;
 
 /// One line for each declaration, precondition and effect.
@@ -82,6 +82,7 @@ impl Words<'_> {
             Condition::Equal(a, b) => {
                 format!("(= {})", [a, b].map(|it| self.term(it)).iter().sorted().join(" "))
             }
+            Condition::Compare(..) => unreachable!("only classical domains are compared so"),
             Condition::Not(part) => format!("(not {})", self.condition(part)),
             Condition::And(parts) => format!("(and {})", all(parts)),
             Condition::Or(parts) => format!("(or {})", all(parts)),
@@ -98,9 +99,12 @@ impl Words<'_> {
         match effect {
             Effect::Add(atom) => format!("adds {}", self.fact(atom)),
             Effect::Delete(atom) => format!("deletes {}", self.fact(atom)),
-            Effect::Cost(Amount::Number(cost)) => format!("costs {cost}"),
-            Effect::Cost(Amount::Function(atom)) => {
+            Effect::Cost(Expression::Number(cost)) => format!("costs {cost}"),
+            Effect::Cost(Expression::Function(atom)) => {
                 format!("costs {}", self.apply(self.domain.functions.name(atom.symbol), atom))
+            }
+            Effect::Cost(_) | Effect::Update(..) => {
+                unreachable!("only classical domains are compared so")
             }
             Effect::When(condition, effects) => {
                 format!("(if {} then {})", self.condition(condition), self.effects(effects))

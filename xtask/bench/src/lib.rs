@@ -12,7 +12,7 @@ pub mod portfolio;
 mod reformulation;
 
 use anyhow::Result;
-use bdl_simulate::{ablation, builds, frontier, yardstick};
+use bdl_simulate::{ablation, budget, builds, frontier, yardstick};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -26,6 +26,7 @@ enum Benchmark {
     Ablation(ablation::Ablation),
     Optimizer(yardstick::Yardstick),
     Frontier(frontier::Frontier),
+    Budget(budget::Budget),
     /// Fit the simulators of `builds` to real runs. It takes half an hour of planner time, and resumes.
     Fit(fitting::Flags),
     #[command(flatten)]
@@ -53,6 +54,7 @@ impl Flags {
             Benchmark::Builds(benchmark) => benchmark.run(),
             Benchmark::Ablation(benchmark) => benchmark.run(),
             Benchmark::Frontier(benchmark) => benchmark.run(),
+            Benchmark::Budget(benchmark) => benchmark.run(),
             Benchmark::Fit(benchmark) => benchmark.run(),
             Benchmark::Live(benchmark) => benchmark.run(),
             Benchmark::Optimizer(benchmark) => benchmark.run(),

@@ -3,6 +3,7 @@
 #![expect(missing_docs, reason = "its public items are only what other benchmarks share")]
 
 pub mod ablation;
+pub mod budget;
 pub mod builds;
 mod figures;
 pub mod fit;

@@ -13,11 +13,11 @@ use bdl_observe::Observer;
 use bdl_report::{AssessedSet, Contents, Document, Measure, NoSuchItem};
 pub use bdl_report::{difficulty_plot, set_page};
 use bdl_runs::Results;
-use bdl_stats::{Comparison, paired_tasks};
+use bdl_stats::{Comparison, Lead, paired_tasks};
 use itertools::Itertools;
 
 use self::attributes::Declarations;
-pub(crate) use self::read::split_label;
+pub(crate) use self::read::{refuse_budgeted, split_label};
 pub use self::{
     output::{Format, Output},
     read::{ReadOptions, read},
@@ -75,7 +75,9 @@ pub fn assess(
         }
         AssessedSet { name, domains: bdl_stats::assess(&results) }
     };
-    let sets: Vec<_> = read::read_sets(paths, options, observer)?.into_iter().map(assess).collect();
+    let sets = read::read_sets(paths, options, observer)?;
+    sets.iter().try_for_each(|(_, results)| refuse_budgeted(results, "judge a set"))?;
+    let sets: Vec<_> = sets.into_iter().map(assess).collect();
     let document = bdl_report::assessment(&sets, contents)?;
     let latex = Declarations::read(options.config.as_deref())?.latex;
     Ok((sets, Document { contradictions, latex, ..document }))
@@ -113,12 +115,17 @@ fn prepare(
 fn pair_of(all: &Results, names: Option<[&str; 2]>) -> Result<Results> {
     let names @ [a, b] = names.map_or_else(|| only_pair(all), Ok)?;
     let columns = find_pair(all, names)?;
-    if paired_tasks(all, all.all_tasks(), columns).next().is_none() {
+    let pair = read::join([(all, columns.into())])?;
+    let in_common = match pair.is_budgeted() {
+        true => Lead::new(&pair, pair.all_tasks(), [0, 1]).tasks,
+        false => paired_tasks(&pair, pair.all_tasks(), [0, 1]).count(),
+    };
+    if in_common == 0 {
         return Err(Error::input(format_args!(
             "`{a}` and `{b}` were not run on any task in common"
         )));
     }
-    read::join([(all, columns.into())])
+    Ok(pair)
 }
 
 fn only_pair(results: &Results) -> Result<[&str; 2]> {

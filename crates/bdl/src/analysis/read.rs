@@ -152,6 +152,7 @@ fn refine(mut table: Results, options: &ReadOptions, observer: &dyn Observer) ->
     }
     let mut table = options.selection.apply(table, observer)?;
     if let Some(seconds) = options.cut_off {
+        refuse_budgeted(&table, "be held to another time limit")?;
         table.cut_off(seconds);
     } else if let Some(limit) = options.files.time_limit {
         if let Some(time) = table
@@ -174,6 +175,17 @@ fn refine(mut table: Results, options: &ReadOptions, observer: &dyn Observer) ->
         }
     }
     Ok(table)
+}
+
+/// For the uses of results that take their runs for a sample. `purpose` completes "they cannot".
+pub(crate) fn refuse_budgeted(table: &Results, purpose: &str) -> Result<()> {
+    if !table.is_budgeted() {
+        return Ok(());
+    }
+    Err(Error::input(format_args!(
+        "a budget has chosen which of these runs to make, so they cannot {purpose}\n\
+         help: the same `bdl run` without --budget makes the others"
+    )))
 }
 
 /// Unlike time, memory cannot be made equal afterwards.

@@ -28,6 +28,8 @@ mod start_up;
 mod trust;
 mod typical;
 
+use std::sync::OnceLock;
+
 use bdl_design::Calibration;
 use bdl_formats::set::{self, Request, Set};
 use bdl_observe::Observer;
@@ -50,49 +52,73 @@ use crate::{
 };
 
 /// Options that have been checked, and their planners. It builds any number of domains.
-pub struct Build(Setup);
+pub struct Build {
+    classical: Setup,
+    /// Made when the first numeric domain asks for it.
+    numeric: OnceLock<Result<Setup>>,
+}
 
 impl Build {
     /// Finds the planners and reads the recorded runs. Nothing is run or written.
     pub fn new(options: Options, settings: Settings) -> Result<Self> {
-        Setup::new(options, settings).map(Self)
+        Ok(Self { classical: Setup::new(options, settings, false)?, numeric: OnceLock::new() })
     }
 
-    /// What is asked for, with all defaults filled in.
+    fn setup(&self, domain: &Domain) -> Result<&Setup> {
+        let Setup { options, settings, .. } = &self.classical;
+        if !domain.is_numeric() {
+            return Ok(&self.classical);
+        }
+        self.numeric
+            .get_or_init(|| Setup::new(options.clone(), settings.clone(), true))
+            .as_ref()
+            .map_err(Error::clone)
+    }
+
+    /// What is asked for, with all defaults filled in as for a classical domain.
     pub fn request(&self) -> &Request {
-        &self.0.request
+        &self.classical.request
+    }
+
+    /// The same for one domain. A numeric one has other default planners.
+    pub fn request_for(&self, domain: &Domain) -> Result<&Request> {
+        Ok(&self.setup(domain)?.request)
     }
 
     /// Checks what can be checked of a domain without running anything, and returns the most
     /// planner seconds that its set can cost.
     pub fn most_cost(&self, domain: &Domain) -> Result<f64> {
-        self.0.folder(domain)?;
-        self.0.recorded(domain)?;
-        let planners = self.0.brief.planners.len();
-        let verified = if self.0.options.verify { self.0.options.tasks * planners } else { 0 };
-        let verifying = verified as f64 * self.0.request.time_limit;
-        Ok(self.0.request.budget + self.most_proving(domain)? + verifying)
+        let setup = self.setup(domain)?;
+        setup.folder(domain)?;
+        setup.recorded(domain)?;
+        let planners = setup.brief.planners.len();
+        let verified =
+            if self.classical.options.verify { self.classical.options.tasks * planners } else { 0 };
+        let verifying = verified as f64 * self.classical.request.time_limit;
+        Ok(self.classical.request.budget + self.most_proving(domain)? + verifying)
     }
 
     /// The most seconds on the clock that a build loses if the domain's generator hangs.
     pub fn most_hanging(&self, domain: &Domain) -> f64 {
-        domain.allowance_for_hangs(self.0.request.budget)
+        domain.allowance_for_hangs(self.classical.request.budget)
     }
 
     /// The planner seconds for finding plans where there are no witnesses.
     fn most_proving(&self, domain: &Domain) -> Result<f64> {
         let unproven = match domain.spec().origin() {
-            _ if !self.0.may_run_planners() || domain.spec().origin().is_solvable() => 0,
-            Origin::Command(command) if !command.writes(Output::Plan) => self.0.options.tasks,
-            Origin::Pool(_) => pool::most_measured(domain, self.0.options.tasks)?,
+            _ if !self.classical.may_run_planners() || domain.spec().origin().is_solvable() => 0,
+            Origin::Command(command) if !command.writes(Output::Plan) => {
+                self.classical.options.tasks
+            }
+            Origin::Pool(_) => pool::most_measured(domain, self.classical.options.tasks)?,
             _ => 0,
         };
-        Ok(unproven as f64 * self.0.proving_limit())
+        Ok(unproven as f64 * self.classical.proving_limit())
     }
 
     /// Builds a domain's set and writes its folder, or goes on with a build that was stopped.
     pub fn run(&self, domain: &Domain, observer: &dyn Observer) -> Result<Set> {
-        let setup = &self.0;
+        let setup = self.setup(domain)?;
         let (folder, records) = (setup.folder(domain)?, setup.recorded(domain)?);
         let is_pool = matches!(domain.spec().origin(), Origin::Pool(_));
         let pool = is_pool.then(|| Pool::read(domain, setup)).transpose()?;
@@ -145,7 +171,7 @@ impl Build {
     ) -> Result<RunTask<'_>> {
         let spec = domain.spec();
         let (_, tasks) = spec
-            .sample(self.0.options.track, self.0.options.tasks)
+            .sample(self.classical.options.track, self.classical.options.tasks)
             .map_err(|excluded| Error::input(spec.explain(&excluded)))?;
         let mut drawn = draw(domain, calls, &tasks[0], 1.., |_| true)?;
         // The very smallest tasks may all have a goal that holds from the start.

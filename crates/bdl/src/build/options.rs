@@ -65,7 +65,7 @@ impl Options {
     }
 
     /// Checks the options and fills in the defaults.
-    pub(super) fn request(&self, settings: &Settings) -> Result<Request> {
+    pub(super) fn request(&self, settings: &Settings, is_numeric: bool) -> Result<Request> {
         if !Self::TASKS.contains(&self.tasks) {
             let (least, most, tasks) = (Self::TASKS.start(), Self::TASKS.end(), self.tasks);
             return Err(Error::input(format_args!(
@@ -82,7 +82,7 @@ impl Options {
                  help: raise --budget, or use recorded runs alone with --runs and --budget 0",
             ));
         }
-        let (baseline, families) = default_planners(self.track);
+        let (baseline, families) = default_planners(self.track, is_numeric);
         let baseline = self.baseline.as_deref().unwrap_or(baseline);
         Ok(Request {
             track: self.track.to_string(),
@@ -104,8 +104,13 @@ impl Options {
 }
 
 /// The baseline, and the families of the state of the art with the most successful first.
-pub(super) fn default_planners(track: Track) -> (&'static str, &'static [&'static str]) {
+pub(super) fn default_planners(
+    track: Track,
+    is_numeric: bool,
+) -> (&'static str, &'static [&'static str]) {
     match track {
+        Track::Optimal if is_numeric => ("blind", &["hmax"]),
+        Track::Agile if is_numeric => ("gbfs-ff", &["numeric"]),
         Track::Optimal => ("blind", &["scp", "symbolic", "decoupled"]),
         Track::Agile => ("gbfs-ff", &["lama", "bfws-pruned", "lama-pruned"]),
     }

@@ -31,8 +31,8 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    pub(super) fn new(options: Options, settings: Settings) -> Result<Self> {
-        let mut request = options.request(&settings)?;
+    pub(super) fn new(options: Options, settings: Settings, is_numeric: bool) -> Result<Self> {
+        let mut request = options.request(&settings, is_numeric)?;
         let may_run = request.budget > 0.0 || options.verify;
         let mut planners = Vec::new();
         if may_run {
@@ -69,7 +69,7 @@ impl Setup {
         let positions =
             request.planners.iter().filter_map(|name| names.iter().position(|it| it == name));
         let roles = PerRole { baseline: vec![0], state_of_the_art: positions.collect() };
-        let prover = settings.planner(options::default_planners(Track::Agile).1[0])?;
+        let prover = settings.planner(options::default_planners(Track::Agile, is_numeric).1[0])?;
         let brief = Brief {
             track: options.track,
             tasks: options.tasks,

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use bdl_generate::Generator;
 use bdl_process::Stop;
+use bdl_source::Source;
 use bdl_spec::{Origin, ParameterError, Parameters, Spec};
 use bdl_store::Digest;
 pub use check::{Checkup, PoolSummary, Randomness, Sample, Trial};
@@ -56,6 +57,22 @@ impl Domain {
     /// The absolute path of the folder that `./` means.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Whether its PDDL domain is numeric. A pool's first task decides, and so does the `pddl`
+    /// file of an outside generator. One that is not there or cannot be read is not.
+    pub fn is_numeric(&self) -> bool {
+        let text = match &self.supply {
+            Supply::Compiled(generator) => Some(generator.domain().to_owned()),
+            Supply::Outside(outside) => outside.domain_text().map(str::to_owned),
+            Supply::Pool(_) => self
+                .pool()
+                .ok()
+                .and_then(|tasks| Some(Source::read(&tasks[0].domain_file).ok()?.text)),
+        };
+        text.is_some_and(|text| {
+            bdl_pddl::Domain::parse(&text).is_ok_and(|domain| domain.is_numeric)
+        })
     }
 
     /// The user's files that it was read from: the spec, and the PDDL domain that this names.

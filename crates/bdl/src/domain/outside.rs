@@ -68,6 +68,11 @@ impl Outside {
         Some(&file.name)
     }
 
+    /// The text of the spec's `pddl` file.
+    pub(super) fn domain_text(&self) -> Option<&str> {
+        Some(&self.domain.as_ref()?.text)
+    }
+
     /// Makes one call, which ends after `patience` if the spec allows more.
     pub(super) fn generate(
         &self,

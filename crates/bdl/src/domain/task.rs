@@ -1,7 +1,8 @@
 //! A task as text, and what reading it shows.
 
-use bdl_pddl::{Verdict, read_task};
+use bdl_pddl::{Verdict, is_beyond_reach, read_task};
 use bdl_source::{Diagnostic, Source};
+use bdl_store::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -70,6 +71,23 @@ impl TaskText {
         self.domain.len() + self.problem.len() + self.witness.as_ref().map_or(0, String::len)
     }
 
+    /// For a kind of planning that we cannot read. Its witness proves nothing to us.
+    fn on_trust(self) -> CheckedTask {
+        // Each fact and each goal has a parenthesis, which is the best that we know of its size.
+        let size = self.problem.matches('(').count() as f64;
+        let fingerprint = Digest::of_bytes(self.domain.as_bytes()).and(&self.problem);
+        let fingerprint = *fingerprint.as_ref().first_chunk().expect("a digest has 32 bytes");
+        CheckedTask {
+            task: self,
+            objects: 0,
+            size,
+            witness_cost: None,
+            fingerprint,
+            goal_holds: false,
+            warnings: Vec::new(),
+        }
+    }
+
     /// Reads the task. Messages call the domain and the problem by the given names.
     pub(super) fn check(
         self,
@@ -79,8 +97,14 @@ impl TaskText {
         let problem_text = Source::new(problem_name, self.problem);
         let witness = self.witness.map(|plan| Source::new("the witness", plan));
 
-        let (domain, problem) =
-            read_task(&domain_text, &problem_text).map_err(|error| error.to_string())?;
+        let (domain, problem) = match read_task(&domain_text, &problem_text) {
+            Err(_) if is_beyond_reach(&domain_text.text, &problem_text.text) => {
+                let witness = witness.map(|plan| plan.text);
+                return Ok(Self { domain: domain_text.text, problem: problem_text.text, witness }
+                    .on_trust());
+            }
+            task => task.map_err(|error| error.to_string())?,
+        };
         let witness_cost = match witness
             .as_ref()
             .map(|it| bdl_pddl::validate(&domain, &problem, it))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bdl_exec::{Job, Limits, Planner, Run};
-use bdl_runs::Outcome;
+use bdl_runs::{Forecast, Outcome};
 
 use super::{Experiment, NamedTask};
 
@@ -11,6 +11,8 @@ pub(super) struct Grid<'a> {
     pub(super) experiment: &'a Experiment,
     /// Those not yet made are missing.
     pub(super) runs: Vec<Run>,
+    /// One for each run under a budget, and otherwise none.
+    pub(super) forecasts: Vec<Forecast>,
 }
 
 /// A run with its coordinates.
@@ -26,7 +28,7 @@ pub(super) struct Cell<'a> {
 
 impl<'a> Grid<'a> {
     pub(super) fn new(experiment: &'a Experiment, limits: Limits) -> Self {
-        let mut grid = Self { experiment, runs: Vec::new() };
+        let mut grid = Self { experiment, runs: Vec::new(), forecasts: Vec::new() };
         grid.runs.reserve_exact(experiment.tasks.len() * grid.runs_per_task());
         for task in &experiment.tasks {
             let mut run = Run::missing(limits, task.content.as_ref().err().cloned());

@@ -11,6 +11,7 @@ use std::{
 
 use bdl_exec::Run;
 use bdl_observe::Observer;
+use bdl_runs::Forecast;
 use bdl_store::Store;
 
 use super::{Summary, folder::Folder, grid::Grid};
@@ -71,6 +72,16 @@ impl<'a> Live<'a> {
         let State { grid, folder, is_written } = &mut *self.lock();
         (grid.runs[index], *is_written) = (run, false);
         folder.export(&grid.cell(index), store)
+    }
+
+    /// Takes the forecast for each planner and task.
+    pub(super) fn set_forecasts(&self, by_planner: Vec<Vec<Forecast>>) {
+        let State { grid, is_written, .. } = &mut *self.lock();
+        let planners = by_planner.len();
+        grid.forecasts = (0..grid.runs.len())
+            .map(|at| by_planner[at % planners][at / planners].clone())
+            .collect();
+        *is_written = false;
     }
 
     pub(super) fn into_parts(self) -> (Grid<'a>, Folder) {

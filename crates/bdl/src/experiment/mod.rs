@@ -17,6 +17,7 @@
 
 mod answer;
 mod attempt;
+mod budget;
 mod clean;
 mod definition;
 mod folder;
@@ -26,6 +27,7 @@ mod names;
 mod properties;
 mod run;
 mod settings;
+mod spending;
 mod status;
 mod summary;
 mod sweep;
@@ -35,6 +37,7 @@ mod trial;
 
 pub(crate) use answer::next_answer;
 pub use bdl_process::{SUPERVISE, supervise};
+pub use budget::Budget;
 pub use clean::{Cleaned, Cleaning};
 pub use definition::Experiment;
 pub use run::{Cost, Prepared};

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bdl_exec::Digest;
-use bdl_runs::Outcome;
+use bdl_runs::{Forecast, Outcome};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -39,6 +39,9 @@ pub(super) fn write(
         line.put("id", Some(id));
         line.put("algorithm", Some(id[0]));
         line.put("command", commands.get(&cell.planner.name));
+        let forecast =
+            grid.forecasts.get(cell.index).filter(|_| cell.run.outcome == Outcome::Missing);
+        line.put(Forecast::KEY, forecast);
         describe(&mut line, &cell, contradictions.get(&cell.index).copied());
         file.write_all(&line.text)?;
         file.write_all(b"}")?;

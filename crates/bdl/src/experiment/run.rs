@@ -8,8 +8,8 @@ use bdl_runs::Outcome;
 use itertools::Itertools;
 
 use super::{
-    Experiment, Settings, Summary, attempt::has_it_changed, folder::Folder, grid::Grid, live::Live,
-    swept::SweptFiles, trial,
+    Budget, Experiment, Settings, Summary, attempt::has_it_changed, folder::Folder, grid::Grid,
+    live::Live, spending::Spending, swept::SweptFiles, trial,
 };
 use crate::{Error, Result};
 
@@ -34,6 +34,14 @@ pub struct Cost {
     pub jobs: Option<usize>,
 }
 
+impl Cost {
+    /// The same under a budget.
+    #[must_use]
+    pub fn within(self, budget: &Budget) -> Self {
+        Self { most_cpu_seconds: self.most_cpu_seconds.min(budget.time.as_secs_f64()), ..self }
+    }
+}
+
 /// An experiment that knows its cost, and has not started a planner yet. Other processes that
 /// would do the same work wait until it is run or dropped.
 pub struct Prepared<'a> {
@@ -42,6 +50,7 @@ pub struct Prepared<'a> {
     grid: Grid<'a>,
     swept: SweptFiles,
     is_first_submission: bool,
+    spending: Option<Spending<'a>>,
     // Fields are dropped in this order, and the journal must outlive the runner.
     runner: Runner,
     folder: Folder,
@@ -59,6 +68,20 @@ impl Experiment {
     /// runs, and when it is interrupted or detaches, with the runs that are not made yet as missing.
     pub fn run(&self, settings: &Settings, observer: &dyn Observer) -> Result<Summary> {
         self.prepare(settings)?.run(observer)
+    }
+
+    /// As [`Experiment::prepare`], but it will make only the runs that say most about coverage for
+    /// a budget. The others stay missing, and the results have a forecast for each.
+    pub fn prepare_within<'a>(
+        &'a self,
+        budget: &Budget,
+        settings: &'a Settings,
+    ) -> Result<Prepared<'a>> {
+        self.check(settings)?;
+        let spending = Spending::new(self, settings, budget.chooser(self, settings)?, budget.time);
+        let mut prepared = self.prepare(settings)?;
+        prepared.cost = prepared.cost.within(budget);
+        Ok(Prepared { spending: Some(spending), ..prepared })
     }
 
     /// The first half of [`Experiment::run`], for callers that show the cost before the runs.
@@ -88,7 +111,17 @@ impl Experiment {
         if cost.to_make > 0 && journal.is_finished() {
             journal.reopen()?;
         }
-        Ok(Prepared { settings, cost, grid, swept, is_first_submission, runner, folder, journal })
+        Ok(Prepared {
+            settings,
+            cost,
+            grid,
+            swept,
+            is_first_submission,
+            spending: None,
+            runner,
+            folder,
+            journal,
+        })
     }
 
     /// The cost, and the planners of the unconfirmed runs.
@@ -187,6 +220,7 @@ impl Prepared<'_> {
             grid,
             swept,
             is_first_submission,
+            mut spending,
         } = self;
         if is_first_submission {
             trial::try_planners(&grid, settings)?;
@@ -197,21 +231,26 @@ impl Prepared<'_> {
             folder.export(&cell, runner.cache().store())?;
         }
         let live = Live::new(grid, folder);
-        let ending = live.keep_written(&*settings.notify, || {
-            make_runs(&live, &mut runner, &mut journal, observer)
+        let ending = live.keep_written(&*settings.notify, || match &mut spending {
+            Some(spending) => spending.make_runs(&live, &mut runner, &mut journal, observer),
+            None => make_runs(&live, &mut runner, &mut journal, observer),
         });
         let (grid, mut folder) = live.into_parts();
         let has_ended = matches!(ending, Ok(Next::Idle));
         drop(runner);
-        let summary =
-            Summary::new(&grid, cost.runs - cost.to_make, matches!(ending, Ok(Next::Detached)));
+        let summary = Summary {
+            spent_seconds: spending.as_ref().map(|it| it.spent),
+            ..Summary::new(&grid, cost.runs - cost.to_make, matches!(ending, Ok(Next::Detached)))
+        };
         let written = folder.write_results(&grid, &summary, &*settings.notify);
         drop(folder);
         ending.and(written)?;
         // The runs of an unfinished command answer when it goes on, which a doubtful one must not.
         let is_doubtful =
             |run: &bdl_exec::Run| run.outcome != Outcome::Missing && run.is_doubtful();
-        if summary.missing == 0 || has_ended && grid.runs.iter().any(is_doubtful) {
+        if summary.missing == 0
+            || has_ended && (spending.is_some() || grid.runs.iter().any(is_doubtful))
+        {
             journal.finish()?;
         }
         Ok(summary)

@@ -26,6 +26,9 @@ pub struct Summary {
     pub missing: usize,
     /// Whether the missing runs are queued on Slurm.
     pub detached: bool,
+    /// The planner time that its budget has spent, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spent_seconds: Option<f64>,
     /// In the order in which they were given.
     pub planners: Vec<PlannerSummary>,
     /// Runs that went wrong, grouped by planner and cause.
@@ -114,6 +117,7 @@ impl Summary {
             reused,
             missing: grid.runs.iter().filter(|run| run.outcome == Outcome::Missing).count(),
             detached,
+            spent_seconds: None,
             planners,
             failures: failures.into_values().collect(),
             doubtful: doubtful.map(|run| run.outcome).counts().into_iter().collect(),

@@ -28,6 +28,8 @@ pub struct NamedTask {
     pub upper_bound: Option<f64>,
     /// Whether it is known to have a plan.
     pub solvable: bool,
+    /// The seconds that its set expects of the baseline and of the state of the art.
+    pub forecast_seconds: Option<[f64; 2]>,
     /// Its place in a sweep. Such a task has no files yet, so the experiment writes them.
     pub sweep: Option<Box<SweepPoint>>,
 }
@@ -54,6 +56,7 @@ impl NamedTask {
             parameters: None,
             upper_bound: None,
             solvable: false,
+            forecast_seconds: None,
             sweep: None,
         }
     }
@@ -87,6 +90,10 @@ pub fn named_tasks(found: &[SuiteTask]) -> Result<Vec<NamedTask>> {
                         size: Some(entry.size),
                         parameters: Some(Box::new(entry.parameters)),
                         upper_bound: entry.upper_bound,
+                        forecast_seconds: Some([
+                            entry.baseline.seconds,
+                            entry.state_of_the_art.seconds,
+                        ]),
                         solvable: entry.solvable != Solvable::Unknown,
                         ..task
                     }

@@ -45,12 +45,14 @@ pub fn feature_table(
     let columns: Vec<_> = groups.iter().flat_map(names).collect();
     let progress = Tally::new(observer, tasks.len(), "tasks");
     let row = |files: &SuiteTask| {
-        let (values, error) = match Task::read(&files.domain_file, &files.problem_file) {
-            Ok(task) => {
-                (bdl_features::extract(&task.domain, &task.problem, groups, time_limit), None)
-            }
-            Err(error) => (vec![None; columns.len()], Some(error.into())),
-        };
+        let task = Task::read(&files.domain_file, &files.problem_file).map_err(Error::from);
+        let (values, error) =
+            match task.and_then(|task| task.require_classical("features").map(|()| task)) {
+                Ok(task) => {
+                    (bdl_features::extract(&task.domain, &task.problem, groups, time_limit), None)
+                }
+                Err(error) => (vec![None; columns.len()], Some(error)),
+            };
         progress.add_one()?;
         Ok(FeatureRow {
             domain: files.domain.clone(),

@@ -29,7 +29,7 @@ pub struct Task {
 /// Why there is no [`Task`].
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum TaskError {
-    /// The files may be good PDDL, but are not classical planning.
+    /// The files may be good PDDL, but are neither classical nor numeric planning.
     #[error(transparent)]
     Unsupported(SourceError),
     /// A file is missing or wrong.
@@ -69,6 +69,22 @@ impl Task {
         let parser = |text: &str| Problem::parse(&domain, text);
         let problem = parse(problem, parser, |it| &it.warnings, &mut warnings)?;
         Ok(Self { domain, problem, warnings })
+    }
+
+    /// The embedded planner that does best without further knowledge.
+    pub fn default_planner(&self) -> &'static str {
+        if self.problem.is_numeric { "numeric" } else { "bfws" }
+    }
+
+    /// Refuses a numeric task, for which there are no such `things`.
+    pub(crate) fn require_classical(&self, things: &str) -> Result<()> {
+        if !self.problem.is_numeric {
+            return Ok(());
+        }
+        Err(Error::input(format_args!(
+            "{things} are for classical tasks only, and this task of `{}` is numeric",
+            self.domain.name
+        )))
     }
 
     /// Checks the plan in a file.

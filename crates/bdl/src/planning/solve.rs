@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use bdl_ground::{GroundError, Limits};
+use bdl_ground::{GroundError, Limits, Operator};
+use bdl_pddl::{Verdict, validate};
 use bdl_runs::Outcome;
 use bdl_search::{Ending, Planner, Statistics};
+use bdl_source::Source;
 
 use super::Task;
 use crate::Result;
@@ -27,7 +29,7 @@ pub struct Attempt {
 pub struct Plan {
     /// The steps, such as `(move a b)`.
     pub steps: Vec<String>,
-    /// The sum of their costs.
+    /// The sum of their costs, or the value of the metric.
     pub cost: f64,
     unit_cost: bool,
 }
@@ -35,41 +37,83 @@ pub struct Plan {
 impl Task {
     /// Grounds the task and searches until there is an answer. Limits are the caller's business.
     pub fn solve(&self, planner: &Planner) -> Attempt {
-        let task = match bdl_ground::ground(&self.domain, &self.problem, Limits::default()) {
-            Ok(task) => task,
-            Err(cause) => {
-                let outcome = match cause {
-                    GroundError::Unsolvable => Outcome::Unsolvable,
-                    GroundError::Unsupported(_) => Outcome::Unsupported,
-                    GroundError::Limit => Outcome::GaveUp,
-                };
-                let statistics = Statistics::default();
-                return Attempt { outcome, plan: None, cause: Some(cause), statistics };
-            }
+        self.solve_while(planner, Limits::default(), || true)
+    }
+
+    /// The same, but it gives up at a limit of the grounding, or once `go_on` says no.
+    pub fn solve_while(
+        &self,
+        planner: &Planner,
+        limits: Limits,
+        mut go_on: impl FnMut() -> bool,
+    ) -> Attempt {
+        let Self { domain, problem, .. } = self;
+        let attempt = if problem.is_numeric {
+            bdl_ground::ground_numeric(domain, problem, limits).map(|task| {
+                Attempt::new(planner.solve_numeric(&task, |_| go_on()), |operators| {
+                    self.confirm(
+                        operators.iter().map(|&each| task.show(each, domain, problem)).collect(),
+                    )
+                })
+            })
+        } else {
+            bdl_ground::ground(domain, problem, limits).map(|task| {
+                Attempt::new(planner.solve(&task, |_| go_on()), |operators| {
+                    let cost: u64 =
+                        operators.iter().map(|&each| u64::from(task.costs[each as usize])).sum();
+                    Ok(Plan {
+                        steps: operators
+                            .iter()
+                            .map(|&each| task.show(each, domain, problem))
+                            .collect(),
+                        cost: cost as f64 / f64::from(task.cost_scale),
+                        unit_cost: task.costs.iter().all(|&cost| cost == task.cost_scale),
+                    })
+                })
+            })
         };
-        let (ending, statistics) = planner.solve(&task, |_| true);
-        let mut cause = None;
-        let (outcome, plan) = match ending {
+        attempt.unwrap_or_else(|cause| Attempt::failed(cause, Statistics::default()))
+    }
+
+    /// Checks in exact arithmetic what a search has found in floating point.
+    fn confirm(&self, steps: Vec<String>) -> Result<Plan, GroundError> {
+        match validate(&self.domain, &self.problem, &Source::new("the plan", steps.join("\n"))) {
+            Verdict::Valid { cost, .. } => {
+                Ok(Plan { steps, cost, unit_cost: self.problem.metric.is_none() })
+            }
+            _ => Err(GroundError::Unsupported(
+                "numbers that differ only after six decimal places, or conflicting effects",
+            )),
+        }
+    }
+}
+
+impl Attempt {
+    fn new(
+        (ending, statistics): (Ending, Statistics),
+        plan: impl FnOnce(&[Operator]) -> Result<Plan, GroundError>,
+    ) -> Self {
+        let ended = |outcome, plan| Self { outcome, plan, cause: None, statistics };
+        match ending {
             Ending::Unsupported(feature) => {
-                cause = Some(GroundError::Unsupported(feature));
-                (Outcome::Unsupported, None)
+                Self::failed(GroundError::Unsupported(feature), statistics)
             }
-            Ending::Unsolvable => (Outcome::Unsolvable, None),
-            Ending::GaveUp => (Outcome::GaveUp, None),
-            Ending::Solved(operators) => {
-                let steps =
-                    operators.iter().map(|&each| task.show(each, &self.domain, &self.problem));
-                let cost: u64 =
-                    operators.iter().map(|&each| u64::from(task.costs[each as usize])).sum();
-                let plan = Plan {
-                    steps: steps.collect(),
-                    cost: cost as f64 / f64::from(task.cost_scale),
-                    unit_cost: task.costs.iter().all(|&cost| cost == task.cost_scale),
-                };
-                (Outcome::Solved, Some(plan))
-            }
+            Ending::Unsolvable => ended(Outcome::Unsolvable, None),
+            Ending::GaveUp => ended(Outcome::GaveUp, None),
+            Ending::Solved(operators) => match plan(&operators) {
+                Ok(plan) => ended(Outcome::Solved, Some(plan)),
+                Err(cause) => Self::failed(cause, statistics),
+            },
+        }
+    }
+
+    fn failed(cause: GroundError, statistics: Statistics) -> Self {
+        let outcome = match cause {
+            GroundError::Unsolvable => Outcome::Unsolvable,
+            GroundError::Unsupported(_) => Outcome::Unsupported,
+            GroundError::Limit => Outcome::GaveUp,
         };
-        Attempt { outcome, plan, cause, statistics }
+        Self { outcome, plan: None, cause: Some(cause), statistics }
     }
 }
 

@@ -101,6 +101,7 @@ impl Sources {
             options.selection.excluded.extend(others.into_iter().cloned());
         }
         let all = analysis::read(&self.results, &options, observer)?;
+        analysis::refuse_budgeted(&all, "train or judge a portfolio")?;
         let join = Join { results: &all, index: Index::of_results(&all), observer };
 
         let (train, test) = (join.lists(&self.train)?, join.lists(&self.test)?);

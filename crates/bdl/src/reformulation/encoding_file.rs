@@ -47,6 +47,9 @@ impl EncodingFile {
 
     /// The task under the file's encoding for its domain. If there is none, nothing changes.
     pub fn apply(&self, task: &Task) -> Result<Reformulation> {
+        if self.omission(task).is_none() {
+            task.require_classical("macros and entanglements")?;
+        }
         let Task { domain, problem, .. } = task;
         let encoding = self.encodings.get(&domain.name).cloned().unwrap_or_default();
         encoding.apply(domain, problem).map_err(|refusal| {

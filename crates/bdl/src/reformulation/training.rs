@@ -159,6 +159,7 @@ impl Training {
 fn read(files: &SuiteTask) -> Result<(Task, bdl_exec::TaskContent)> {
     let SuiteTask { domain_file, problem_file, .. } = files;
     let task = Task::read(domain_file, problem_file)?;
+    task.require_classical("macros and entanglements")?;
     Ok((task, bdl_exec::TaskContent::from_files(domain_file, problem_file)?))
 }
 

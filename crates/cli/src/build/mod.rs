@@ -86,9 +86,18 @@ impl Command {
         }
         let is_dry_run = settings.dry_run;
         let build = Build::new(flags.options(), settings)?;
-        let cost: f64 = domains.iter().map(|domain| build.most_cost(domain)).sum::<Result<_>>()?;
-        let hanging: f64 = domains.iter().map(|domain| build.most_hanging(domain)).sum();
-        terminal::message(summary::intention(build.request(), &domains, cost, hanging));
+        let (mut cost, mut hanging) = (0.0, 0.0);
+        for (_, alike) in domains
+            .iter()
+            .into_group_map_by(|it| it.is_numeric())
+            .into_iter()
+            .sorted_by_key(|it| it.0)
+        {
+            let own: f64 = alike.iter().map(|domain| build.most_cost(domain)).sum::<Result<_>>()?;
+            let hangs: f64 = alike.iter().map(|domain| build.most_hanging(domain)).sum();
+            terminal::message(summary::intention(build.request_for(alike[0])?, &alike, own, hangs));
+            (cost, hanging) = (cost + own, hanging + hangs);
+        }
         if is_dry_run {
             return flags
                 .print_json(

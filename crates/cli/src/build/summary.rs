@@ -17,13 +17,13 @@ const TENFOLDS_BELOW: i32 = 4;
 const MOST_CAUSES: usize = 3;
 
 /// What is about to be done, and the most that it can cost.
-pub(super) fn intention(request: &Request, domains: &[Domain], cost: f64, hanging: f64) -> String {
+pub(super) fn intention(request: &Request, domains: &[&Domain], cost: f64, hanging: f64) -> String {
     let hangs =
         (hanging > 0.0).then(|| format!(", and {} more if a generator hangs", time(hanging)));
     format!(
         "building {} for the {} track at {} and {}, with {} as baseline and {} as state of the art\n\
          this costs at most {} of planner time{}",
-        domains.iter().map(Domain::name).join(", "),
+        domains.iter().map(|domain| domain.name()).join(", "),
         request.track,
         time(request.time_limit),
         units::memory(request.memory_limit),

@@ -1,14 +1,14 @@
 //! `bdl run` and `bdl sweep`.
 
-use std::{num::NonZeroU32, path::PathBuf};
+use std::{num::NonZeroU32, path::PathBuf, time::Duration};
 
 use bdl::{
     domain::Registry,
-    experiment::{self, Experiment, NamedTask, Settings, named_tasks},
+    experiment::{self, Budget, Experiment, NamedTask, Settings, named_tasks},
 };
 use clap::ValueHint;
 
-use super::{RunFlags, command_line, summary, units::parse_pair};
+use super::{RunFlags, command_line, parse_limit, summary, units::parse_pair};
 use crate::{
     Answer, Result,
     suites::SuiteFlags,
@@ -19,6 +19,12 @@ use crate::{
 pub(crate) struct Run {
     #[command(flatten)]
     suites: SuiteFlags,
+    /// Spend at most this much planner time, on the runs that say most about coverage. Reports estimate the rest.
+    #[arg(long, value_name = "TIME", value_parser = parse_limit, conflicts_with = "repetitions")]
+    budget: Option<Duration>,
+    /// Earlier results on the same tasks, which tell the budget how hard each is. Repeat it for more.
+    #[arg(long, value_name = "RESULTS", requires = "budget")]
+    runs: Vec<PathBuf>,
     #[command(flatten)]
     experiment: ExperimentFlags,
 }
@@ -64,7 +70,8 @@ struct ExperimentFlags {
 
 impl Run {
     pub(crate) fn run(self) -> Result<Answer> {
-        self.experiment.run(|_| named_tasks(&self.suites.tasks()?))
+        let budget = self.budget.map(|time| Budget { time, runs: self.runs });
+        self.experiment.run(budget.as_ref(), |_| named_tasks(&self.suites.tasks()?))
     }
 }
 
@@ -79,14 +86,18 @@ impl Sweep {
             first_seed: seed,
         };
         let domain = domains.find(&domain)?;
-        experiment.run(|settings| {
+        experiment.run(None, |settings| {
             sweep.tasks(&domain.supervised(&settings.worker, &settings.stop), settings)
         })
     }
 }
 
 impl ExperimentFlags {
-    fn run(self, tasks: impl FnOnce(&Settings) -> Result<Vec<NamedTask>>) -> Result<Answer> {
+    fn run(
+        self,
+        budget: Option<&Budget>,
+        tasks: impl FnOnce(&Settings) -> Result<Vec<NamedTask>>,
+    ) -> Result<Answer> {
         let settings = self.running.settings()?;
         let experiment = Experiment {
             title: command_line(),
@@ -96,7 +107,8 @@ impl ExperimentFlags {
             out: self.out,
         };
         if settings.dry_run {
-            let cost = experiment.cost(&settings)?;
+            let cost =
+                budget.into_iter().fold(experiment.cost(&settings)?, experiment::Cost::within);
             if self.json {
                 terminal::print_json(&cost)?;
             } else {
@@ -105,7 +117,10 @@ impl ExperimentFlags {
             return Ok(Answer::Done);
         }
 
-        let prepared = experiment.prepare(&settings)?;
+        let prepared = match budget {
+            Some(budget) => experiment.prepare_within(budget, &settings)?,
+            None => experiment.prepare(&settings)?,
+        };
         terminal::message(summary::cost(prepared.cost(), &experiment, &settings));
         let summary = prepared.run(&Terminal::with_bar("running"))?;
         if self.json {
@@ -114,6 +129,10 @@ impl ExperimentFlags {
             terminal::print(summary::table(&summary))?;
         }
         summary::remarks(&summary, &experiment, &settings).iter().for_each(terminal::message);
-        Ok(if summary.missing > 0 && !summary.detached { Answer::No } else { Answer::Done })
+        Ok(if summary.missing > 0 && !summary.detached && budget.is_none() {
+            Answer::No
+        } else {
+            Answer::Done
+        })
     }
 }

@@ -30,7 +30,10 @@ pub(super) fn cost(cost: &Cost, experiment: &Experiment, settings: &Settings) ->
         MemoryKind::Resident => "",
         MemoryKind::AddressSpace => " of address space",
     };
+    let is_budgeted =
+        cost.most_cpu_seconds < settings.time_limit.as_secs_f64() * cost.to_make as f64;
     let place = match cost.jobs {
+        _ if is_budgeted => ", on those that say most".into(),
         Some(jobs) => {
             let rounds = cost.to_make.div_ceil(jobs.max(1)) as f64;
             format!(
@@ -129,7 +132,14 @@ pub(super) fn remarks(
             "CPU time was counted without a cgroup, which is exact unless a planner ignores SIGCHLD".into()
         }
     }));
-    if summary.missing > 0 && !summary.detached {
+    if let Some(spent) = summary.spent_seconds.filter(|_| summary.missing > 0 && !summary.detached)
+    {
+        remarks.push(format!(
+            "the budget has spent {} and left out {}; `bdl report` estimates the coverage",
+            seconds(spent),
+            count(summary.missing, "run")
+        ));
+    } else if summary.missing > 0 && !summary.detached {
         remarks.push(format!(
             "{} missing; the same command tries again",
             count(summary.missing, "run")

@@ -20,9 +20,9 @@ use crate::{Answer, Result, experiment::units, force::ForceFlag, terminal};
 pub(crate) struct Flags {
     #[command(flatten)]
     task: TaskFiles,
-    /// A named planner, or a search with options such as 'astar(heuristic=hmax)'.
-    #[arg(long, default_value = "bfws")]
-    planner: String,
+    /// A named planner, or a search with options such as 'astar(heuristic=hmax)' [default: bfws, or numeric for a numeric task].
+    #[arg(long)]
+    planner: Option<String>,
     /// Write the plan to this file instead of printing it.
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
@@ -59,7 +59,8 @@ fn planner_help() -> String {
 
 impl Flags {
     pub(super) fn run(self) -> Result<Answer> {
-        let planner: Planner = self.planner.parse().map_err(Error::input)?;
+        let parse = |text: &str| text.parse::<Planner>().map_err(Error::input);
+        let planner = self.planner.as_deref().map(parse).transpose()?;
         let writer = self.force.writer().reading([&self.task.domain, &self.task.problem]);
         if let Some(file) = &self.plan {
             writer.check(file, Kind::Plan)?;
@@ -67,10 +68,12 @@ impl Flags {
         if let Some(bytes) = self.memory_limit.0 {
             bdl::planning::limit_memory(bytes)?;
         }
-        let attempt = match self.task.read() {
+        let task = match self.task.read() {
             Err(error @ TaskError::Unsupported(_)) => return unsupported(error),
-            task => task?.solve(&planner),
+            task => task?,
         };
+        let planner = planner.map_or_else(|| parse(task.default_planner()), Ok)?;
+        let attempt = task.solve(&planner);
         let Attempt { outcome, plan, cause, statistics } = &attempt;
         if let (Outcome::Unsupported, Some(cause)) = (outcome, cause) {
             return unsupported(cause);

@@ -1,5 +1,6 @@
 //! What every registered domain must do. A new domain is covered as soon as it is listed.
 
+mod numeric_costs;
 mod optimal_costs;
 mod pinned;
 mod witnesses;
@@ -121,6 +122,14 @@ fn check(generator: &Generator, task: &Task, case: &str) -> [u8; 32] {
     let verdict = validate(&domain, &problem, &Source::new("witness", &task.plan));
     assert!(matches!(verdict, Verdict::Valid { .. }), "{case}: {verdict:?}");
     problem.fingerprint(&domain)
+}
+
+fn is_numeric(generator: &Generator) -> bool {
+    Domain::parse(generator.domain()).unwrap().is_numeric
+}
+
+fn classical() -> impl Iterator<Item = &'static Generator> {
+    ALL.iter().copied().filter(|generator| !is_numeric(generator))
 }
 
 fn describe(generator: &Generator, parameters: &Parameters) -> String {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use bdl_abstraction::OnlineScp;
-use bdl_domains::ALL;
 use bdl_generate::{
     Generator,
     spec::{Parameters, Value},
@@ -14,7 +13,7 @@ use bdl_search::{Ending, NAMED_PLANNERS, Planner};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{describe, smallest, with_value};
+use crate::{classical, describe, smallest, with_value};
 
 const TASKS_PER_DOMAIN: usize = 2;
 const MAX_STATES: usize = 1500;
@@ -42,7 +41,7 @@ fn optimal_planners_agree_with_blind_search() {
             assert!(!planner.is_optimal() || cost == optimal, "{planner} on {case}: {cost:?}");
         }
     });
-    assert!(proofs >= ALL.len() / 2, "only {proofs} tasks are unsolvable");
+    assert!(proofs >= classical().count() / 2, "only {proofs} tasks are unsolvable");
 }
 
 /// A search of a small task ends before its heuristic has grown, so here it is given far more steps.
@@ -111,7 +110,7 @@ fn solve(planner: &Planner, task: &Task, case: &str) -> Option<Cost> {
 /// Small tasks of every domain, each also with other costs and with random goals, which often cannot
 /// be reached together.
 fn for_each_task(mut check: impl FnMut(&Task, &str)) {
-    for generator in ALL {
+    for generator in classical() {
         let mut random = ChaCha8Rng::seed_from_u64(0);
         for (mut task, case) in small_tasks(generator, &mut random) {
             check(&task, &case);

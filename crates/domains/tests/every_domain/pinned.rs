@@ -7,20 +7,31 @@ use sha2::{Digest, Sha256};
 /// Arguments of `bdl generate`, one task in a line. A domain goes here once others rely on it.
 const TASKS: &str = "\
 barman num_cocktails=3 num_shots=8 num_ingredients=4
+block-grouping side=20 colours=3 blocks=9
 blocksworld n=20
 childsnack num_children=10 const_ratio=1.3 num_trays=2 gluten_factor=0.4
+counters counters=8 max_int=16
 data-network network=ring-network layers=3 items=9 scripts=20
+delivery rooms=5 items=9 robots=2
 depots depots=3 distributors=2 trucks=2 pallets=7 hoists=7 crates=9
 driverlog drivers=3 packages=6 roadjunctions=9 trucks=3
+drone x=2 y=3 z=4
 elevators num_areas=2 area_size=6 passengers=5 fast_elevators=2 slow_elevators=1 fast_cost=3 \
     stop_fast_cost=1 fast_capacity=3 slow_cost=1 stop_slow_cost=5 slow_capacity=2
+expedition sleds=2 capacity=4 waypoints=8
+ext-plant-watering side=10 plants=5 agents=2 thirst=10
+farmland farms=5 workers=100
 ferry cars=9 locations=5
 floortile num_columns=4 num_rows=5 num_robots=3
+fo-counters counters=8 max_int=16
+fo-farmland farms=5 workers=100
+fo-sailing boats=2 people=4 distance=200
 folding folds=11 nodes=15 clockwise=0.75
 ged inversions=8 genes=13
 grid x=6 y=7 prob_key_in_goal=0.5 shapes=3 keys=6 locks=21
 gripper n=9
 hiking n_couples=3 n_places=4 n_cars=4
+hydropower slots=48 capacity=4 share=0.7
 labyrinth side=5 pushes=4
 logistics num_airplanes=2 num_cities=3 city_size=4 num_packages=8
 miconic passengers=9 floors=7
@@ -36,6 +47,7 @@ recharging-robots robots=4 locations=45 areas=2 guards=3
 ricochet-robots side=12 walls=29 moves=12
 rovers rovers=3 objectives=4 cameras=3 goals=6 waypoints=12
 rubiks-cube turns=15
+sailing boats=2 people=4 distance=200
 satellite satellites=3 targets=9 modes=7 observations=8
 scanalyzer segment_type=ab inout=in size=3
 slitherlink x=6 y=8 clues=0.4

@@ -5,7 +5,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap, fmt, io::BufRead, iter::repeat, path::Path};
 
-use bdl_runs::Outcome;
+use bdl_runs::{Forecast, Outcome};
 use bdl_source::Source;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -150,6 +150,7 @@ impl Attributes<'_> {
         let options = self.options;
         let is_special = match key {
             "factors" | "parameters" | "cost:all" | "times:all" | "unexplained_errors" => true,
+            Forecast::KEY => true,
             "run_dir" | "experiment_name" => self.logs.is_some(),
             "local_revision" | "global_revision" | "build_options" | "driver_options"
             | "component_options" | "command" => options.wants_details,
@@ -201,6 +202,10 @@ impl<'de> Visitor<'de> for &mut Attributes<'_> {
             let wrong = |cause| de::Error::custom(format!("under `{name}`, {cause}\n{IGNORE}"));
             match (usage.field, &*name) {
                 (Some(it), _) => set(&mut record, it, value, options).map_err(wrong)?,
+                (None, Forecast::KEY) => {
+                    record.details.forecast =
+                        serde_json::from_value(value).map_err(|it| wrong(it.to_string()))?;
+                }
                 (None, "factors") => record.factors = settings(value),
                 (None, "parameters") => record.parameters = settings(value),
                 (None, "cost:all") => costs = value,

@@ -53,7 +53,7 @@ impl Domain {
             let id = domain.actions.declare(name.text());
             domain.actions[id].push(action);
         }
-        Ok(domain)
+        Ok(Self { is_numeric: domain.uses_numbers(), ..domain })
     }
 
     fn declare_predicate(&mut self, mut list: List<'_>) -> Result<()> {

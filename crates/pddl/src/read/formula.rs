@@ -7,14 +7,17 @@ use super::{
     declaration::{self, find},
     misplaced::{Place, is_timed, no_predicate},
 };
-use crate::{Amount, Atom, Condition, Domain, Effect, Object, Table, Term, TypeId, Variable};
+use crate::{
+    Arithmetic, Atom, Comparator, Condition, Domain, Effect, Expression, Object, Table, Term,
+    TypeId, Update, Variable,
+};
 
 /// Later stages recurse once per variable. The widest competition actions have about 30.
 const MAX_VARIABLES: usize = 200;
 
 /// The names that one action, axiom or problem may use.
 pub(super) struct Scope<'a> {
-    domain: &'a Domain,
+    pub(super) domain: &'a Domain,
     objects: &'a Table<Object>,
     /// The visible variables, innermost last.
     variables: Vec<Variable>,
@@ -102,12 +105,18 @@ impl<'a> Scope<'a> {
                 let (variables, body) = self.quantified(list, Self::condition)?;
                 Condition::Forall(variables, body.into())
             }
-            "=" if !{ list }.any(Expr::is_list) => {
+            "=" if !{ list }.any(|side| self.is_numeric(side)) => {
                 let left = self.term(list.item("an object or variable")?)?;
                 Condition::Equal(left.0, self.term(list.only("a second object or variable")?)?.0)
             }
-            "=" | "<" | "<=" | ">" | ">=" => {
-                return Err(ReadError::unsupported(head, "numeric conditions"));
+            word if let Some(comparator) =
+                Comparator::ALL.into_iter().find(|it| it.word() == word) =>
+            {
+                let left = self.expression(list.item("a number")?, false)?;
+                Condition::Compare(
+                    comparator,
+                    [left, self.expression(list.only("a second number")?, false)?].into(),
+                )
             }
             "preference" if { list }.any(Expr::is_list) => {
                 return Err(ReadError::unsupported(head, "preferences"));
@@ -143,13 +152,13 @@ impl<'a> Scope<'a> {
             }
             "increase" if list.peek().is_some_and(is_total_cost) => {
                 list.next();
-                Effect::Cost(self.amount(list.only("a cost")?)?)
+                Effect::Cost(self.expression(list.only("a cost")?, false)?)
             }
-            "increase" | "decrease" | "assign" | "scale-up" | "scale-down" if nested => {
-                return Err(ReadError::unsupported(
-                    head,
-                    "numeric effects other than action costs",
-                ));
+            word if let Some(update) = Update::ALL.into_iter().find(|it| it.word() == word)
+                && (nested || self.domain.predicates.find(word).is_none()) =>
+            {
+                let fluent = self.fluent(list.item("a function")?, "a function")?;
+                Effect::Update(update, fluent, self.expression(list.only("a number")?, false)?)
             }
             "oneof" | "probabilistic" if nested => {
                 return Err(ReadError::unsupported(head, "uncertain effects"));
@@ -172,37 +181,59 @@ impl<'a> Scope<'a> {
         Ok((variables, body))
     }
 
-    fn amount(&self, expr: Expr<'_>) -> Result<Amount> {
-        let Ok(mut list) = expr.list("") else {
-            return match expr.number() {
-                Some(cost) if cost < 0.0 => Err(ReadError::unsupported(expr, "negative costs")),
-                Some(cost) => Ok(Amount::Number(cost)),
-                None => self.bare_function(expr, "a number or a function").map(Amount::Function),
-            };
-        };
-        let head = list.name("a function")?;
-        if matches!(head.text(), "+" | "-" | "*" | "/" | "total-cost") {
-            return Err(ReadError::unsupported(head, "computed costs"));
-        }
-        self.function(head, list).map(Amount::Function)
+    /// Whether one side of `=` is a number, and not an object.
+    fn is_numeric(&self, side: Expr<'_>) -> bool {
+        side.is_list()
+            || self.objects.find(side.text()).is_none()
+                && (side.number().is_some() || self.domain.functions.find(side.text()).is_some())
     }
 
-    pub(super) fn function(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
+    pub(super) fn expression(&self, expr: Expr<'_>, is_metric: bool) -> Result<Expression> {
+        if let Some(number) = expr.number() {
+            return Ok(Expression::Number(number));
+        } else if is_metric && is_nullary(expr, "total-time") {
+            return Ok(Expression::TotalTime);
+        }
+        if let Ok(mut list) = expr.list("")
+            && let Some(head) = list.next()
+        {
+            if head.text() == "is-violated" {
+                return Err(ReadError::unsupported(head, "preferences"));
+            } else if let Some(operation) =
+                Arithmetic::ALL.into_iter().find(|it| it.word() == head.text())
+            {
+                let wanted = match (operation, list.count()) {
+                    (Arithmetic::Add | Arithmetic::Multiply, 1..)
+                    | (Arithmetic::Subtract, 1)
+                    | (_, 2) => list.count(),
+                    _ => 2,
+                };
+                check_arity(head, wanted, list.count())?;
+                let operands = list.map(|operand| self.expression(operand, is_metric));
+                return Ok(Expression::Operation(operation, operands.collect::<Result<_>>()?));
+            }
+        }
+        self.fluent(expr, "a number or a function").map(Expression::Function)
+    }
+
+    /// PDDL allows a function without arguments to go without parentheses.
+    pub(super) fn fluent(&self, expr: Expr<'_>, expected: &str) -> Result<Atom> {
+        if let Ok(mut call) = expr.list("") {
+            return self.function(call.name("a function")?, call);
+        }
+        let functions = &self.domain.functions;
+        let symbol = functions.find(expr.text()).ok_or_else(|| expr.mismatch(expected))?;
+        check_arity(expr, functions[symbol].len(), 0)?;
+        Ok(Atom { symbol, terms: Vec::new() })
+    }
+
+    fn function(&self, head: Expr<'_>, arguments: List<'_>) -> Result<Atom> {
         let (name, Domain { functions, predicates, .. }) = (head.text(), self.domain);
         if functions.find(name).is_none() && predicates.find(name).is_some() {
             return Err(head.error(format!("`{name}` is a predicate, and has no value")).into());
         }
         let symbol = find(functions, name, head, "function")?;
         Ok(Atom { symbol, terms: self.terms(head, &functions[symbol], arguments)? })
-    }
-
-    /// PDDL allows a function without arguments to go without parentheses.
-    pub(super) fn bare_function(&self, word: Expr<'_>, expected: &str) -> Result<Atom> {
-        let functions = &self.domain.functions;
-        let symbol = functions.find(word.text()).filter(|&symbol| symbol != Domain::TOTAL_COST);
-        let symbol = symbol.ok_or_else(|| word.mismatch(expected))?;
-        check_arity(word, functions[symbol].len(), 0)?;
-        Ok(Atom { symbol, terms: Vec::new() })
     }
 
     /// An atom that effects and the initial state may set.
@@ -312,6 +343,6 @@ pub(super) fn is_total_cost(expr: Expr<'_>) -> bool {
 }
 
 /// PDDL allows a function without arguments with or without parentheses.
-pub(super) fn is_nullary(expr: Expr<'_>, function: &str) -> bool {
+fn is_nullary(expr: Expr<'_>, function: &str) -> bool {
     expr.list("").and_then(|list| list.only("")).unwrap_or(expr).text() == function
 }

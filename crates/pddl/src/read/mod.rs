@@ -31,12 +31,20 @@ pub fn read_task(
     Ok((domain, problem.map_err(|error| error.locate(problem_file))?))
 }
 
+/// Whether a task is of a kind of planning that this crate does not read, such as temporal planning.
+pub fn is_beyond_reach(domain: &str, problem: &str) -> bool {
+    matches!(
+        Domain::parse(domain).and_then(|it| Problem::parse(&it, problem)),
+        Err(ReadError::Unsupported(_))
+    )
+}
+
 /// Why a text was not read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {
     /// It is not PDDL, or does not fit its declarations.
     Malformed(Diagnostic),
-    /// It may be good PDDL, but is not classical planning.
+    /// It may be good PDDL, but is neither classical nor numeric planning.
     Unsupported(Diagnostic),
 }
 
@@ -53,7 +61,7 @@ impl ReadError {
     }
 
     fn unsupported(at: Expr<'_>, features: impl Display) -> Self {
-        let scope = "bdl reads classical PDDL: ADL, derived predicates and action costs";
+        let scope = "bdl reads ADL, derived predicates, action costs and numeric fluents";
         Self::Unsupported(at.error(format!("{features} are not supported")).hint(scope))
     }
 }

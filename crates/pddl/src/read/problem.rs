@@ -2,11 +2,11 @@
 
 use super::{
     Definition, Expr, List, ReadError, Result, Tree, declaration,
-    formula::{Scope, is_nullary, is_total_cost},
+    formula::{Scope, is_total_cost},
     misplaced::Place,
     warn,
 };
-use crate::{Atom, Domain, Problem};
+use crate::{Domain, Expression, Metric, Problem};
 
 const SECTIONS: &[&str] =
     &[":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"];
@@ -39,9 +39,6 @@ impl Problem {
         for section in file.all(":objects") {
             declaration::objects(section, &domain.types, &mut objects, &mut self.warnings)?;
         }
-        if let Some(section) = file.at_most_one(":metric")? {
-            self.has_costs = minimizes_cost(section)?;
-        }
 
         let mut scope = Scope::new(domain, &objects);
         for fact in file.all(":init").flatten() {
@@ -52,6 +49,10 @@ impl Problem {
         let goal = goal.only("a condition");
         self.goal = scope.condition(goal.map_err(|e| e.hint("the goal is one `(and ...)`"))?)?;
         self.goal_slots = scope.slots;
+        self.is_numeric = domain.is_numeric || self.goal.compares();
+        if let Some(section) = file.at_most_one(":metric")? {
+            self.read_metric(&scope, section)?;
+        }
 
         self.members = vec![Vec::new(); domain.types.len()];
         for (id, object) in objects.iter() {
@@ -95,22 +96,40 @@ impl Problem {
 
     fn read_value(&mut self, scope: &Scope<'_>, mut list: List<'_>) -> Result<()> {
         let function = list.item("a function")?;
-        let atom = if is_total_cost(function) {
-            Atom { symbol: Domain::TOTAL_COST, terms: Vec::new() }
-        } else if let Ok(mut call) = function.list("") {
-            scope.function(call.name("a function")?, call)?
-        } else {
-            scope.bare_function(function, "a function")?
-        };
+        let name = function.list("").and_then(|mut call| call.name("")).unwrap_or(function);
+        // Competition tasks have values that are left over from an earlier version of their domain.
+        if scope.domain.is_numeric && scope.domain.functions.find(name.text()).is_none() {
+            let warning =
+                name.error(format!("`{}` is not declared, so its value is ignored", name.text()));
+            warn(&mut self.warnings, warning.suggest(name.text(), scope.domain.functions.names()));
+            return Ok(());
+        }
+        let atom = scope.fluent(function, "a function")?;
         let number = list.only("a number")?;
         let value = number.number().ok_or_else(|| number.mismatch("a number"))?;
-        if value < 0.0 && self.has_costs {
-            return Err(ReadError::unsupported(number, "negative costs"));
-        }
         let kept = self.assign(atom.symbol, atom.arguments(&[], &mut Vec::new()), value);
         if kept != value {
             return Err(function.error(format!("this already has the value {kept}")).into());
         }
+        Ok(())
+    }
+
+    fn read_metric(&mut self, scope: &Scope<'_>, mut section: List<'_>) -> Result<()> {
+        let direction = section.word("`minimize`")?;
+        let is_maximized = direction.text() == "maximize";
+        if !is_maximized && direction.text() != "minimize" {
+            return Err(direction.mismatch("`minimize` or `maximize`").into());
+        }
+        let measure = section.only("a measure such as `(total-cost)`")?;
+        let expression = scope.expression(measure, true)?;
+        self.has_costs = !is_maximized && is_total_cost(measure);
+        // Without durations, `total-time` is the plan's length, which is also the default metric.
+        let is_classical = match self.has_costs {
+            true => self.values.iter().all(|&value| value >= 0.0),
+            false => !is_maximized && expression == Expression::TotalTime,
+        };
+        self.is_numeric |= !is_classical;
+        self.metric = self.is_numeric.then_some(Metric { is_maximized, expression });
         Ok(())
     }
 }
@@ -118,18 +137,4 @@ impl Problem {
 /// Whether the arguments of `=` are two objects, and not a function and its value.
 fn is_equality(arguments: List<'_>) -> bool {
     arguments.count() == 2 && { arguments }.all(|it| !it.is_list() && it.number().is_none())
-}
-
-/// Without durations, `total-time` is the plan's length, which is also the default metric.
-fn minimizes_cost(mut metric: List<'_>) -> Result<bool> {
-    let direction = metric.word("`minimize`")?;
-    let measure = metric.only("`(total-cost)`")?;
-    match direction.text() {
-        "minimize" if is_total_cost(measure) => Ok(true),
-        "minimize" if is_nullary(measure, "total-time") => Ok(false),
-        "minimize" | "maximize" => {
-            Err(ReadError::unsupported(measure, "metrics other than `minimize (total-cost)`"))
-        }
-        _ => Err(direction.mismatch("`minimize`").into()),
-    }
 }

@@ -1,12 +1,15 @@
 //! Checking a plan by executing it on the lifted task.
 
 mod interference;
+mod numbers;
 mod state;
 
 use std::fmt;
 
 use bdl_source::{Diagnostic, Source, SourceError};
 use interference::{Access, Accesses, Conflict};
+use num_traits::ToPrimitive;
+use numbers::Change;
 use state::{Changes, State};
 
 use crate::{
@@ -21,7 +24,7 @@ use crate::{
 pub enum Verdict {
     /// The plan reaches the goal.
     Valid {
-        /// The sum of its actions' costs, or its length if the problem has no metric.
+        /// The value of the metric, negated if that is maximised, or else its length.
         cost: f64,
         /// Its number of steps.
         length: usize,
@@ -39,6 +42,8 @@ pub struct Flaw {
     pub step: Option<usize>,
     /// The action and the condition that fails.
     pub reason: String,
+    /// That precondition or goal alone, if one is the cause.
+    pub condition: Option<String>,
 }
 
 impl fmt::Display for Flaw {
@@ -52,10 +57,7 @@ impl fmt::Display for Flaw {
 
 /// Executes a plan from the initial state, and recomputes its cost.
 pub fn validate(domain: &Domain, problem: &Problem, plan: &Source) -> Verdict {
-    let mut run = Run { domain, problem, state: State::new(domain, problem) };
-    plan::steps(&plan.text.to_ascii_lowercase(), &|name| domain.has_action(name))
-        .and_then(|steps| run.execute(&steps))
-        .unwrap_or_else(|diagnostic| Verdict::Unchecked(diagnostic.locate(plan)))
+    Run::new(domain, problem).judge(plan)
 }
 
 impl Problem {
@@ -63,12 +65,24 @@ impl Problem {
     pub fn goal_holds_initially(&self, domain: &Domain) -> bool {
         matches!(validate(domain, self, &Source::new("", "")), Verdict::Valid { .. })
     }
+
+    /// The problem that is left after some steps, if all of them can be taken.
+    pub fn after(&self, domain: &Domain, steps: &Source) -> Option<Self> {
+        let mut run = Run::new(domain, self);
+        let is_taken = matches!(
+            run.judge(steps),
+            Verdict::Valid { .. } | Verdict::Invalid(Flaw { step: None, .. })
+        );
+        is_taken.then(|| run.state.to_problem())
+    }
 }
 
 struct Run<'a> {
     domain: &'a Domain,
     problem: &'a Problem,
     state: State<'a>,
+    /// The condition that was last found not to hold.
+    failed: Option<String>,
 }
 
 /// An action that applies, with the objects of a step.
@@ -79,11 +93,26 @@ struct Instance<'a> {
 }
 
 impl<'a> Run<'a> {
+    fn new(domain: &'a Domain, problem: &'a Problem) -> Self {
+        Self { domain, problem, state: State::new(domain, problem), failed: None }
+    }
+
+    fn judge(&mut self, plan: &Source) -> Verdict {
+        let domain = self.domain;
+        plan::steps(&plan.text.to_ascii_lowercase(), &|name| domain.has_action(name))
+            .and_then(|steps| self.execute(&steps))
+            .unwrap_or_else(|diagnostic| Verdict::Unchecked(diagnostic.locate(plan)))
+    }
+
+    fn flaw(&mut self, step: Option<usize>, reason: String) -> Verdict {
+        Verdict::Invalid(Flaw { step, reason, condition: self.failed.take() })
+    }
+
     fn execute(&mut self, steps: &[WrittenStep<'_>]) -> Result<Verdict, Diagnostic> {
-        let too_large = "a condition is too large to evaluate";
+        let too_large = "a condition or a number is too large to evaluate";
         let mut cost = 0.0;
         for together in steps.chunk_by(|a, b| a.time == b.time) {
-            let mut accesses = (together.len() > 1).then(Accesses::default);
+            let mut accesses = (together.len() > 1).then(<[Accesses; 2]>::default);
             let mut changes = Vec::with_capacity(together.len());
             for (index, step) in together.iter().enumerate() {
                 let taken = self.take(together, index, accesses.as_mut());
@@ -94,7 +123,7 @@ impl<'a> Run<'a> {
                     Ok(own) => changes.push(own),
                     Err(why) => {
                         let reason = format!("{} {why}", step.to_step());
-                        return Ok(Verdict::Invalid(Flaw { step: Some(step.number), reason }));
+                        return Ok(self.flaw(Some(step.number), reason));
                     }
                 }
             }
@@ -104,13 +133,20 @@ impl<'a> Run<'a> {
             }
         }
         let missed = self.first_false(&self.problem.goal, &mut vec![0; self.problem.goal_slots]);
-        match missed {
-            _ if self.state.is_exhausted() => Err(Diagnostic::new(0..0, too_large)),
-            Some(goal) => {
-                let reason = format!("the goal {goal} does not hold at the end");
-                Ok(Verdict::Invalid(Flaw { step: None, reason }))
+        let cost = match &self.problem.metric {
+            None => Some(round_cost(cost)),
+            Some(metric) => {
+                let value = self.state.numbers.evaluate(&metric.expression, &[]);
+                value.and_then(|value| if metric.is_maximized { -value } else { value }.to_f64())
             }
-            None => Ok(Verdict::Valid { cost: round_cost(cost), length: steps.len() }),
+        };
+        match (missed, cost) {
+            _ if self.state.is_exhausted() => Err(Diagnostic::new(0..0, too_large)),
+            (Some(goal), _) => {
+                Ok(self.flaw(None, format!("the goal {goal} does not hold at the end")))
+            }
+            (None, None) => Ok(self.flaw(None, "the metric has no value at the end".into())),
+            (None, Some(cost)) => Ok(Verdict::Valid { cost, length: steps.len() }),
         }
     }
 
@@ -120,27 +156,37 @@ impl<'a> Run<'a> {
         &mut self,
         together: &[WrittenStep<'_>],
         index: usize,
-        accesses: Option<&mut Accesses>,
+        accesses: Option<&mut [Accesses; 2]>,
     ) -> Result<Changes, String> {
         let step = &together[index];
-        let Some(accesses) = accesses else { return Ok(self.instance(step)?.changes) };
+        let Some([atoms, fluents]) = accesses else { return Ok(self.instance(step)?.changes) };
         let Instance { action, mut binding, changes } = self.instance(step).map_err(|why| {
             format!("{why} (the steps of time {} all start from the same state)", step.time)
         })?;
-        let read = self.state.atoms_read(action, &mut binding);
-        let uses = [
-            (&read, Access::Reads),
+        let read = self.state.reads(action, &mut binding);
+        let clash = |Conflict { access, earlier_step, earlier_access, .. }, what: String| {
+            let other = together[earlier_step].to_step();
+            format!(
+                "{access} {what}, which {other} {earlier_access} at the same time, so the two interfere"
+            )
+        };
+        for (used, access) in [
+            (&read.atoms, Access::Reads),
             (&changes.added, Access::Adds),
             (&changes.deleted, Access::Deletes),
-        ];
-        for (atoms, access) in uses {
-            let noted = atoms.iter().try_for_each(|&atom| accesses.add(index, atom, access));
-            if let Err(Conflict { atom, access, earlier_step, earlier_access }) = noted {
-                let (atom, other) = (self.state.show(atom), together[earlier_step].to_step());
-                return Err(format!(
-                    "{access} {atom}, which {other} {earlier_access} at the same time, so the two interfere"
-                ));
+        ] {
+            for &atom in used {
+                atoms.add(index, atom, access).map_err(|it| clash(it, self.state.show(atom)))?;
             }
+        }
+        let changed = changes
+            .fluents
+            .iter()
+            .map(|it| (it.fluent, if it.is_additive { Access::Shifts } else { Access::Sets }));
+        for (fluent, access) in read.fluents.iter().map(|&it| (it, Access::Reads)).chain(changed) {
+            fluents
+                .add(index, fluent, access)
+                .map_err(|it| clash(it, self.state.numbers.show(fluent, self.domain)))?;
         }
         Ok(changes)
     }
@@ -185,16 +231,24 @@ impl<'a> Run<'a> {
         }
         let mut changes = Changes::default();
         self.state.collect(&action.effects, &mut binding, &mut changes);
-        match &changes.undefined_cost {
-            Some(cost) if self.problem.has_costs => {
-                Err(format!("costs {cost}, which has no value"))
-            }
-            _ => Ok(Instance { action, binding, changes }),
+        changes.fluents.sort_by_key(|change| change.fluent);
+        let mut by_fluent = changes.fluents.chunk_by(|a, b| a.fluent == b.fluent);
+        let is_ambiguous = |all: &&[Change]| {
+            all.iter().any(|it| !it.is_additive) && all.iter().any(|it| *it != all[0])
+        };
+        if let Some(all) = by_fluent.find(is_ambiguous) {
+            return Err(format!(
+                "changes {} in two ways at once",
+                self.state.numbers.show(all[0].fluent, self.domain)
+            ));
         }
+        changes.obstacle.take().map_or(Ok(Instance { action, binding, changes }), Err)
     }
 
     fn first_false(&mut self, condition: &Condition, binding: &mut [ObjectId]) -> Option<String> {
-        let failed = condition.conjuncts().iter().find(|part| !self.state.holds(part, binding))?;
-        Some(Printer::ground(self.domain, self.problem, binding).condition(failed))
+        let failed = condition.conjuncts().iter().find(|part| !self.state.holds(part, binding));
+        self.failed =
+            failed.map(|it| Printer::ground(self.domain, self.problem, binding).condition(it));
+        self.failed.clone()
     }
 }

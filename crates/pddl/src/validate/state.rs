@@ -2,7 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Action, Amount, Axiom, Condition, Domain, Effect, Facts, ObjectId, Problem, Variable};
+use super::numbers::{Change, Numbers};
+use crate::{
+    Action, Atom, Axiom, Condition, Domain, Effect, Expression, Facts, ObjectId, Problem, Update,
+    Variable, show::Printer,
+};
 
 /// How many values quantified variables may take in one state: some seconds' work. Nested
 /// quantifiers can ask for any amount.
@@ -19,6 +23,9 @@ pub(super) struct State<'a> {
     /// Every atom that has been true, or that has been derived, deleted or read.
     atoms: Facts,
     is_true: Vec<bool>,
+    pub(super) numbers: Numbers<'a>,
+    /// Whether the condition in hand is under an odd number of negations.
+    is_negated: bool,
     /// The derived atoms that have been asked about in this state.
     derived: FxHashMap<u32, Derivation>,
     /// The derived atom whose axioms are being tried.
@@ -40,8 +47,18 @@ enum Derivation {
 pub(super) struct Changes {
     pub(super) added: Vec<u32>,
     pub(super) deleted: Vec<u32>,
+    pub(super) fluents: Vec<Change>,
+    /// Of a classical task.
     pub(super) cost: f64,
-    pub(super) undefined_cost: Option<String>,
+    /// The rest of a sentence that says why the step cannot be taken after all.
+    pub(super) obstacle: Option<String>,
+}
+
+/// What one step looks at.
+#[derive(Default)]
+pub(super) struct Reads {
+    pub(super) atoms: Vec<u32>,
+    pub(super) fluents: Vec<u32>,
 }
 
 impl<'a> State<'a> {
@@ -54,6 +71,8 @@ impl<'a> State<'a> {
             axioms,
             atoms: problem.init.clone(),
             is_true: vec![true; problem.init.len()],
+            numbers: Numbers::new(problem),
+            is_negated: false,
             derived: FxHashMap::default(),
             asking: None,
             agenda: Vec::new(),
@@ -64,15 +83,31 @@ impl<'a> State<'a> {
 
     /// Whether evaluation was cut short, so that its answers for this state mean nothing.
     pub(super) fn is_exhausted(&self) -> bool {
-        self.work > MAX_WORK
+        self.work > MAX_WORK || self.numbers.has_overflowed
     }
 
     pub(super) fn apply(&mut self, changes: &Changes) {
         self.is_true.resize(self.atoms.len(), false);
         changes.deleted.iter().for_each(|&atom| self.is_true[atom as usize] = false);
         changes.added.iter().for_each(|&atom| self.is_true[atom as usize] = true);
+        changes.fluents.iter().for_each(|change| self.numbers.apply(change));
+        self.numbers.total_time += 1;
         self.derived.clear();
         self.work = 0;
+    }
+
+    /// The problem that starts in this state.
+    pub(super) fn to_problem(&self) -> Problem {
+        let (init, assigned, values) = Default::default();
+        let mut problem = Problem { init, assigned, values, ..self.problem.clone() };
+        for ((predicate, arguments), _) in self.atoms.iter().zip(&self.is_true).filter(|it| *it.1) {
+            problem.init.insert(predicate, arguments);
+        }
+        for (function, arguments, value) in self.numbers.rounded().chain(self.problem.cost_values())
+        {
+            problem.assign(function, arguments, value);
+        }
+        problem
     }
 
     pub(super) fn holds(&mut self, condition: &Condition, binding: &mut [ObjectId]) -> bool {
@@ -88,7 +123,18 @@ impl<'a> State<'a> {
                 }
             }
             Condition::Equal(left, right) => left.object(binding) == right.object(binding),
-            Condition::Not(inner) => !self.holds(inner, binding),
+            Condition::Compare(comparator, sides) => {
+                let [left, right] =
+                    sides.each_ref().map(|side| self.numbers.evaluate(side, binding));
+                left.zip(right)
+                    .map_or(self.is_negated, |(left, right)| comparator.accepts(left.cmp(&right)))
+            }
+            Condition::Not(inner) => {
+                self.is_negated ^= true;
+                let holds = self.holds(inner, binding);
+                self.is_negated ^= true;
+                !holds
+            }
             Condition::And(parts) => parts.iter().all(|part| self.holds(part, binding)),
             Condition::Or(parts) => parts.iter().any(|part| self.holds(part, binding)),
             Condition::Exists(variables, body) => {
@@ -117,16 +163,26 @@ impl<'a> State<'a> {
                         to.deleted.push(id)
                     }
                 }
-                Effect::Cost(Amount::Number(cost)) => to.cost += cost,
-                Effect::Cost(Amount::Function(function)) => {
+                Effect::Update(update, fluent, amount) => {
+                    self.update(*update, fluent, amount, binding, to)
+                }
+                Effect::Cost(amount) if self.problem.is_numeric => {
+                    let total_cost = Atom { symbol: Domain::TOTAL_COST, terms: Vec::new() };
+                    self.update(Update::Increase, &total_cost, amount, binding, to);
+                }
+                Effect::Cost(Expression::Number(cost)) => to.cost += cost,
+                Effect::Cost(Expression::Function(function)) => {
                     let arguments = function.arguments(binding, &mut self.buffer);
                     if let Some(cost) = self.problem.value(function.symbol, arguments) {
                         to.cost += cost;
-                    } else {
-                        let name = self.domain.functions.name(function.symbol);
-                        to.undefined_cost = Some(self.problem.show(name, arguments));
+                    } else if self.problem.has_costs {
+                        let cost = self
+                            .problem
+                            .show(self.domain.functions.name(function.symbol), arguments);
+                        to.obstacle = Some(format!("costs {cost}, which has no value"));
                     }
                 }
+                Effect::Cost(_) => unreachable!("a computed cost makes a task numeric"),
                 Effect::When(condition, effects) => {
                     if self.holds(condition, binding) {
                         self.collect(effects, binding, to);
@@ -141,19 +197,40 @@ impl<'a> State<'a> {
         }
     }
 
+    fn update(
+        &mut self,
+        update: Update,
+        fluent: &Atom,
+        amount: &Expression,
+        binding: &[ObjectId],
+        to: &mut Changes,
+    ) {
+        let fluent = self.numbers.fluent(fluent, binding);
+        match self.numbers.change(update, fluent, amount, binding) {
+            Some(change) => to.fluents.push(change),
+            None => {
+                let amount = Printer::ground(self.domain, self.problem, binding).expression(amount);
+                let (update, fluent) = (update.word(), self.numbers.show(fluent, self.domain));
+                to.obstacle = Some(format!(
+                    "has the effect ({update} {fluent} {amount}), which gives no value"
+                ));
+            }
+        }
+    }
+
     pub(super) fn show(&self, atom: u32) -> String {
         let (predicate, arguments) = self.atoms.get(atom);
         self.problem.show(self.domain.predicates.name(predicate), arguments)
     }
 
-    /// Every atom that an action's precondition or the conditions of its effects mention, directly
+    /// All that an action's precondition or the conditions and amounts of its effects mention, directly
     /// or through axioms, whether or not it decides them in this state.
-    pub(super) fn atoms_read(&mut self, action: &Action, binding: &mut [ObjectId]) -> Vec<u32> {
-        let mut read = Vec::new();
+    pub(super) fn reads(&mut self, action: &Action, binding: &mut [ObjectId]) -> Reads {
+        let mut read = Reads::default();
         self.mentions(&action.precondition, binding, &mut read);
         self.effect_mentions(&action.effects, binding, &mut read);
         let (mut expanded, mut next) = (FxHashSet::default(), 0);
-        while let Some(&atom) = read.get(next) {
+        while let Some(&atom) = read.atoms.get(next) {
             next += 1;
             let predicate = self.atoms.get(atom).0 as usize;
             if !self.axioms[predicate].is_empty() && expanded.insert(atom) {
@@ -167,13 +244,18 @@ impl<'a> State<'a> {
         read
     }
 
-    fn mentions(&mut self, condition: &Condition, binding: &mut [ObjectId], to: &mut Vec<u32>) {
+    fn mentions(&mut self, condition: &Condition, binding: &mut [ObjectId], to: &mut Reads) {
         match condition {
             Condition::Atom(atom) => {
                 self.work += MENTION_WORK;
-                to.push(self.atoms.insert(atom.symbol, atom.arguments(binding, &mut self.buffer)));
+                to.atoms.push(
+                    self.atoms.insert(atom.symbol, atom.arguments(binding, &mut self.buffer)),
+                );
             }
             Condition::Equal(..) => {}
+            Condition::Compare(_, sides) => {
+                sides.iter().for_each(|side| self.fluents_in(side, binding, to))
+            }
             Condition::Not(inner) => self.mentions(inner, binding, to),
             Condition::And(parts) | Condition::Or(parts) => {
                 parts.iter().for_each(|part| self.mentions(part, binding, to));
@@ -184,7 +266,14 @@ impl<'a> State<'a> {
         }
     }
 
-    fn effect_mentions(&mut self, effects: &[Effect], binding: &mut [ObjectId], to: &mut Vec<u32>) {
+    fn fluents_in(&mut self, expression: &Expression, binding: &[ObjectId], to: &mut Reads) {
+        expression.functions(&mut |function| {
+            self.work += MENTION_WORK;
+            to.fluents.push(self.numbers.fluent(function, binding));
+        });
+    }
+
+    fn effect_mentions(&mut self, effects: &[Effect], binding: &mut [ObjectId], to: &mut Reads) {
         for effect in effects {
             match effect {
                 Effect::When(condition, effects) => {
@@ -196,7 +285,10 @@ impl<'a> State<'a> {
                         state.effect_mentions(effects, binding, to);
                     })
                 }
-                Effect::Add(_) | Effect::Delete(_) | Effect::Cost(_) => {}
+                Effect::Cost(amount) | Effect::Update(_, _, amount) => {
+                    self.fluents_in(amount, binding, to)
+                }
+                Effect::Add(_) | Effect::Delete(_) => {}
             }
         }
     }
@@ -244,7 +336,7 @@ impl<'a> State<'a> {
             waiting.push(asker);
             return false;
         }
-        let interrupted = self.asking;
+        let interrupted = (self.asking, std::mem::take(&mut self.is_negated));
         while self.agenda.len() > outer
             && let Some(next) = self.agenda.pop()
         {
@@ -257,7 +349,7 @@ impl<'a> State<'a> {
                 self.agenda.extend(waiting);
             }
         }
-        self.asking = interrupted;
+        (self.asking, self.is_negated) = interrupted;
         self.is_proved(atom)
     }
 

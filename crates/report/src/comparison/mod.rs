@@ -18,7 +18,7 @@ use crate::{
     Detail::{Brief, Full},
     Document, Item, Measure, NoSuchItem, Table, Tone, attributes,
     document::{Part, borrowed},
-    plots, versions,
+    outlook, plots, versions,
     view::View,
     words,
 };
@@ -59,12 +59,20 @@ pub fn comparison(
         ("scaling", Full, &|| plots::scaling(view, &planners, &fits)),
         ("planners", Full, &|| versions::table(view)),
     ];
-    let document = Document::assemble(
-        format!("{} against {}", comparison.a, comparison.b),
-        sentences::lead(view, comparison, measures),
-        &[&first[..], &borrowed(&chosen), &rest].concat(),
-        contents,
-    )?;
+    let forecasts: [Part<'_>; _] = [
+        ("estimated-difference", Brief, &|| Some(outlook::differences(view, planners))),
+        ("planners", Full, &|| versions::table(view)),
+    ];
+    let (mut lead, parts) = match &comparison.forecast {
+        Some(lead) => (outlook::sentences([&comparison.a, &comparison.b], lead), forecasts.into()),
+        None => (
+            sentences::lead(view, comparison, measures),
+            [&first[..], &borrowed(&chosen), &rest].concat(),
+        ),
+    };
+    lead.splice(..0, view.unchecked_plans());
+    let title = format!("{} against {}", comparison.a, comparison.b);
+    let document = Document::assemble(title, lead, &parts, contents)?;
     let mut contradictions = results.contradictions();
     contradictions.retain(|it| [&comparison.a, &comparison.b].contains(&&it.planner));
     Ok(Document { contradictions, ..document })

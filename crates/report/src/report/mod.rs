@@ -17,7 +17,7 @@ use crate::{
     attributes::{self, STANDARD},
     comparison::{verdicts, won},
     document::{Part, borrowed},
-    plots, versions,
+    outlook, plots, versions,
     view::{View, unequal_memory},
     words::{self, count},
 };
@@ -25,6 +25,10 @@ use crate::{
 /// For more runs, the tables of cost and expansions by task must be asked for. They would triple a
 /// page that a browser already struggles with.
 const MOST_LISTED_RUNS: usize = 100_000;
+
+/// The items that only list runs, and so hold however those were chosen.
+const LISTS_OF_RUNS: [&str; 6] =
+    ["contradictions", "errors", "outcomes", "planners", "runs", "failed-runs"];
 
 /// The report on a table. `pair` is the two planners to look at closely; by default, the best.
 /// `measures` are the attributes that were asked for.
@@ -85,7 +89,16 @@ pub fn report(
         ("cost-tasks", listed, &by_task("cost")),
         ("failed-runs", Scripts, &|| errors::one_by_one(view, &contradictions)),
     ];
-    let parts = [&first[..], &borrowed(&chosen), &rest].concat();
+    let mut parts = [&first[..], &borrowed(&chosen), &rest].concat();
+    let forecasts: [Part<'_>; _] = [
+        ("estimates", Brief, &|| Some(outlook::summary(view))),
+        ("estimated-order", Brief, &|| outlook::order(view)),
+        ("estimated-coverage", Brief, &|| Some(outlook::by_domain(view))),
+    ];
+    if results.is_budgeted() {
+        parts.retain(|part| LISTS_OF_RUNS.contains(&part.0) || part.0.ends_with("-tasks"));
+        parts.splice(..0, forecasts);
+    }
     let mut document = Document::assemble("Report", lead(view), &parts, contents)?;
     document.others.retain(|name| name != "contradictions" || !contradictions.is_empty());
     Ok(Document { contradictions, ..document })
@@ -104,7 +117,9 @@ fn lead(view: &View<'_>) -> Vec<String> {
         }
     )];
     let missing = results.runs().iter().filter(|run| !run.outcome.was_run()).count();
-    if missing > 0 {
+    if results.is_budgeted() {
+        lead.push(outlook::CAVEAT.into());
+    } else if missing > 0 {
         lead.push(format!(
             "Missing: {} of {}. They count as neither solved nor unsolved, and a figure that lacks \
              some says how many tasks it is of.",
@@ -128,6 +143,7 @@ fn lead(view: &View<'_>) -> Vec<String> {
             planner.versions.len()
         ));
     }
+    lead.extend(view.unchecked_plans());
     lead.extend(unequal_memory(results));
     lead
 }

@@ -20,13 +20,13 @@ pub(super) const LAMA: SearchComponent = SearchComponent {
     run,
 };
 
-const NOVELTY: Parameter = Parameter {
+pub(super) const NOVELTY: Parameter = Parameter {
     name: "novelty",
     values: Values::Switch,
     description: "Give turns to states that have a new fact, or a new pair of facts",
 };
 
-const LOOKAHEAD: Parameter = Parameter {
+pub(super) const LOOKAHEAD: Parameter = Parameter {
     name: "lookahead",
     values: Values::Switch,
     description: "Give half of the effort to a search that follows relaxed plans, and restarts",

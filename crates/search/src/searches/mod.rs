@@ -10,6 +10,7 @@ mod greedy;
 mod lama;
 mod lookahead;
 mod novelty;
+pub(crate) mod numeric;
 mod open_list;
 mod symbolic;
 mod team;
@@ -27,4 +28,5 @@ pub(crate) const SEARCHES: &[&SearchComponent] = &[
     &lama::LAMA,
     &symbolic::BDD,
     &decoupled::FORK,
+    &numeric::SUBGOALING,
 ];

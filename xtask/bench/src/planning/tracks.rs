@@ -119,8 +119,13 @@ impl Flags {
         let is_in_track =
             |name: &&str| name.parse().is_ok_and(|it: Planner| it.is_optimal() == is_optimal);
         // The strongest are listed last.
-        let ours: Vec<_> =
-            NAMED_PLANNERS.iter().rev().map(|it| it.name).filter(is_in_track).collect();
+        let ours: Vec<_> = NAMED_PLANNERS
+            .iter()
+            .rev()
+            .map(|it| it.name)
+            .filter(|&it| it != "numeric")
+            .filter(is_in_track)
+            .collect();
 
         let mut domains = self.domains(&self.data.join(lineup.recorded_runs))?;
         // Commands with the same title wait for each other, and those on other domains need not.
