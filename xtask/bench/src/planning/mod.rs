@@ -3,6 +3,7 @@
 mod corpus;
 mod features;
 mod laboratory;
+mod numeric;
 mod planners;
 mod tracks;
 mod validator;
@@ -17,6 +18,8 @@ pub(crate) enum Benchmark {
     Track(tracks::Flags),
     /// Compare verdicts and speed with VAL's, and optimal costs with Fast Downward's. Resumes.
     Validator(validator::Flags),
+    /// Run the numeric planners beside ENHSP, and the validator beside VAL on ENHSP's plans. Resumes.
+    Numeric(numeric::Flags),
     /// Time `bdl features` on a suite.
     Features(features::Flags),
 }
@@ -27,6 +30,7 @@ impl Benchmark {
             Self::Planners(flags) => flags.run(),
             Self::Track(flags) => flags.run(),
             Self::Validator(flags) => flags.run(),
+            Self::Numeric(flags) => flags.run(),
             Self::Features(flags) => flags.run(),
         }
     }

@@ -29,8 +29,7 @@ pub(crate) struct Flags {
 impl Flags {
     pub(super) fn run(self) -> Result<()> {
         let laboratory = Laboratory::open(&self.place, "validator benchmark")?;
-        let mut trial =
-            Trial { laboratory, plans: 0, valid: 0, costs: 0, faults: 0, ratios: Vec::new() };
+        let mut trial = Trial::new(laboratory);
         let folders = corpus::folders(&self.place.corpus)?;
         let mut solved = 0;
         for tasks in &folders {
@@ -52,17 +51,30 @@ impl Flags {
     }
 }
 
-struct Trial {
-    laboratory: Laboratory,
-    plans: usize,
-    valid: usize,
-    costs: usize,
-    faults: usize,
+pub(super) struct Trial {
+    pub(super) laboratory: Laboratory,
+    pub(super) plans: usize,
+    pub(super) valid: usize,
+    pub(super) costs: usize,
+    pub(super) faults: usize,
     /// Our time over VAL's, on Fast Downward's plans.
     ratios: Vec<f64>,
 }
 
 impl Trial {
+    pub(super) fn new(laboratory: Laboratory) -> Self {
+        Self { laboratory, plans: 0, valid: 0, costs: 0, faults: 0, ratios: Vec::new() }
+    }
+
+    /// Gives both validators a plan, and damaged copies of it.
+    pub(super) fn check_with_damage(&mut self, task: &SuiteTask, plan: &str) -> Result<()> {
+        let [ours, theirs] = self.compare(task, "the plan", plan)?;
+        self.ratios.push(ours / theirs);
+        damaged(plan)
+            .into_iter()
+            .try_for_each(|(damage, plan)| self.compare(task, damage, &plan).map(drop))
+    }
+
     /// Checks our own plan, Fast Downward's, and damaged copies of that. False if it has none.
     fn check_plans(&mut self, task: &SuiteTask) -> Result<bool> {
         if let Some(plan) = self.plan("bfws", task, QUICK)? {
@@ -72,11 +84,7 @@ impl Trial {
             println!("{}: Fast Downward has no plan", name(task));
             return Ok(false);
         };
-        let [ours, theirs] = self.compare(task, "the plan", &plan)?;
-        self.ratios.push(ours / theirs);
-        for (damage, plan) in damaged(&plan) {
-            self.compare(task, damage, &plan)?;
-        }
+        self.check_with_damage(task, &plan)?;
         Ok(true)
     }
 
@@ -155,7 +163,7 @@ impl Trial {
         Ok(seconds)
     }
 
-    fn fault(&mut self, task: &SuiteTask, what: String) {
+    pub(super) fn fault(&mut self, task: &SuiteTask, what: String) {
         self.faults += 1;
         println!("{}: {what}", name(task));
     }
