@@ -5,10 +5,12 @@
 
 pub mod analysis;
 pub mod build;
+pub mod dataset;
 pub mod domain;
 mod error;
 pub mod experiment;
 pub mod files;
+pub mod hunt;
 pub mod planning;
 pub mod portfolio;
 pub mod reformulation;

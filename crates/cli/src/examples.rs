@@ -49,6 +49,20 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("Two benchmark sets, side by side", "bdl assess ipc=old-runs new=new-runs"),
     ("An optimal plan", "bdl plan domain.pddl p01.pddl --planner lmcut --plan p01.plan"),
     ("Exits with 0 only if the plan is valid", "bdl validate domain.pddl p01.pddl p01.plan"),
+    ("A verdict for each line of JSON", "bdl validate --batch answers.jsonl"),
+    (
+        "Two minutes in all domains; exits with 1 if it finds a fault",
+        "bdl hunt --planner mine --budget 2m --out faults",
+    ),
+    (
+        "Shrink a task on which it fails",
+        "bdl hunt --planner mine --from bench/tpp/p17.pddl --out faults",
+    ),
+    (
+        "Small tasks to train on, larger ones to test on",
+        "bdl dataset blocksworld --split train:1000:n=3..7 --split test:200:n=8..12 --out data",
+    ),
+    ("The tasks that two folders share, up to renaming", "bdl assess data/train data/test"),
     ("A row for each task", "bdl features bench --groups all > features.csv"),
     (
         "A schedule for each task, from its features",

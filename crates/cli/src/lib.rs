@@ -6,10 +6,12 @@ mod analysis;
 mod answer;
 mod build;
 mod completions;
+mod dataset;
 mod domain;
 mod examples;
 mod experiment;
 mod force;
+mod hunt;
 mod planning;
 mod portfolio;
 mod reformulation;
@@ -51,6 +53,8 @@ fn run(domains: &Registry) -> Result<Answer> {
         Command::Experiment(command) => command.run(domains),
         Command::Analysis(command) => command.run(),
         Command::Planning(command) => command.run(),
+        Command::Hunt(flags) => flags.run(domains),
+        Command::Dataset(flags) => flags.run(domains),
         Command::Portfolio(command) => command.run(),
         Command::Reformulation(command) => command.run(),
         Command::Completions { shell } => completions::print(shell, &command()),
@@ -72,6 +76,10 @@ enum Command {
     Analysis(Box<analysis::Command>),
     #[command(flatten)]
     Planning(planning::Command),
+    /// Find the smallest task on which a planner crashes, is wrong, or is slow.
+    Hunt(Box<hunt::Flags>),
+    /// Write training and test tasks of which no two are equal up to renaming.
+    Dataset(Box<dataset::Flags>),
     /// Learn, judge and explain portfolios of planners.
     #[command(subcommand)]
     Portfolio(portfolio::Command),

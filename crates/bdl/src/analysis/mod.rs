@@ -2,6 +2,7 @@
 
 mod attributes;
 mod output;
+mod overlap;
 mod read;
 mod selection;
 mod sizes;
@@ -20,6 +21,7 @@ use self::attributes::Declarations;
 pub(crate) use self::read::{refuse_budgeted, split_label};
 pub use self::{
     output::{Format, Output},
+    overlap::{Overlap, Shared, are_task_folders, overlap},
     read::{ReadOptions, read},
     selection::Selection,
 };

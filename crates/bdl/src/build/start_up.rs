@@ -1,7 +1,6 @@
 //! The first runs of a build, and what to say of a planner that fails them.
 
 use bdl_design::{Calibration, FailingPlanner, StartUp, StartUpTask};
-use bdl_exec::TaskContent;
 use bdl_runs::Outcome;
 
 use super::{
@@ -9,11 +8,7 @@ use super::{
     run_task::RunTask,
     session::{Account, Session},
 };
-use crate::{Error, Result};
-
-const TINY_DOMAIN: &str = "(define (domain lamp) (:requirements :strips) (:predicates (off) (on))
-  (:action switch :parameters () :precondition (off) :effect (and (on) (not (off)))))\n";
-const TINY_PROBLEM: &str = "(define (problem dark) (:domain lamp) (:init (off)) (:goal (on)))\n";
+use crate::{Error, Result, domain::TaskText};
 
 /// Finds out which planners work on the domain, and how long they take to start.
 pub(super) fn measure<'a>(
@@ -22,7 +17,7 @@ pub(super) fn measure<'a>(
 ) -> Result<Calibration> {
     let mut start_up = StartUp::new(&session.setup.brief);
     let runs = session.serve(&mut start_up, Account::Budget, |task| match task {
-        StartUpTask::Tiny => RunTask::of(TaskContent::from_text(TINY_DOMAIN, TINY_PROBLEM), 0, 0.0),
+        StartUpTask::Tiny => RunTask::of(TaskText::tiny().content(), 0, 0.0),
         StartUpTask::Smallest => smallest.clone(),
     })?;
     start_up.finish().or_else(|FailingPlanner(planner)| {

@@ -9,6 +9,7 @@ mod outside;
 mod pool;
 mod registry;
 mod task;
+pub(crate) mod values;
 
 use std::path::{Path, PathBuf};
 

@@ -1,6 +1,7 @@
 //! A task as text, and what reading it shows.
 
-use bdl_pddl::{Verdict, is_beyond_reach, read_task};
+use bdl_exec::TaskContent;
+use bdl_pddl::{Domain, Problem, Verdict, is_beyond_reach, read_task};
 use bdl_source::{Diagnostic, Source};
 use bdl_store::Digest;
 use serde::{Deserialize, Serialize};
@@ -66,6 +67,26 @@ impl From<FailedCall> for Error {
 }
 
 impl TaskText {
+    /// A task of one step, on which a planner takes only the time that it needs to start.
+    pub(crate) fn tiny() -> Self {
+        let domain = "(define (domain lamp) (:requirements :strips) (:predicates (off) (on))
+  (:action switch :parameters () :precondition (off) :effect (and (on) (not (off)))))\n";
+        let problem = "(define (problem dark) (:domain lamp) (:init (off)) (:goal (on)))\n";
+        Self { domain: domain.into(), problem: problem.into(), witness: None }
+    }
+
+    /// As a runner takes it.
+    pub(crate) fn content(&self) -> TaskContent {
+        TaskContent::from_text(&self.domain, &self.problem)
+    }
+
+    /// Its domain and problem, if we can read them.
+    pub(crate) fn read(&self) -> Option<(Domain, Problem)> {
+        let domain = Domain::parse(&self.domain).ok()?;
+        let problem = Problem::parse(&domain, &self.problem).ok()?;
+        Some((domain, problem))
+    }
+
     /// The length of all its files.
     pub(crate) fn bytes(&self) -> usize {
         self.domain.len() + self.problem.len() + self.witness.as_ref().map_or(0, String::len)

@@ -2,17 +2,22 @@
 
 use std::{
     collections::HashSet,
-    iter,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use bdl_exec::TaskContent;
-use bdl_spec::{Parameters, Real, Spec, Track};
+use bdl_spec::Parameters;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{NamedTask, Settings, SweepPoint};
-use crate::{Error, Result, domain::Domain};
+use crate::{
+    Error, Result,
+    domain::{
+        Domain,
+        values::{Defaults, values},
+    },
+};
 
 /// Far more than a curve needs, and few enough to refuse a slip at once.
 const MOST_TASKS: usize = 100_000;
@@ -44,7 +49,10 @@ impl Sweep {
         if (values.len() as u64).saturating_mul(seeds) > MOST_TASKS as u64 {
             return Err(too_many());
         }
-        let points = self.points(spec, &values)?;
+        let with_held =
+            |value| self.held.iter().cloned().chain([(self.parameter.clone(), value)]).collect();
+        let points =
+            Defaults::new(spec).complete(&values.into_iter().map(with_held).collect_vec())?;
         let others = spec
             .params()
             .iter()
@@ -113,67 +121,6 @@ impl Sweep {
         }
         Ok(tasks)
     }
-
-    /// The parameters for each value. Those that the user left open come from the first task of
-    /// the spec's smallest sequence with which every value meets the spec's requirements.
-    fn points(&self, spec: &Spec, values: &[String]) -> Result<Vec<Parameters>> {
-        const STEPS_TRIED: usize = 200;
-        let is_open =
-            |name: &str| name != self.parameter && self.held.iter().all(|(held, _)| held != name);
-        let with_defaults = |defaults: &[bdl_spec::Value]| -> Result<Vec<Parameters>> {
-            let open = spec.params().iter().zip(defaults).filter(|(param, _)| is_open(&param.name));
-            let fixed = open
-                .map(|(param, value)| (param.name.clone(), value.to_string()))
-                .chain(self.held.clone());
-            let point = |value: &String| {
-                let parameters = spec
-                    .from_pairs(fixed.clone().chain([(self.parameter.clone(), value.clone())]))?;
-                spec.require(&parameters)?;
-                Ok(parameters)
-            };
-            values.iter().map(point).process_results(|points| points.unique().collect())
-        };
-        let sequence = [STEPS_TRIED, 2]
-            .into_iter()
-            .find_map(|length| spec.sample(Track::default(), length).ok());
-        let sequence = sequence.map(|(_, tasks)| tasks).unwrap_or_default();
-        let first = with_defaults(sequence.first().map_or(&[], |task| task));
-        first.or_else(|error| {
-            sequence.iter().skip(1).find_map(|task| with_defaults(task).ok()).ok_or(error)
-        })
-    }
-}
-
-/// Expands ranges exactly, so that `0.1..0.3:0.1` ends at 0.3.
-fn values(text: &str) -> Result<Vec<String>> {
-    let mut values = Vec::new();
-    for item in text.split(',').map(str::trim) {
-        let Some((from, rest)) = item.split_once("..") else {
-            values.push(item.to_owned());
-            continue;
-        };
-        let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
-        match [from, to, step].map(|number| number.trim().parse::<Real>()) {
-            [Ok(from), Ok(to), Ok(step)] if from <= to && step > Real::from(0) => {
-                let range = iter::successors(Some(from), |value| value.checked_add(step).ok());
-                values.extend(
-                    range
-                        .take_while(|value| *value <= to)
-                        .take(MOST_TASKS + 1)
-                        .map(|it| it.to_string()),
-                );
-            }
-            _ => {
-                return Err(Error::input(format_args!(
-                    "`{item}` is not a rising range\nhelp: write it like `2..10` or `0.1..0.9:0.2`"
-                )));
-            }
-        }
-        if values.len() > MOST_TASKS {
-            return Err(too_many());
-        }
-    }
-    Ok(values)
 }
 
 /// The size of all problems, judged by the middle one of each eighth. That errs low where tasks grow
@@ -217,18 +164,4 @@ fn check_size(bytes: usize) -> Result<()> {
 
 fn too_many() -> Error {
     Error::input(format_args!("a sweep has at most {MOST_TASKS} tasks"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ranges_include_both_ends() {
-        assert_eq!(values("1..3, 10..25:10,red").unwrap(), ["1", "2", "3", "10", "20", "red"]);
-        assert_eq!(values("0.1..0.3:0.1").unwrap(), ["0.1", "0.2", "0.3"]);
-        for bad in ["3..1", "1..3:0", "1..", "1..1000000000"] {
-            assert!(values(bad).is_err(), "{bad}");
-        }
-    }
 }

@@ -26,11 +26,23 @@ impl<'a> Draft<'a> {
 
     /// Writes what is to be `out/subfolder/name`.
     pub(crate) fn write(&self, subfolder: &str, name: &str, text: &str) -> io::Result<()> {
+        self.write_unsynced(subfolder, name, text)?.sync_data()
+    }
+
+    /// The same without waiting for the disk.
+    pub(super) fn write_unsynced(
+        &self,
+        subfolder: &str,
+        name: &str,
+        text: &str,
+    ) -> io::Result<fs_err::File> {
         let path = self.hidden.path().join(subfolder).join(name);
-        path.parent().map_or(Ok(()), fs_err::create_dir_all)?;
-        let mut file = fs_err::File::create(path)?;
+        let mut file = fs_err::File::create(&path).or_else(|_| {
+            path.parent().map_or(Ok(()), fs_err::create_dir_all)?;
+            fs_err::File::create(&path)
+        })?;
         file.write_all(text.as_bytes())?;
-        file.sync_data()
+        Ok(file)
     }
 
     /// Moves a subfolder into its place, and returns the hidden name of whatever was there.

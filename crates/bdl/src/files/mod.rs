@@ -4,6 +4,7 @@
 //! One that may or may not be ours is kept as `FILE.previous`. Anything else is refused.
 
 mod draft;
+mod folder;
 mod kind;
 mod ledger;
 mod path;
@@ -23,6 +24,7 @@ use bdl_source::Source;
 pub use self::kind::Kind;
 pub(crate) use self::{
     draft::Draft,
+    folder::WholeFolder,
     path::{check_folder, replace},
 };
 use self::{kind::Author, path::regular_file};

@@ -1,11 +1,13 @@
 //! Solving, validating and describing single tasks.
 
+mod batch;
 mod features;
 mod solve;
 mod suites;
 
 use std::path::Path;
 
+pub use batch::validate_lines;
 use bdl_pddl::{Domain, Problem, ReadError, Verdict};
 pub use bdl_process::Allocator;
 use bdl_source::{Diagnostic, Source, SourceError};

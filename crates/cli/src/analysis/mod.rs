@@ -29,7 +29,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         attributes: Attributes,
     },
-    /// Say how well benchmark sets tell planners apart. Several sets are shown side by side.
+    /// Say how well benchmark sets tell planners apart. Several sets are shown side by side. For folders of tasks, say which they share.
     Assess {
         #[command(flatten)]
         common: Common,
@@ -91,6 +91,11 @@ impl Command {
                 let (comparison, document) =
                     analysis::compare(&results, names, &options, &contents, observer)?;
                 (output.deliver(&document, &comparison)?, document)
+            }
+            Self::Assess { common } if analysis::are_task_folders(&common.results) => {
+                let (folders, _, output) = common.resolve(&[])?;
+                let (folders, document) = analysis::overlap(&folders, observer)?;
+                (output.deliver(&document, &serde_json::json!({ "folders": folders }))?, document)
             }
             Self::Assess { common } => {
                 let (results, options, output) = common.resolve(&[])?;

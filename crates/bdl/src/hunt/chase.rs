@@ -1,0 +1,171 @@
+//! Sharing a budget among domains, and following up what their tasks show.
+
+use bdl_observe::{Observer, units::seconds};
+use bdl_report::words::count;
+use bdl_runs::Outcome;
+use itertools::Itertools;
+
+use super::{
+    examiner::Examiner,
+    fault::{Evidence, Fault},
+    finding::Finding,
+    ladder::{Ladder, Rung},
+    races::Race,
+    shrinking::{lower_parameters, remove_parts},
+};
+use crate::{Result, domain::TaskText};
+
+/// The share of the budget that the search leaves, to shrink what it finds last.
+const RESERVE: f64 = 0.2;
+/// So many domains get a task at once. It does not depend on the machine, so neither does the course.
+const SIDE_BY_SIDE: usize = 8;
+/// The seconds beyond its start-up that a run gets at least.
+const PATIENCE: f64 = 0.25;
+
+pub(super) struct Chase<'a> {
+    pub(super) examiner: Examiner<'a>,
+    pub(super) observer: &'a dyn Observer,
+    pub(super) planner: &'a str,
+    pub(super) shrinks: bool,
+    pub(super) findings: Vec<Finding>,
+    pub(super) races: Vec<Race<'a>>,
+    pub(super) tasks: usize,
+    /// The tasks on which the planner has given an answer that could be checked.
+    pub(super) answered: usize,
+    /// The domains that the planner does not support.
+    pub(super) skipped: Vec<String>,
+}
+
+impl<'a> Chase<'a> {
+    /// Examines and shrinks one task of the user's.
+    pub(super) fn examine(&mut self, task: &TaskText, name: String) -> Result<()> {
+        let examination = self.examiner.examine(task, self.examiner.longest())?;
+        self.count(examination.outcome);
+        match examination.evidence {
+            Some(evidence) => {
+                self.add(evidence, name);
+                self.shrink(0, None, self.examiner.longest())
+            }
+            None => {
+                self.observer.tell(format_args!(
+                    "on {name}, {} ends as {}",
+                    self.planner, examination.outcome
+                ));
+                Ok(())
+            }
+        }
+    }
+
+    /// The domains that have taken least time go first. `are_chosen` says whether the user named them.
+    pub(super) fn search(&mut self, mut ladders: Vec<Ladder<'a>>, are_chosen: bool) -> Result<()> {
+        let budget = self.examiner.spent + self.examiner.left();
+        let mut slow: Vec<(&str, usize, f64)> = Vec::new();
+        while !ladders.is_empty() && self.examiner.left() > RESERVE * budget {
+            ladders.sort_by(|a, b| a.spent.total_cmp(&b.spent));
+            let mut batch = Vec::new();
+            for mut ladder in ladders.drain(..SIDE_BY_SIDE.min(ladders.len())).collect_vec() {
+                let limit = self.limit(&ladder);
+                batch.extend(ladder.next(limit)?.map(|rung| (ladder, rung, limit)));
+            }
+            self.examiner.prefetch(
+                &batch.iter().map(|(_, rung, limit)| (&rung.task, *limit)).collect_vec(),
+            )?;
+            for (mut ladder, rung, limit) in batch {
+                let (before, domain) = (self.examiner.spent, ladder.domain);
+                let examination = self.examiner.examine(&rung.task, limit)?;
+                // A classical planner may do anything with a numeric task.
+                let is_foreign = !are_chosen
+                    && ladder.spent == 0.0
+                    && examination.outcome != Outcome::Solved
+                    && domain.is_numeric();
+                let is_refused = examination.outcome == Outcome::Unsupported
+                    || examination.outcome == Outcome::Crashed && examination.evidence.is_none();
+                if is_foreign || is_refused {
+                    self.skipped.push(domain.name().into());
+                    continue;
+                }
+                self.count(examination.outcome);
+                ladder.spent += self.examiner.spent - before;
+                if examination.is_too_hard {
+                    ladder.is_too_hard(limit);
+                }
+                self.races.extend(examination.race.map(|seconds| Race {
+                    spec: domain.spec(),
+                    parameters: rung.parameters.clone(),
+                    seconds,
+                }));
+                let origin = format!(
+                    "{} {} --seed {}",
+                    domain.name(),
+                    domain.spec().describe(&rung.parameters),
+                    rung.seed
+                );
+                match examination.evidence {
+                    // Slowness has its own cause in each domain, and the search goes on to map it.
+                    Some(evidence) if evidence.fault == Fault::Slower => {
+                        if slow.iter().all(|(name, ..)| *name != domain.name()) {
+                            slow.push((domain.name(), self.add(evidence, origin), limit));
+                        }
+                        ladders.push(ladder);
+                    }
+                    Some(evidence) => {
+                        match self.findings.iter_mut().find(|it| it.fault == evidence.fault) {
+                            Some(known) => known.found_in.push(origin),
+                            None => {
+                                let at = self.add(evidence, origin);
+                                self.shrink(at, Some((&ladder, rung)), limit)?;
+                            }
+                        }
+                    }
+                    None => ladders.push(ladder),
+                }
+                let status = format!(
+                    "{}, {}, {}",
+                    count(self.tasks, "task"),
+                    count(self.findings.len(), "finding"),
+                    seconds(self.examiner.spent)
+                );
+                self.observer.advance(self.examiner.spent, budget, status)?;
+            }
+        }
+        slow.into_iter().try_for_each(|(_, at, limit)| self.shrink(at, None, limit))
+    }
+
+    /// It doubles with the time that the domain has had, so that one hard task cannot take the others' share.
+    fn limit(&self, ladder: &Ladder) -> f64 {
+        let least = PATIENCE + 3.0 * self.examiner.start_up[0].max(self.examiner.start_up[1]);
+        least.max(ladder.spent / 4.0).log2().ceil().exp2().min(self.examiner.longest())
+    }
+
+    fn count(&mut self, outcome: Outcome) {
+        self.tasks += 1;
+        self.answered += usize::from(matches!(outcome, Outcome::Solved | Outcome::Unsolvable));
+    }
+
+    fn add(&mut self, evidence: Evidence, origin: String) -> usize {
+        self.observer.tell(format_args!(
+            "found after {}: {} {}, on {origin}",
+            seconds(self.examiner.spent),
+            self.planner,
+            evidence.fault
+        ));
+        self.findings.push(Finding::new(evidence, origin, &self.findings));
+        self.findings.len() - 1
+    }
+
+    fn shrink(&mut self, at: usize, generated: Option<(&Ladder, Rung)>, limit: f64) -> Result<()> {
+        if !self.shrinks {
+            return Ok(());
+        }
+        let (examiner, finding) = (&mut self.examiner, &mut self.findings[at]);
+        let before = examiner.runs;
+        let lowered = generated.map_or(Ok(()), |(ladder, mut rung)| {
+            lower_parameters(examiner, ladder, &mut rung, &mut finding.evidence, limit)
+        });
+        let ended = lowered.and_then(|()| remove_parts(examiner, &mut finding.evidence, limit));
+        finding.refresh();
+        finding.shrinking_runs = examiner.runs - before;
+        finding.is_minimal = ended?;
+        Ok(())
+    }
+}

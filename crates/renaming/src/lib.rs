@@ -1,0 +1,62 @@
+//! Whether two problems are equal up to renaming their objects.
+//!
+//! They are if their domains have the same text, and a one-to-one map of the objects keeps the
+//! constants, the types, the initial state, the goal and the metric. The order of facts and goals does
+//! not count, nor that of the operands of `and`, `or`, `=`, `+` and `*`.
+//!
+//! Colour refinement gives each problem a hash that no renaming changes. Problems with equal hashes
+//! are compared by a search for the map, and only a map that has been checked makes them equal.
+
+mod isomorphism;
+mod structure;
+
+use bdl_pddl::{Domain, Problem};
+use rustc_hash::FxHashMap;
+use structure::{Structure, hash};
+
+/// A problem without the names of its objects.
+pub struct Shape {
+    structure: Structure,
+    colours: Vec<u64>,
+    invariant: u64,
+}
+
+impl Shape {
+    /// It takes a few passes over the facts.
+    pub fn new(domain: &Domain, problem: &Problem) -> Self {
+        let structure = Structure::new(domain, problem);
+        let mut colours = structure.colours.clone();
+        let invariant = hash(&(domain.digest(), structure.refine(&mut colours)));
+        Self { structure, colours, invariant }
+    }
+
+    /// Whether a renaming turns one into the other.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.invariant == other.invariant
+            && isomorphism::exists(
+                [&self.structure, &other.structure],
+                [&self.colours, &other.colours],
+            )
+    }
+}
+
+/// Numbers problems, so that two get the same number just if they are equal up to renaming.
+#[derive(Default)]
+pub struct Classes {
+    by_invariant: FxHashMap<u64, Vec<(usize, Shape)>>,
+    count: usize,
+}
+
+impl Classes {
+    /// The number of a problem's class, and whether that is new. Numbers count up from 0.
+    pub fn insert(&mut self, shape: Shape) -> (usize, bool) {
+        let alike =
+            self.by_invariant.entry(shape.invariant).or_insert_with(|| Vec::with_capacity(1));
+        if let Some((class, _)) = alike.iter().find(|(_, known)| known.matches(&shape)) {
+            return (*class, false);
+        }
+        alike.push((self.count, shape));
+        self.count += 1;
+        (self.count - 1, true)
+    }
+}
