@@ -4,6 +4,7 @@ mod docs;
 mod install;
 mod new_domain;
 mod slurm;
+mod wheel;
 
 use clap::Parser;
 
@@ -15,6 +16,7 @@ fn main() -> anyhow::Result<()> {
         Task::NewDomain(flags) => flags.run(),
         Task::Reproduce(flags) => std::process::exit(flags.run()),
         Task::Slurm(flags) => flags.run(),
+        Task::Wheel(flags) => flags.run(),
     }
 }
 
@@ -34,4 +36,6 @@ enum Task {
     Reproduce(bdl_reproduce::Flags),
     /// Run a command beside a throw-away one-node Slurm (needs root).
     Slurm(slurm::Flags),
+    /// Build one wheel with the Python module and the command.
+    Wheel(wheel::Flags),
 }

@@ -1,8 +1,20 @@
-//! What one planner's runs say of its levels on all tasks.
+//! What one planner's runs say of its frontiers and curves.
 
-use bdl_model::{Fit, Measurement, NoisePrior, Normal, Point, Shape, TINY, dot, fit};
+use itertools::Itertools;
 
-use crate::difficulty::{Difficulty, LOWEST_LEVEL};
+use crate::{
+    curve::{CURVES, Chances, Curve, FRONTIERS, LIMITS, limit},
+    difficulty::{Difficulty, Domain, Frontiers},
+};
+
+/// The passes in which the domains teach each other which curves and sources fit the planner.
+const PASSES: usize = 4;
+/// Before any run, all curves and all sources are equally likely. That weighs as much as so many domains.
+const PRIOR_WEIGHT: f64 = 4.0;
+/// Hypotheses that are so much less likely than the likeliest are dropped.
+const NEGLIGIBLE: f64 = 1e-3;
+/// No run is impossible, since a planner may crash on any task.
+const LEAST_CHANCE: f64 = 1e-3;
 
 /// What is known of one planner on one task.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,91 +30,148 @@ pub enum Known {
     Unsolved,
 }
 
+/// Of one planner on one domain.
 pub(crate) struct Belief {
-    pub fit: Fit,
+    /// From that with the fewest open tasks solved to that with the most.
+    pub hypotheses: Vec<Hypothesis>,
     /// The tasks whose outcome is not known.
     pub open: Vec<OpenTask>,
 }
 
-pub(crate) struct OpenTask {
-    pub task: usize,
-    /// The belief about its median level.
-    pub trend: Normal,
-    /// How that depends on independent standard normal variables.
-    pub loadings: Vec<f64>,
-    /// The scale of what the features leave unexplained.
-    pub noise: f64,
-    /// The level is known to be above this.
-    pub bound: f64,
+pub(crate) struct Hypothesis {
+    pub weight: f64,
+    /// How many of the open tasks it expects to be solved.
+    pub solved: f64,
+    curve: &'static Curve,
+    frontier: usize,
 }
 
-impl Belief {
-    pub(crate) fn new(difficulty: &Difficulty, known: &[Known]) -> Self {
-        let level = |seconds: f64| (seconds / difficulty.time_limit).ln();
-        let measured = |(point, known): (&Point, &Known)| {
-            let measurement = match *known {
-                Known::Nothing => return None,
-                Known::SlowerThan(seconds) => Measurement::Above(level(seconds)),
-                Known::Solved(seconds) if level(seconds) < LOWEST_LEVEL => {
-                    Measurement::Below(LOWEST_LEVEL)
-                }
-                Known::Solved(seconds) => Measurement::Exactly(level(seconds)),
-                Known::Unsolved => Measurement::Above(0.0),
-            };
-            Some(Point { measurements: vec![measurement], ..point.clone() })
-        };
-        let points: Vec<Point> = difficulty.points.iter().zip(known).filter_map(measured).collect();
-        let noise = NoisePrior {
-            weights: vec![Normal::new(0.0, 0.7), Normal::new(0.1, 0.1)],
-            scale: 0.05..=3.0,
-            shape: Shape { outliers: 0.2, width: crate::difficulty::x("WIDTH", 3.0) },
-        };
-        let fit = fit(&points, &difficulty.prior, &noise);
+pub(crate) struct OpenTask {
+    pub task: usize,
+    place: usize,
+    /// So many of the limits are known to be too short.
+    pub passed: usize,
+}
 
-        let open = |(task, (point, known)): (usize, (&Point, &Known))| {
-            let bound = match *known {
-                Known::Nothing => f64::NEG_INFINITY,
-                Known::SlowerThan(seconds) => level(seconds),
-                Known::Solved(_) | Known::Unsolved => return None,
-            };
-            let loadings = fit.trend.loadings(&point.trend);
-            let trend =
-                Normal::new(dot(fit.trend.mean(), &point.trend), dot(&loadings, &loadings).sqrt());
-            Some(OpenTask { task, trend, loadings, noise: fit.scale(&point.noise), bound })
+impl Hypothesis {
+    /// Given that the task's earlier runs were cut off.
+    #[inline]
+    pub(crate) fn chances(&self, task: &OpenTask) -> Chances {
+        let chances = self.curve.at(task.place, self.frontier);
+        let Some(before) = task.passed.checked_sub(1).map(|at| chances[at]) else {
+            return *chances;
         };
-        Self {
-            open: difficulty.points.iter().zip(known).enumerate().filter_map(open).collect(),
-            fit,
+        let scale = 1.0 / (1.0 - before + LEAST_CHANCE);
+        chances.map(|chance| (chance - before).max(0.0) * scale)
+    }
+}
+
+/// One belief for each domain.
+pub(crate) fn beliefs(difficulty: &Difficulty, known: &[Known]) -> Vec<Belief> {
+    let domains = &difficulty.domains;
+    let passed = |task: usize| match known[task] {
+        Known::Nothing => 0,
+        Known::SlowerThan(seconds) => {
+            (0..LIMITS - 1).filter(|&at| limit(at) * difficulty.time_limit <= seconds).count()
+        }
+        Known::Solved(seconds) => {
+            (0..LIMITS - 1).filter(|&at| limit(at) * difficulty.time_limit < seconds).count()
+        }
+        Known::Unsolved => LIMITS,
+    };
+    let likelihoods = domains.iter().map(|domain| likelihood(domain, known, passed)).collect_vec();
+    let sources = domains[0].sources.len();
+    let (mut curves, mut kin) = (vec![1.0; CURVES.len()], vec![1.0; sources]);
+    let weight = crate::curve::x("PW", PRIOR_WEIGHT);
+    for _ in 0..PASSES {
+        let mut next_curves = vec![weight / CURVES.len() as f64; CURVES.len()];
+        let mut next_kin = vec![weight / sources as f64; sources];
+        for (domain, likelihood) in domains.iter().zip(&likelihoods) {
+            let prior = mixture(domain, &kin);
+            let by_curve = likelihood
+                .iter()
+                .zip(&curves)
+                .map(|(row, weight)| weight * dot(row, &prior))
+                .collect_vec();
+            add_shares(&mut next_curves, &by_curve);
+            let by_frontier = weighted_sum(likelihood, &curves);
+            add_shares(
+                &mut next_kin,
+                &domain
+                    .sources
+                    .iter()
+                    .zip(&kin)
+                    .map(|(source, weight)| weight * dot(source, &by_frontier))
+                    .collect_vec(),
+            );
+        }
+        (curves, kin) = (next_curves, next_kin);
+    }
+
+    let belief = |(domain, likelihood): (&Domain, Vec<Frontiers>)| {
+        let open = domain
+            .tasks
+            .iter()
+            .filter(|(task, _)| matches!(known[*task], Known::Nothing | Known::SlowerThan(_)));
+        let open =
+            open.map(|&(task, place)| OpenTask { task, place, passed: passed(task) }).collect_vec();
+        let prior = mixture(domain, &kin);
+        let all = CURVES.iter().zip(&likelihood).zip(&curves).flat_map(|((curve, row), weight)| {
+            (0..FRONTIERS).map(move |frontier| Hypothesis {
+                weight: weight * prior[frontier] * row[frontier],
+                solved: 0.0,
+                curve,
+                frontier,
+            })
+        });
+        let least = NEGLIGIBLE * all.clone().map(|it| it.weight).fold(0.0, f64::max);
+        let mut hypotheses = all.filter(|it| it.weight >= least).collect_vec();
+        let sum: f64 = hypotheses.iter().map(|it| it.weight).sum();
+        for it in &mut hypotheses {
+            (it.weight, it.solved) =
+                (it.weight / sum, open.iter().map(|task| it.chances(task)[LIMITS - 1]).sum());
+        }
+        hypotheses.sort_unstable_by(|a, b| a.solved.total_cmp(&b.solved));
+        Belief { hypotheses, open }
+    };
+    domains.iter().zip(likelihoods).map(belief).collect()
+}
+
+/// Of the domain's runs, for each curve and frontier, up to a factor.
+fn likelihood(domain: &Domain, known: &[Known], passed: impl Fn(usize) -> usize) -> Vec<Frontiers> {
+    let (mut all, mut largest) = (vec![[1.0; FRONTIERS]; CURVES.len()], 1.0);
+    for &(task, place) in domain.tasks.iter().filter(|(task, _)| known[*task] != Known::Nothing) {
+        let (passed, is_solved) = (passed(task), matches!(known[task], Known::Solved(_)));
+        // A long product would round to 0.
+        let scale = 1.0 / std::mem::take(&mut largest);
+        for (curve, row) in CURVES.iter().zip(&mut all) {
+            for (frontier, product) in row.iter_mut().enumerate() {
+                let chances = curve.at(place, frontier);
+                let before = passed.checked_sub(1).map_or(0.0, |at| chances[at]);
+                *product *=
+                    scale * (if is_solved { chances[passed] } else { 1.0 } - before + LEAST_CHANCE);
+                largest = product.max(largest);
+            }
         }
     }
+    all
+}
 
-    /// The likeliest level of each task.
-    pub(crate) fn levels(&self, difficulty: &Difficulty, known: &[Known]) -> Vec<f64> {
-        let level = |(point, known): (&Point, &Known)| {
-            let trend =
-                Normal::new(dot(self.fit.trend.mean(), &point.trend), self.fit.scale(&point.noise));
-            let above = |bound: f64| {
-                bound + Normal::new(trend.mean - bound, trend.deviation).positive_part().mean
-            };
-            match *known {
-                Known::Nothing => trend.mean,
-                Known::SlowerThan(seconds) => above((seconds / difficulty.time_limit).ln()),
-                Known::Solved(seconds) => (seconds / difficulty.time_limit).ln().max(LOWEST_LEVEL),
-                Known::Unsolved => above(0.0),
-            }
-        };
-        difficulty.points.iter().zip(known).map(level).collect()
-    }
+fn mixture(domain: &Domain, kin: &[f64]) -> Frontiers {
+    weighted_sum(&domain.sources, kin)
+}
 
-    /// The chance that a run on an open task ends under the `level`, were its `trend` this.
-    pub(crate) fn chance_below(&self, level: f64, task: &OpenTask, trend: Normal) -> f64 {
-        // The upper tails are exact where the lower ones round to 1.
-        let mirrored = Normal::new(-trend.mean, trend.deviation);
-        let above = |level: f64| self.fit.shape.chance_below(-level, mirrored, task.noise);
-        (1.0 - (above(level) + TINY) / (above(task.bound) + TINY)).max(0.0)
-    }
+fn weighted_sum(rows: &[Frontiers], weights: &[f64]) -> Frontiers {
+    rows.iter().zip(weights).fold([0.0; FRONTIERS], |sum, (row, weight)| {
+        std::array::from_fn(|at| sum[at] + weight * row[at])
+    })
+}
 
-    pub(crate) fn chance_solved(&self, task: &OpenTask) -> f64 {
-        self.chance_below(0.0, task, task.trend)
-    }
+fn dot(a: &Frontiers, b: &Frontiers) -> f64 {
+    bdl_model::dot(a, b)
+}
+
+fn add_shares(counts: &mut [f64], weights: &[f64]) {
+    let sum: f64 = weights.iter().sum();
+    counts.iter_mut().zip(weights).for_each(|(count, weight)| *count += weight / sum);
 }

@@ -1,13 +1,14 @@
 //! An experiment on a budget: which runs say most about coverage, and what the others would give.
 //!
-//! A planner's *level* on a task is the logarithm of its time, in time limits, so it solves the task
-//! if that is under 0. A censored regression learns the levels from what is known of the tasks'
-//! difficulty. The [`Chooser`] buys the runs, and the limits, that take most variance out of the
-//! planners' coverage per second. It starts no process and reads no clock, so live runs and
-//! recorded ones drive the same code.
+//! Each domain's tasks are put in order of difficulty. A planner has a *frontier* in that order, where
+//! its time passes the limit, and a *curve* by which it gets there. There are few enough of both to
+//! weigh every pair against the runs so far, of which those that were cut off count as bounds. The
+//! [`Chooser`] buys the runs, and the limits, that take most variance out of the planners' coverage per
+//! second. It starts no process and reads no clock, so live runs and recorded ones drive the same code.
 
 mod belief;
 mod chooser;
+mod curve;
 mod difficulty;
 mod outlook;
 mod purchase;

@@ -1,144 +1,93 @@
-//! Which of one planner's runs take most variance out of its coverage, per second.
-
-use bdl_model::{Normal, dot};
-use bdl_scaling::INTERVAL_DEVIATIONS;
+//! Which run on a domain takes most variance out of a planner's coverage, per second.
 
 use crate::{
     belief::{Belief, OpenTask},
-    difficulty::LOWEST_LEVEL,
+    curve::{Chances, LIMIT_STEP, LIMITS, limit},
 };
-
-/// A run's limit is the experiment's, divided by a power of this. With few limits, a later command
-/// finds the runs of an earlier one in the store.
-const LIMIT_STEP: f64 = 3.0;
-const LIMITS: usize = 6;
-
-/// The limits that a run may have, in time limits, the shortest first.
-pub(crate) fn limits() -> impl Iterator<Item = f64> {
-    (0..LIMITS as i32).rev().map(|power| LIMIT_STEP.powi(-power))
-}
-
-/// The runs that one planner could make, in the light of those that were bought so far.
-pub(crate) struct Purchase {
-    offers: Vec<Offers>,
-    /// How the coverage depends on the independent variables behind the trend.
-    coverage_loadings: Vec<f64>,
-    /// The part of the coverage's variance that is the luck of single tasks.
-    luck: f64,
-}
-
-/// Those on one task.
-struct Offers {
-    task: usize,
-    loadings: Vec<f64>,
-    noise: f64,
-    runs: Vec<Offer>,
-}
 
 /// One run. Times are in time limits.
 #[derive(Clone, Copy)]
 pub(crate) struct Offer {
     pub task: usize,
     pub limit: f64,
-    /// What it is expected to take.
-    pub cost: f64,
-    /// The variance that it takes out of its own task's being solved.
-    own_gain: f64,
-    /// The share of a level's information that is left by the limit and by what was known.
-    information: f64,
+    /// The variance that it is expected to remove, over the time that it is expected to take.
+    pub value: f64,
 }
 
-impl Purchase {
-    /// No run has a limit under the `shortest`.
-    pub(crate) fn new(belief: &Belief, shortest: f64) -> Self {
-        const NUDGE: f64 = 0.01;
-        let (mut coverage_loadings, mut luck) = (vec![0.0; belief.fit.trend.mean().len()], 0.0);
-        for task in &belief.open {
-            let chance = belief.chance_solved(task);
-            let nudged = Normal::new(task.trend.mean + NUDGE, task.trend.deviation);
-            let slope = (chance - belief.chance_below(0.0, task, nudged)) / NUDGE;
-            coverage_loadings
-                .iter_mut()
-                .zip(&task.loadings)
-                .for_each(|(sum, own)| *sum += slope * own);
-            luck += chance * (1.0 - chance);
-        }
-        Self {
-            offers: belief.open.iter().map(|task| Offers::new(belief, task, shortest)).collect(),
-            coverage_loadings,
-            luck,
-        }
+/// What a belief expects of one open task.
+pub(crate) struct Prospect {
+    pub chances: Chances,
+    /// For each limit, the chance of a plan within it times the coverage that is then expected.
+    within: Chances,
+    /// The same for no plan within it.
+    beyond: Chances,
+}
+
+impl Belief {
+    /// The mean and the variance of the number of open tasks that are solved.
+    pub(crate) fn moments(&self) -> (f64, f64) {
+        let mean: f64 = self.hypotheses.iter().map(|it| it.weight * it.solved).sum();
+        let variances = self.hypotheses.iter().map(|it| {
+            let luck = self
+                .open
+                .iter()
+                .map(|task| it.chances(task)[LIMITS - 1])
+                .map(|chance| chance * (1.0 - chance));
+            it.weight * ((it.solved - mean).powi(2) + luck.sum::<f64>())
+        });
+        (mean, variances.sum())
     }
 
-    /// That of the coverage, once the runs that were bought have ended.
-    pub(crate) fn variance(&self) -> f64 {
-        dot(&self.coverage_loadings, &self.coverage_loadings) + self.luck.max(0.0)
-    }
-
-    /// The run on each open task under the full limit.
-    pub(crate) fn full_runs(&self) -> impl Iterator<Item = Offer> {
-        self.offers.iter().filter_map(|it| it.runs.last().copied())
-    }
-
-    /// The best run whose limit is at most this, with the variance that it removes per cost.
-    pub(crate) fn best(&self, longest: f64) -> Option<(Offer, f64)> {
-        let mut best: Option<(Offer, f64)> = None;
-        for Offers { loadings, noise, runs, .. } in &self.offers {
-            let shared = dot(loadings, &self.coverage_loadings).powi(2)
-                / (dot(loadings, loadings) + noise * noise);
-            for &run in runs.iter().take_while(|run| run.limit <= longest) {
-                let value =
-                    ((shared * run.information).sqrt() + run.own_gain.sqrt()).powi(2) / run.cost;
-                if best.is_none_or(|(_, best)| value > best) {
-                    best = Some((run, value));
-                }
+    pub(crate) fn prospect(&self, task: &OpenTask) -> Prospect {
+        let [mut chances, mut within, mut beyond] = [[0.0; LIMITS]; 3];
+        for hypothesis in &self.hypotheses {
+            let (own, weight) = (hypothesis.chances(task), hypothesis.weight);
+            let others = hypothesis.solved - own[LIMITS - 1];
+            for at in 0..LIMITS {
+                chances[at] += weight * own[at];
+                within[at] += weight * own[at] * (others + 1.0);
+                beyond[at] += weight * ((1.0 - own[at]) * others + own[LIMITS - 1] - own[at]);
             }
         }
-        best
+        Prospect { chances, within, beyond }
     }
 
-    /// Counts on a run, so that the next is chosen in its light. A Gaussian belief narrows by an
-    /// amount that does not depend on the result.
-    pub(crate) fn buy(&mut self, run: Offer) {
-        let at = self.offers.iter().position(|it| it.task == run.task).expect("it was offered");
-        let Offers { loadings: bought, noise, .. } = self.offers.swap_remove(at);
-        let variance = dot(&bought, &bought);
-        let learned = run.information * variance / (variance + noise * noise);
-        let shrinking = (1.0 - (1.0 - learned).sqrt()) / variance;
-        let all =
-            self.offers.iter_mut().map(|it| &mut it.loadings).chain([&mut self.coverage_loadings]);
-        for loadings in all {
-            let factor = shrinking * dot(loadings, &bought);
-            loadings.iter_mut().zip(&bought).for_each(|(own, bought)| *own -= factor * bought);
-        }
-        self.luck -= run.own_gain;
+    /// The best run whose limit lies between these two.
+    pub(crate) fn best(&self, shortest: f64, longest: f64) -> Option<Offer> {
+        let offers = self.open.iter().flat_map(|task| {
+            let prospect = self.prospect(task);
+            let limits =
+                (task.passed..LIMITS).filter(|&at| (shortest..=longest).contains(&limit(at)));
+            limits.map(move |at| Offer {
+                task: task.task,
+                limit: limit(at),
+                value: prospect.gain(at) / prospect.cost(at),
+            })
+        });
+        offers.max_by(|a, b| a.value.total_cmp(&b.value))
     }
 }
 
-impl Offers {
-    fn new(belief: &Belief, task: &OpenTask, shortest: f64) -> Self {
-        let chance = belief.chance_solved(task);
-        let noise = task.noise * belief.fit.shape.quantile(0.9) / INTERVAL_DEVIATIONS;
-        let level = Normal::new(task.trend.mean, task.trend.deviation.hypot(noise));
-        let information =
-            |limit: f64| level.information_between(LOWEST_LEVEL, limit.max(LOWEST_LEVEL));
-        let (mut runs, mut ended_before, mut cost_if_ended) = (Vec::new(), 0.0, 0.0);
-        // A run that has just been cut off may have gone a little past its limit, or stopped short of it.
-        let is_new = |limit: &f64| limit.ln() > task.bound + 0.5 * LIMIT_STEP.ln() || *limit == 1.0;
-        for limit in limits().filter(|&limit| limit >= shortest).filter(is_new) {
-            let ended = belief.chance_below(limit.ln(), task, task.trend);
-            cost_if_ended += (ended - ended_before) * limit / LIMIT_STEP.sqrt();
-            ended_before = ended;
-            let chance_left = if ended < 1.0 { (chance - ended) / (1.0 - ended) } else { 0.0 };
-            runs.push(Offer {
-                task: task.task,
-                limit,
-                cost: cost_if_ended + (1.0 - ended) * limit + crate::difficulty::x("OVER", 0.0),
-                own_gain: ended * (1.0 - chance).powi(2)
-                    + (1.0 - ended) * (chance - chance_left).powi(2),
-                information: (information(limit.ln()) - information(task.bound)).max(0.0),
-            });
-        }
-        Self { task: task.task, loadings: task.loadings.clone(), noise, runs }
+impl Prospect {
+    /// The time limits that a run under one of the limits is expected to take.
+    pub(crate) fn cost(&self, last: usize) -> f64 {
+        let if_solved =
+            (0..=last).map(|at| step(&self.chances, at) * limit(at) / LIMIT_STEP.sqrt());
+        if_solved.sum::<f64>() + (1.0 - self.chances[last]) * limit(last)
     }
+
+    /// The variance of the expected coverage, over the ways in which that run can end.
+    fn gain(&self, last: usize) -> f64 {
+        let mean = self.within[last] + self.beyond[last];
+        let endings = (0..=last).map(|at| (step(&self.chances, at), step(&self.within, at)));
+        let endings = endings.chain([(1.0 - self.chances[last], self.beyond[last])]);
+        endings
+            .filter(|&(chance, _)| chance > f64::EPSILON)
+            .map(|(chance, sum)| (sum - chance * mean).powi(2) / chance)
+            .sum()
+    }
+}
+
+fn step(sums: &Chances, at: usize) -> f64 {
+    sums[at] - at.checked_sub(1).map_or(0.0, |before| sums[before])
 }

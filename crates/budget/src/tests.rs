@@ -27,7 +27,7 @@ fn chooser(planners: u64, can_be_cut_short: bool) -> Chooser {
 /// Returns the runs that were made, and what they took.
 fn spend(chooser: &mut Chooser, speeds: &[f64], budget: f64) -> (Vec<Order>, f64) {
     let (mut made, mut spent) = (Vec::new(), 0.0);
-    while let orders @ [_, ..] = &chooser.batch(spent, budget - spent)[..] {
+    while let orders @ [_, ..] = &chooser.batch(budget - spent)[..] {
         for &Order { planner, task, limit } in orders {
             let seconds = seconds(speeds[planner], task);
             let known = match seconds {

@@ -39,6 +39,7 @@ pub use inherited::{
     check_hard_limits, hard_memory_limit, has_unusual_hard_limit, raise_inherited_limits,
 };
 pub use log::log_tail;
+pub use procfs::own_memory;
 pub use scratch::{Scratch, remove_abandoned_scratch};
 pub use serve::{SUPERVISE, supervise};
 pub use stop::Stop;

@@ -100,3 +100,8 @@ impl Process {
         summary.ok().and_then(kibibytes).map_or(0, |kibibytes| kibibytes * 1024)
     }
 }
+
+/// The resident bytes of this process, or 0 if they cannot be read.
+pub fn own_memory() -> u64 {
+    Process::read(getpid()).map_or(0, |process| process.resident)
+}

@@ -9,17 +9,6 @@ pub struct Forecast {
     pub draws: Draws,
     /// The CPU time that it is expected to take.
     pub seconds: f64,
-    /// What a larger budget would do about it, if it is among the next to get a run.
-    pub prospect: Option<Prospect>,
-}
-
-/// The next run on a task, which may be under a shorter limit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Prospect {
-    /// The CPU time that it is expected to take.
-    pub seconds: f64,
-    /// The share of the variance of its planner's coverage that it would remove.
-    pub gain: f64,
 }
 
 /// Whether a run is solved, in each of some equally likely outcomes of its planner's runs. Adding

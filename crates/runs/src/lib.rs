@@ -16,7 +16,7 @@ mod results;
 pub use builder::{Builder, TableError};
 pub use contradiction::Contradiction;
 pub use details::{Details, Version};
-pub use forecast::{Draws, Forecast, Prospect};
+pub use forecast::{Draws, Forecast};
 pub use name::canonical;
 pub use order::natural_order;
 pub use outcome::Outcome;

@@ -86,11 +86,15 @@ impl Lead {
 
         let (mean, variance) = moments(&differences);
         let bearable = (mean / Estimate::normal(0.0, 1.0).high).powi(2);
+        // A run is taken to remove its share of the variance, by the doubt about its own outcome.
         let prospects = planners.into_iter().zip(&outlooks).flat_map(|(planner, outlook)| {
-            let variance = moments(&outlook.draws).1;
-            let own =
-                tasks.iter().filter_map(move |&task| results.forecast(task, planner)?.prospect);
-            own.map(move |prospect| (prospect.seconds, prospect.gain * variance))
+            let doubt = |draws: Draws| {
+                (draws.solved().count() * (Draws::COUNT - draws.solved().count())) as f64
+            };
+            let own = tasks.iter().filter_map(move |&task| results.forecast(task, planner));
+            let per_doubt = moments(&outlook.draws).1
+                / own.clone().map(|it| doubt(it.draws)).sum::<f64>().max(1.0);
+            own.map(move |it| (it.seconds, per_doubt * doubt(it.draws)))
         });
         let for_all = a.seconds_for_all + b.seconds_for_all;
         Self {

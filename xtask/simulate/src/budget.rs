@@ -104,7 +104,7 @@ fn place(results: &Results, planner: usize, time_limit: f64, share: f64) -> Resu
         run.time.or(run.failed_after).unwrap_or(time_limit).min(time_limit)
     };
     let (full, mut spent) = (results.all_tasks().map(seconds).sum::<f64>(), 0.0);
-    while let orders @ [_, ..] = &chooser.batch(spent, share * full - spent)[..] {
+    while let orders @ [_, ..] = &chooser.batch(share * full - spent)[..] {
         for &Order { task, limit, .. } in orders {
             let known = match results.run(task, planner).is_solved() {
                 _ if seconds(task) > limit => Known::SlowerThan(limit),

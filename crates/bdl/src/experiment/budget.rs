@@ -12,7 +12,7 @@ use crate::{
     analysis::{self, ReadOptions},
 };
 
-/// Each choice of a run looks at every task, with two weights for each domain.
+/// Each batch weighs some thousand hypotheses on every task, and keeps them for every domain.
 const MOST_TASKS: usize = 20_000;
 const MOST_DOMAINS: usize = 500;
 

@@ -66,7 +66,7 @@ impl<'a> Spending<'a> {
         live.set_forecasts(self.chooser.forecasts());
         loop {
             if orders.is_empty() {
-                orders = self.chooser.batch(self.spent, self.budget - self.spent);
+                orders = self.chooser.batch(self.budget - self.spent);
                 let lines: String = orders
                     .iter()
                     .filter_map(|it| self.job(it))
