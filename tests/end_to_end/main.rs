@@ -6,11 +6,14 @@
 mod analysis;
 mod architecture;
 mod build;
+mod datasets;
 mod domains;
 mod experiments;
 mod files;
 mod generators;
+mod hunt;
 mod manual;
+mod numeric;
 mod page;
 mod planning;
 mod portfolio;

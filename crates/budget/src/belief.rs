@@ -32,12 +32,12 @@ pub enum Known {
 
 /// Of one planner on one domain.
 pub(crate) struct Belief {
-    /// From that with the fewest open tasks solved to that with the most.
     pub hypotheses: Vec<Hypothesis>,
     /// The tasks whose outcome is not known.
     pub open: Vec<OpenTask>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Hypothesis {
     pub weight: f64,
     /// How many of the open tasks it expects to be solved.
@@ -54,6 +54,11 @@ pub(crate) struct OpenTask {
 }
 
 impl Hypothesis {
+    /// With its frontier so many places further on.
+    pub(crate) fn shifted(self, places: isize) -> Self {
+        Self { frontier: self.frontier.saturating_add_signed(places).min(FRONTIERS - 1), ..self }
+    }
+
     /// Given that the task's earlier runs were cut off.
     #[inline]
     pub(crate) fn chances(&self, task: &OpenTask) -> Chances {
@@ -82,10 +87,9 @@ pub(crate) fn beliefs(difficulty: &Difficulty, known: &[Known]) -> Vec<Belief> {
     let likelihoods = domains.iter().map(|domain| likelihood(domain, known, passed)).collect_vec();
     let sources = domains[0].sources.len();
     let (mut curves, mut kin) = (vec![1.0; CURVES.len()], vec![1.0; sources]);
-    let weight = crate::curve::x("PW", PRIOR_WEIGHT);
     for _ in 0..PASSES {
-        let mut next_curves = vec![weight / CURVES.len() as f64; CURVES.len()];
-        let mut next_kin = vec![weight / sources as f64; sources];
+        let mut next_curves = vec![PRIOR_WEIGHT / CURVES.len() as f64; CURVES.len()];
+        let mut next_kin = vec![PRIOR_WEIGHT / sources as f64; sources];
         for (domain, likelihood) in domains.iter().zip(&likelihoods) {
             let prior = mixture(domain, &kin);
             let by_curve = likelihood
@@ -131,7 +135,6 @@ pub(crate) fn beliefs(difficulty: &Difficulty, known: &[Known]) -> Vec<Belief> {
             (it.weight, it.solved) =
                 (it.weight / sum, open.iter().map(|task| it.chances(task)[LIMITS - 1]).sum());
         }
-        hypotheses.sort_unstable_by(|a, b| a.solved.total_cmp(&b.solved));
         Belief { hypotheses, open }
     };
     domains.iter().zip(likelihoods).map(belief).collect()

@@ -5,10 +5,6 @@ use std::sync::LazyLock;
 use bdl_model::{Normal, Shape};
 use itertools::iproduct;
 
-pub(crate) fn x(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-} //X
-
 /// A run's limit is the experiment's, divided by a power of this. With few limits, a later command
 /// finds the runs of an earlier one in the store.
 pub(crate) const LIMIT_STEP: f64 = 3.0;
@@ -24,9 +20,7 @@ pub(crate) const FRONTIERS: usize = PLACES + 2 * MARGIN + 1;
 const GROWTHS: [f64; 5] = [0.2, 0.4, 0.8, 1.6, 3.2];
 /// The places by which a task's difficulty differs from planner to planner.
 const DISORDERS: [f64; 3] = [0.5, 1.5, 4.0];
-/// The limits that a planner's memory may last for, as positions among the limits.
-const LAST_LIMITS: [usize; 3] = [LIMITS - 3, LIMITS - 2, LIMITS - 1];
-/// The share of the runs that get past a planner's start-up, or its memory, all the same.
+/// The share of the runs that get past a planner's start-up all the same.
 const EXCEPTIONS: f64 = 0.1;
 const NOISE: Shape = Shape { outliers: 0.1, width: 3.0 };
 
@@ -37,9 +31,7 @@ pub(crate) type Chances = [f64; LIMITS];
 pub(crate) struct Curve(Vec<Chances>);
 
 pub(crate) static CURVES: LazyLock<Vec<Curve>> = LazyLock::new(|| {
-    let all = iproduct!(GROWTHS, DISORDERS, 0..LIMITS, LAST_LIMITS)
-        .filter(|&(.., first, last)| first <= last);
-    all.map(|(growth, disorder, first, last)| Curve::new(growth, disorder, first, last)).collect()
+    iproduct!(GROWTHS, DISORDERS, 0..LIMITS).map(|(growth, disorder, first)| Curve::new(growth, disorder, first)).collect()
 });
 
 /// One of the limits, in time limits. The last is 1.
@@ -48,23 +40,13 @@ pub(crate) fn limit(position: usize) -> f64 {
 }
 
 impl Curve {
-    /// The planner starts too slowly for the limits before the `first`, and its memory is full after the `last`.
-    fn new(growth: f64, disorder: f64, first: usize, last: usize) -> Self {
-        let (exceptions, noise) =
-            (x("EXC", EXCEPTIONS), Shape { outliers: x("OUT", NOISE.outliers), ..NOISE });
+    /// The planner starts too slowly for the limits before the `first`.
+    fn new(growth: f64, disorder: f64, first: usize) -> Self {
         let chances = |offset: usize| {
             let level = Normal::new(growth * (offset as f64 + 0.5 - (PLACES + MARGIN) as f64), 0.0);
-            let within = |at: usize| {
-                noise.chance_below(
-                    (limit(at) / limit(last)).ln(),
-                    level,
-                    (growth * disorder).hypot(0.5),
-                )
-            };
-            std::array::from_fn(|at| match at {
-                _ if at < first => exceptions.powi((first - at) as i32) * within(at),
-                _ if at > last => within(last) + exceptions * (within(at) - within(last)),
-                _ => within(at),
+            std::array::from_fn(|at| {
+                let within = NOISE.chance_below(limit(at).ln(), level, (growth * disorder).hypot(0.5));
+                EXCEPTIONS.powi(first.saturating_sub(at) as i32) * within
             })
         };
         Self((0..PLACES + FRONTIERS).map(chances).collect())

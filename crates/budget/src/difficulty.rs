@@ -101,7 +101,7 @@ impl Domain {
 
 /// A planner that solves all tasks, or none, may have its frontier anywhere beyond them.
 fn around(place: f64) -> Frontiers {
-    let kin = Normal::new(place, crate::curve::x("KIN", KINSHIP));
+    let kin = Normal::new(place, KINSHIP);
     let densities: Frontiers = std::array::from_fn(|at| {
         kin.density((at as f64 - MARGIN as f64).clamp(0.0, PLACES as f64))
     });

@@ -1,6 +1,5 @@
 //! What a planner's open runs would give.
 
-use bdl_model::Normal;
 use bdl_runs::{Draws, Forecast};
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
@@ -12,9 +11,9 @@ use crate::{
     curve::LIMITS,
 };
 
-/// What the domains have taught each other may be wrong for all of them at once. So much of the
-/// variance of their errors is shared, by the replay of recorded runs.
-const CORRELATION: f64 = 0.1;
+/// A planner may depart from all curves in the same way in every domain, as when its memory fills up
+/// long before its time. By the replay of recorded runs, that moves all its frontiers by so many places.
+const SHARED_ERROR: f64 = 1.0;
 
 pub(crate) fn forecasts(
     time_limit: f64,
@@ -28,7 +27,6 @@ pub(crate) fn forecasts(
     };
     let mut forecasts = known.iter().map(certain).collect_vec();
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let correlation = crate::curve::x("COR", CORRELATION);
     let shared: Vec<f64> = (0..Draws::COUNT).map(|_| random.sample(StandardNormal)).collect();
     for belief in beliefs {
         for task in &belief.open {
@@ -40,11 +38,11 @@ pub(crate) fn forecasts(
         });
         let sums = sums.collect_vec();
         for (draw, shared) in shared.iter().enumerate() {
-            let luck = correlation.sqrt() * shared
-                + (1.0 - correlation).sqrt() * random.sample::<f64, _>(StandardNormal);
-            let share = Normal::new(0.0, 1.0).chance_below(luck);
-            let hypothesis =
-                &belief.hypotheses[sums.partition_point(|&sum| sum < share).min(sums.len() - 1)];
+            let share: f64 = random.random();
+            let drawn = sums.partition_point(|&sum| sum < share).min(sums.len() - 1);
+            // Rounding at random keeps a fraction of a place, over many domains.
+            let shift = (SHARED_ERROR * shared + random.random::<f64>()).floor();
+            let hypothesis = belief.hypotheses[drawn].shifted(shift as isize);
             for task in belief
                 .open
                 .iter()

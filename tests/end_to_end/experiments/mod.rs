@@ -1,6 +1,7 @@
 //! Experiments: limits, outcomes, the store, planners, sweeps and Slurm.
 
 pub(crate) mod bench;
+mod budget;
 mod cleaning;
 mod drivers;
 mod layouts;

@@ -3,6 +3,7 @@
 mod numeric_costs;
 mod optimal_costs;
 mod pinned;
+mod renaming;
 mod witnesses;
 
 use bdl_domains::ALL;
