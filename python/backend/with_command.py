@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-import maturin
+import maturin  # type: ignore[import-untyped]
 
 SCRIPTS = Path("python/wheel/scripts")
 
@@ -28,4 +28,6 @@ def build_wheel(
     built = (json.loads(line).get("executable") for line in messages.splitlines())
     SCRIPTS.mkdir(parents=True, exist_ok=True)
     shutil.copy(next(filter(None, built)), SCRIPTS / "bdl")
-    return maturin.build_wheel(wheel_directory, config_settings, metadata_directory)
+    return str(
+        maturin.build_wheel(wheel_directory, config_settings, metadata_directory)
+    )

@@ -8,9 +8,8 @@ import subprocess
 import threading
 from pathlib import Path
 
-import pytest
-
 import bdl
+import pytest
 
 GUIDE = Path(__file__).with_name("datasets.md")
 

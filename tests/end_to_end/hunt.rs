@@ -9,27 +9,65 @@ use crate::sandbox::{BDL, Sandbox};
 const FAULTS: [(&str, &str, &str, &str); 10] = [
     ("an inadmissible heuristic", "blocksworld", "suboptimal", "plan 'astar(heuristic=hadd)'"),
     ("ignored costs", "transport", "suboptimal", "sed -i '/:metric/d' $2; plan lmcut"),
-    ("a lost delete effect", "gripper", "invalid-plan", "sed -i 's/(not (free [^)]*))//' $1; plan lmcut"),
-    ("a delete effect too many", "gripper", "unsolvable", "sed -i 's/(not (free /(not (ball ?ball)) &/' $1; plan lmcut"),
-    ("a lost last step", "ferry", "invalid-plan", "plan lmcut && grep '^(' $3 | sed '$d' > cut && mv cut $3"),
+    (
+        "a lost delete effect",
+        "gripper",
+        "invalid-plan",
+        "sed -i 's/(not (free [^)]*))//' $1; plan lmcut",
+    ),
+    (
+        "a delete effect too many",
+        "gripper",
+        "unsolvable",
+        "sed -i 's/(not (free /(not (ball ?ball)) &/' $1; plan lmcut",
+    ),
+    (
+        "a lost last step",
+        "ferry",
+        "invalid-plan",
+        "plan lmcut && grep '^(' $3 | sed '$d' > cut && mv cut $3",
+    ),
     ("steps in reverse", "miconic", "invalid-plan", "plan lmcut && tac $3 > back && mv back $3"),
-    ("swapped arguments", "visitall", "invalid-plan", r"plan lmcut && sed -i -E 's/ (\S+) (\S+)\)/ \2 \1)/' $3"),
-    ("an incomplete search", "blocksworld", "unsolvable", "plan 'ehc(heuristic=ff)' && [ $(grep -c '^(' $3) -lt 7 ] || { rm -f $3; exit 1; }"),
-    ("a full buffer", "spanner", "crash", "plan lmcut && [ $(grep -c '^(' $3) -gt 4 ] && rm $3 && kill -SEGV $$; exit 0"),
-    ("a failed assertion", "ferry", "crash", "grep -q '(not' $1 && { echo \"bad literal at byte $(wc -c < $1)\"; exit 3; }; plan lmcut"),
+    (
+        "swapped arguments",
+        "visitall",
+        "invalid-plan",
+        r"plan lmcut && sed -i -E 's/ (\S+) (\S+)\)/ \2 \1)/' $3",
+    ),
+    (
+        "an incomplete search",
+        "blocksworld",
+        "unsolvable",
+        "plan 'ehc(heuristic=ff)' && [ $(grep -c '^(' $3) -lt 7 ] || { rm -f $3; exit 1; }",
+    ),
+    (
+        "a full buffer",
+        "spanner",
+        "crash",
+        "plan lmcut && [ $(grep -c '^(' $3) -gt 4 ] && rm $3 && kill -SEGV $$; exit 0",
+    ),
+    (
+        "a failed assertion",
+        "ferry",
+        "crash",
+        "grep -q '(not' $1 && { echo \"bad literal at byte $(wc -c < $1)\"; exit 3; }; plan lmcut",
+    ),
 ];
 
 fn with_planner(script: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let plan = format!("d=$1 p=$2 f=$3; plan() {{ {BDL} plan $d $p --plan $f --planner \"$1\"; }}");
     let table = "command = 'sh ./mine.sh {domain} {problem} {plan}'\nfiles = []\noptimal = true\nexit-codes = { unsolvable = [1] }";
-    sandbox.write("mine.sh", format!("{plan}\n{script}\n")).write("bdl.toml", format!("[planners.mine]\n{table}"));
+    sandbox
+        .write("mine.sh", format!("{plan}\n{script}\n"))
+        .write("bdl.toml", format!("[planners.mine]\n{table}"));
     sandbox
 }
 
 fn hunt(sandbox: &Sandbox, flags: &str) -> Value {
     let output = sandbox.bdl(&format!("hunt {flags} --wall-limit 5m --out faults --json"));
-    let catch: Value = serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+    let catch: Value =
+        serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
     assert_eq!(output.code, Some(i32::from(catch["findings"][0].is_object())), "{output:?}");
     catch
 }
@@ -37,7 +75,8 @@ fn hunt(sandbox: &Sandbox, flags: &str) -> Value {
 #[test]
 fn each_planted_fault_is_found_and_shrunk_to_ten_objects() {
     for (fault, domain, kind, script) in FAULTS {
-        let catch = hunt(&with_planner(script), &format!("--planner mine --domain {domain} --budget 60s"));
+        let catch =
+            hunt(&with_planner(script), &format!("--planner mine --domain {domain} --budget 60s"));
         let finding = &catch["findings"][0];
         assert!(finding["kind"] == kind && finding["is_minimal"] == true, "{fault}: {catch}");
         assert!(finding["objects"][1].as_u64().unwrap() <= 10, "{fault}: {catch}");
@@ -52,7 +91,8 @@ fn a_finding_proves_its_point_and_shows_again_until_it_is_mended() {
     assert_eq!(catch["findings"][0]["found_in"].as_array().unwrap().len(), 2, "{catch}");
     let cost = |plan| {
         let task = "faults/suboptimal/domain.pddl faults/suboptimal/problem.pddl";
-        sandbox.bdl(&format!("validate {task} faults/suboptimal/{plan} --json")).json()["cost"].as_f64()
+        sandbox.bdl(&format!("validate {task} faults/suboptimal/{plan} --json")).json()["cost"]
+            .as_f64()
     };
     assert!(cost("proof.plan") < cost("planner.plan"));
 
@@ -60,8 +100,15 @@ fn a_finding_proves_its_point_and_shows_again_until_it_is_mended() {
     let before = runs();
     assert_eq!((hunt(&sandbox, flags), runs()), (catch, before));
 
-    let again = sandbox.read("faults/suboptimal/README.txt").lines().last().unwrap().replacen("bdl", BDL, 1);
-    let code = || sandbox.run(sandbox.command("sh").args(["-c", &again]).env("TMPDIR", sandbox.path(""))).code;
+    let again = sandbox
+        .read("faults/suboptimal/README.txt")
+        .lines()
+        .last()
+        .unwrap()
+        .replacen("bdl", BDL, 1);
+    let code = || {
+        sandbox.run(sandbox.command("sh").args(["-c", &again]).env("TMPDIR", sandbox.path(""))).code
+    };
     assert_eq!(code(), Some(1));
     sandbox.write("mine.sh", sandbox.read("mine.sh").replace("hadd", "hmax"));
     assert_eq!(code(), Some(0));
@@ -70,25 +117,40 @@ fn a_finding_proves_its_point_and_shows_again_until_it_is_mended() {
 #[test]
 fn a_large_task_of_the_users_is_shrunk() {
     let sandbox = with_planner(&FAULTS[2].3.replace("lmcut", "lama"));
-    sandbox.write("big/p.pddl", sandbox.bdl("generate gripper n=60 --domain-file big/domain.pddl").success());
+    sandbox.write(
+        "big/p.pddl",
+        sandbox.bdl("generate gripper n=60 --domain-file big/domain.pddl").success(),
+    );
     let finding = &hunt(&sandbox, "--planner mine --from big/p.pddl")["findings"][0];
-    assert!(finding["objects"][0] == 64 && finding["objects"][1].as_u64().unwrap() <= 6, "{finding}");
+    assert!(
+        finding["objects"][0] == 64 && finding["objects"][1].as_u64().unwrap() <= 6,
+        "{finding}"
+    );
 }
 
 #[test]
 fn a_sound_planner_is_not_accused_and_unsupported_is_no_finding() {
-    let catch = hunt(&Sandbox::new(), "--planner lmcut --domain ferry --domain counters --budget 1s");
+    let catch =
+        hunt(&Sandbox::new(), "--planner lmcut --domain ferry --domain counters --budget 1s");
     assert!(catch["findings"][0].is_null() && catch["skipped"][0] == "counters", "{catch}");
     assert!(catch["tasks"].as_u64().unwrap() > 3, "{catch}");
-    let refusal = with_planner("exit 0").bdl("hunt --planner mine --domain gripper --budget 0.1s --out x").refusal();
+    let refusal = with_planner("exit 0")
+        .bdl("hunt --planner mine --domain gripper --budget 0.1s --out x")
+        .refusal();
     assert!(refusal.contains("nothing was checked"), "{refusal}");
 }
 
 #[test]
 fn a_race_says_where_each_planner_wins() {
     let sandbox = Sandbox::new();
-    let catch = hunt(&sandbox, "--planner blind --slower-than lama --domain gripper --budget 8s --no-shrink");
+    let catch = hunt(
+        &sandbox,
+        "--planner blind --slower-than lama --domain gripper --budget 8s --no-shrink",
+    );
     assert_eq!(catch["findings"][0]["kind"], "slower");
     let page = sandbox.read("faults/races.html");
-    assert!(page.contains("lama wins") && page.contains("with n &gt;= ") && page.contains("<svg"), "{page}");
+    assert!(
+        page.contains("lama wins") && page.contains("with n &gt;= ") && page.contains("<svg"),
+        "{page}"
+    );
 }

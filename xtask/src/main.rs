@@ -39,3 +39,8 @@ enum Task {
     /// Build one wheel with the Python module and the command.
     Wheel(wheel::Flags),
 }
+
+#[test]
+fn the_flags_of_all_chores_fit_together() {
+    <Task as clap::CommandFactory>::command().debug_assert();
+}

@@ -31,7 +31,9 @@ pub(crate) type Chances = [f64; LIMITS];
 pub(crate) struct Curve(Vec<Chances>);
 
 pub(crate) static CURVES: LazyLock<Vec<Curve>> = LazyLock::new(|| {
-    iproduct!(GROWTHS, DISORDERS, 0..LIMITS).map(|(growth, disorder, first)| Curve::new(growth, disorder, first)).collect()
+    iproduct!(GROWTHS, DISORDERS, 0..LIMITS)
+        .map(|(growth, disorder, first)| Curve::new(growth, disorder, first))
+        .collect()
 });
 
 /// One of the limits, in time limits. The last is 1.
@@ -45,7 +47,8 @@ impl Curve {
         let chances = |offset: usize| {
             let level = Normal::new(growth * (offset as f64 + 0.5 - (PLACES + MARGIN) as f64), 0.0);
             std::array::from_fn(|at| {
-                let within = NOISE.chance_below(limit(at).ln(), level, (growth * disorder).hypot(0.5));
+                let within =
+                    NOISE.chance_below(limit(at).ln(), level, (growth * disorder).hypot(0.5));
                 EXCEPTIONS.powi(first.saturating_sub(at) as i32) * within
             })
         };

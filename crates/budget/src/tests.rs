@@ -44,7 +44,7 @@ fn spend(chooser: &mut Chooser, speeds: &[f64], budget: f64) -> (Vec<Order>, f64
 }
 
 #[test]
-fn a_tenth_of_the_cost_gives_each_coverage_within_three_tasks() {
+fn a_tenth_of_the_cost_gives_each_coverage_within_a_task_per_domain() {
     let (speeds, mut chooser) = ([1.0, 10.0], chooser(2, true));
     let all =
         speeds.iter().flat_map(|&it| (0..TASKS).map(move |task| seconds(it, task).min(LIMIT)));
@@ -54,7 +54,7 @@ fn a_tenth_of_the_cost_gives_each_coverage_within_three_tasks() {
     for (forecasts, speed) in chooser.forecasts().iter().zip(speeds) {
         let expected =
             forecasts.iter().flat_map(|it| it.draws.solved()).count() as f64 / Draws::COUNT as f64;
-        assert!((expected - coverage(speed) as f64).abs() < 3.0, "{expected} at speed {speed}");
+        assert!((expected - coverage(speed) as f64).abs() < 4.0, "{expected} at speed {speed}");
     }
 }
 

@@ -159,6 +159,6 @@ impl File {
     }
 
     fn finish(self) -> String {
-        self.0 + ")\n"
+        self.0 + "\n)\n"
     }
 }

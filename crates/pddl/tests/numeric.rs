@@ -3,7 +3,8 @@
 use bdl_pddl::{Domain, Problem, Verdict, validate};
 use bdl_source::Source;
 
-const DOMAIN: &str = "(define (domain tank) (:predicates (open)) (:functions (a) (b) (unset) (zero))
+const DOMAIN: &str =
+    "(define (domain tank) (:predicates (open)) (:functions (a) (b) (unset) (zero))
     (:action drip :effect (increase a 0.1))
     (:action leak :effect (decrease (a) (/ (b) 3)))
     (:action swap :effect (and (assign (a) (b)) (assign (b) (a))))
@@ -20,11 +21,20 @@ const DOMAIN: &str = "(define (domain tank) (:predicates (open)) (:functions (a)
 
 fn verdict(goal: &str, metric: &str, plan: &str) -> String {
     let domain = Domain::parse(DOMAIN).unwrap();
-    let text = format!("(define (problem p) (:init (= (a) 0) (= b 1) (= (zero) 0)) (:goal (and {goal})) {metric})");
+    let text = format!(
+        "(define (problem p) (:init (= (a) 0) (= b 1) (= (zero) 0)) (:goal (and {goal})) {metric})"
+    );
     let problem = Problem::parse(&domain, &text).unwrap();
     let verdict = validate(&domain, &problem, &Source::new("plan", plan));
     let written = Domain::parse(&domain.to_pddl()).unwrap();
-    assert_eq!(validate(&written, &Problem::parse(&written, &problem.to_pddl(&domain)).unwrap(), &Source::new("plan", plan)), verdict);
+    assert_eq!(
+        validate(
+            &written,
+            &Problem::parse(&written, &problem.to_pddl(&domain)).unwrap(),
+            &Source::new("plan", plan)
+        ),
+        verdict
+    );
     match verdict {
         Verdict::Valid { cost, .. } => cost.to_string(),
         Verdict::Invalid(flaw) => flaw.to_string(),
@@ -45,14 +55,23 @@ fn arithmetic_is_exact_and_effects_read_the_state_before_them() {
     ] {
         assert_eq!(verdict(goal, "", plan), plan.matches('(').count().to_string(), "{plan}");
     }
-    assert_eq!(verdict("(> (a) 0.3)", "", "(drip) (drip) (drip)"), "the goal (> (a) 0.3) does not hold at the end");
+    assert_eq!(
+        verdict("(> (a) 0.3)", "", "(drip) (drip) (drip)"),
+        "the goal (> (a) 0.3) does not hold at the end"
+    );
 }
 
 #[test]
 fn a_metric_is_evaluated_at_the_end_and_negated_if_more_is_better() {
-    assert_eq!(verdict("", "(:metric minimize (+ (* 2 (total-time)) (a) (b)))", "(drip) (drip)"), "5.2");
+    assert_eq!(
+        verdict("", "(:metric minimize (+ (* 2 (total-time)) (a) (b)))", "(drip) (drip)"),
+        "5.2"
+    );
     assert_eq!(verdict("", "(:metric maximize (a))", "(drip)"), "-0.1");
-    assert_eq!(verdict("", "(:metric minimize (unset))", "(drip)"), "the metric has no value at the end");
+    assert_eq!(
+        verdict("", "(:metric minimize (unset))", "(drip)"),
+        "the metric has no value at the end"
+    );
 }
 
 #[test]

@@ -13,8 +13,8 @@ use crate::{
     presets::{Configuration, DownwardSettings},
     programs::anchor,
     reading::Sign,
-    recipe::{PLAN_FILE, Recipe},
-    words::Word,
+    recipe::Recipe,
+    words::{PLAN_FILE, Word},
 };
 
 /// A table of `bdl.toml`, checked as far as it can be without choosing its options.

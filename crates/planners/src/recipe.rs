@@ -2,10 +2,13 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use crate::{Planner, checkout::Checkout, planner::Lineup, reading::Reading, words::Word};
-
-/// The name that Fast Downward made usual.
-pub(crate) const PLAN_FILE: &str = "sas_plan";
+use crate::{
+    Planner,
+    checkout::Checkout,
+    planner::Lineup,
+    reading::Reading,
+    words::{PLAN_FILE, Word},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Recipe {

@@ -13,8 +13,7 @@ use crate::{
     config::ValidatorKeys,
     programs::locate,
     reading::Pattern,
-    recipe::PLAN_FILE,
-    words::{Slot, Word, split},
+    words::{PLAN_FILE, Slot, Word, split},
 };
 
 /// It accepts a plan by exiting with 0.

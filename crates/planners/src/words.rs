@@ -12,6 +12,8 @@ use crate::{Error, Result};
 pub const DOMAIN_FILE: &str = "domain.pddl";
 /// The name of the problem's file in a run's folder.
 pub const PROBLEM_FILE: &str = "problem.pddl";
+/// The name that Fast Downward made usual.
+pub(crate) const PLAN_FILE: &str = "sas_plan";
 
 /// One argument: text, with slots that each run fills.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

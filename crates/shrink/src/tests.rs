@@ -25,6 +25,6 @@ fn only_what_the_property_needs_is_left_after_few_tests() {
         (ended, problem.objects.len(), problem.init.len(), problem.goal_count()),
         (Ok(()), 2, 1, 1)
     );
-    assert_eq!((domain.actions.len(), domain.predicates.len()), (1, 2));
+    assert_eq!((domain.actions.len(), domain.predicates.len()), (1, 3));
     assert!(tests < 50, "{tests}");
 }

@@ -21,16 +21,17 @@ fn each_verdict_has_its_own_exit_code() {
     let reason = "(drive-off red west) needs (aboard red), which does not hold";
     assert_eq!(validate(&plan[20..]), (1, format!("invalid: step 2: {reason}")));
     let verdict = sandbox.bdl(&format!("validate {TASK} out --json")).stdout;
-    let expected = json!({ "verdict": "invalid", "step": 2, "reason": reason });
+    let expected =
+        json!({ "verdict": "invalid", "step": 2, "reason": reason, "condition": "(aboard red)" });
     assert_eq!(verdict.parse::<serde_json::Value>().unwrap(), expected);
 }
 
 #[test]
-fn a_plan_for_a_numeric_task_is_not_called_invalid() {
-    let sandbox = ferry_with(":precondition (moored ?from)", ":precondition (> (fuel) 0)");
+fn a_plan_for_a_temporal_task_is_not_called_invalid() {
+    let sandbox = ferry_with("(:action sail", "(:durative-action sail");
     let output = sandbox.write("out", "(sail east west)").bdl(&format!("validate {TASK} out"));
     assert_eq!(output.stdout, "could not check\n");
-    assert!(output.refusal().starts_with("error: numeric conditions are not supported"));
+    assert!(output.refusal().starts_with("error: durative actions are not supported"));
 }
 
 #[test]

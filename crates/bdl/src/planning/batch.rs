@@ -52,8 +52,8 @@ pub fn validate_lines(
 
 /// `last` is the domain of the line before, which is nearly always this one's too.
 fn check(line: &[u8], last: &mut Option<(String, Domain)>) -> Result<Verdict, String> {
-    let Line { domain, problem, plan } = serde_json::from_str(&Source::decode("", line).text)
-        .map_err(|error| {
+    let Line { domain, problem, plan } =
+        serde_json::from_str(Source::decode("", line).text.trim_end()).map_err(|error| {
             format!("expected an object with the texts `domain`, `problem` and `plan`: {error}")
         })?;
     let (_, domain) = match last.take().filter(|(text, _)| *text == domain) {

@@ -23,7 +23,7 @@ pub(crate) fn by_domain(view: &View<'_>, measure: &Measure, is_chosen: bool) -> 
     let opens = if has_own_tasks { format!("{}-tasks", measure.name()) } else { "runs".into() };
     let totals = 1 + usize::from(alike.is_some());
     let mut table = Table { totals, opens: Some(opens), ..view.by_planner(&["Domain", "Tasks"]) };
-    let counted = domains.iter().any(is_partial);
+    let counted = domains.iter().chain([&total]).any(is_partial);
     let rows = view.domains().map(|(name, _)| name).zip(&domains);
     for (name, figures) in
         rows.chain(alike.iter().map(|it| (DOMAINS_ALIKE, it))).chain([("Total", &total)])

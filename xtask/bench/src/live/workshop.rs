@@ -17,6 +17,7 @@ use bdl_formats::set::{FILE_NAME, Set};
 use bdl_spec::Track;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(super) struct Flags {
     /// Keeps the sets and all runs, so that the same command goes on where it stopped.
     #[arg(long, value_name = "DIR", default_value = "target/bench/live")]
