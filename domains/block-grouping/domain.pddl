@@ -13,19 +13,19 @@
   (:action move_block_up
     :parameters (?b - block)
     :precondition (<= (+ (y ?b) 1) (max_y))
-    :effect (increase (y ?b) 1))
+    :effect (and (increase (y ?b) 1)))
 
   (:action move_block_down
     :parameters (?b - block)
     :precondition (>= (- (y ?b) 1) (min_y))
-    :effect (decrease (y ?b) 1))
+    :effect (and (decrease (y ?b) 1)))
 
   (:action move_block_right
     :parameters (?b - block)
     :precondition (<= (+ (x ?b) 1) (max_x))
-    :effect (increase (x ?b) 1))
+    :effect (and (increase (x ?b) 1)))
 
   (:action move_block_left
     :parameters (?b - block)
     :precondition (>= (- (x ?b) 1) (min_x))
-    :effect (decrease (x ?b) 1)))
+    :effect (and (decrease (x ?b) 1))))

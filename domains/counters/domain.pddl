@@ -9,9 +9,9 @@
   (:action increment
     :parameters (?c - counter)
     :precondition (<= (+ (value ?c) 1) (max_int))
-    :effect (increase (value ?c) 1))
+    :effect (and (increase (value ?c) 1)))
 
   (:action decrement
     :parameters (?c - counter)
     :precondition (>= (value ?c) 1)
-    :effect (decrease (value ?c) 1)))
+    :effect (and (decrease (value ?c) 1))))

@@ -49,4 +49,4 @@
   (:action recharge
     :parameters ()
     :precondition (and (= (x) 0) (= (y) 0) (= (z) 0))
-    :effect (assign (battery-level) (battery-level-full))))
+    :effect (and (assign (battery-level) (battery-level-full)))))

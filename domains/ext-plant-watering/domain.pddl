@@ -15,22 +15,22 @@
   (:action move_up
     :parameters (?a - agent)
     :precondition (<= (+ (y ?a) 1) (maxy))
-    :effect (increase (y ?a) 1))
+    :effect (and (increase (y ?a) 1)))
 
   (:action move_down
     :parameters (?a - agent)
     :precondition (>= (- (y ?a) 1) (miny))
-    :effect (decrease (y ?a) 1))
+    :effect (and (decrease (y ?a) 1)))
 
   (:action move_right
     :parameters (?a - agent)
     :precondition (<= (+ (x ?a) 1) (maxx))
-    :effect (increase (x ?a) 1))
+    :effect (and (increase (x ?a) 1)))
 
   (:action move_left
     :parameters (?a - agent)
     :precondition (>= (- (x ?a) 1) (minx))
-    :effect (decrease (x ?a) 1))
+    :effect (and (decrease (x ?a) 1)))
 
   (:action move_up_left
     :parameters (?a - agent)

@@ -24,4 +24,4 @@
   (:action hire-car
     :parameters ()
     :precondition (and)
-    :effect (increase (num-of-cars) 1)))
+    :effect (and (increase (num-of-cars) 1))))

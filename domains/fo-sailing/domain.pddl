@@ -23,12 +23,12 @@
   (:action go_est
     :parameters (?b - boat)
     :precondition (and)
-    :effect (increase (x ?b) (* (v ?b) 3)))
+    :effect (and (increase (x ?b) (* (v ?b) 3))))
 
   (:action go_west
     :parameters (?b - boat)
     :precondition (and)
-    :effect (decrease (x ?b) (* (v ?b) 3)))
+    :effect (and (decrease (x ?b) (* (v ?b) 3))))
 
   (:action go_south_west
     :parameters (?b - boat)
@@ -43,17 +43,17 @@
   (:action go_south
     :parameters (?b - boat)
     :precondition (and)
-    :effect (decrease (y ?b) (* (v ?b) 2)))
+    :effect (and (decrease (y ?b) (* (v ?b) 2))))
 
   (:action accelerate
     :parameters (?b - boat)
     :precondition (<= (+ (v ?b) 1) 3)
-    :effect (increase (v ?b) 1))
+    :effect (and (increase (v ?b) 1)))
 
   (:action decelerate
     :parameters (?b - boat)
     :precondition (>= (- (v ?b) 1) 1)
-    :effect (decrease (v ?b) 1))
+    :effect (and (decrease (v ?b) 1)))
 
   (:action save_person
     :parameters (?b - boat ?p - person)

@@ -22,12 +22,12 @@
   (:action go_est
     :parameters (?b - boat)
     :precondition (and)
-    :effect (increase (x ?b) 3))
+    :effect (and (increase (x ?b) 3)))
 
   (:action go_west
     :parameters (?b - boat)
     :precondition (and)
-    :effect (decrease (x ?b) 3))
+    :effect (and (decrease (x ?b) 3)))
 
   (:action go_south_west
     :parameters (?b - boat)
@@ -42,7 +42,7 @@
   (:action go_south
     :parameters (?b - boat)
     :precondition (and)
-    :effect (decrease (y ?b) 2))
+    :effect (and (decrease (y ?b) 2)))
 
   (:action save_person
     :parameters (?b - boat ?p - person)

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::sandbox::{BDL, Sandbox};
 
 /// Each has a domain that can show it, the kind of finding, and a script. That has the task in `$1`
-/// and `$2` and the plan in `$3`, and `plan` runs one of our planners.
+/// and `$2` and the plan in `$3`. `plan` runs one of our planners, and `draft` writes to `steps`.
 const FAULTS: [(&str, &str, &str, &str); 10] = [
     ("an inadmissible heuristic", "blocksworld", "suboptimal", "plan 'astar(heuristic=hadd)'"),
     ("ignored costs", "transport", "suboptimal", "sed -i '/:metric/d' $2; plan lmcut"),
@@ -21,30 +21,25 @@ const FAULTS: [(&str, &str, &str, &str); 10] = [
         "unsolvable",
         "sed -i 's/(not (free /(not (ball ?ball)) &/' $1; plan lmcut",
     ),
-    (
-        "a lost last step",
-        "ferry",
-        "invalid-plan",
-        "plan lmcut && grep '^(' $3 | sed '$d' > cut && mv cut $3",
-    ),
-    ("steps in reverse", "miconic", "invalid-plan", "plan lmcut && tac $3 > back && mv back $3"),
+    ("a lost last step", "ferry", "invalid-plan", "draft && sed '$d' steps > $3"),
+    ("steps in reverse", "miconic", "invalid-plan", "draft && tac steps > $3"),
     (
         "swapped arguments",
         "visitall",
         "invalid-plan",
-        r"plan lmcut && sed -i -E 's/ (\S+) (\S+)\)/ \2 \1)/' $3",
+        r"draft && sed -E 's/ (\S+) (\S+)\)/ \2 \1)/' steps > $3",
     ),
     (
-        "an incomplete search",
+        "a bound on the depth",
         "blocksworld",
         "unsolvable",
-        "plan 'ehc(heuristic=ff)' && [ $(grep -c '^(' $3) -lt 7 ] || { rm -f $3; exit 1; }",
+        "draft && [ $(wc -l < steps) -lt 7 ] && cp steps $3",
     ),
     (
         "a full buffer",
         "spanner",
         "crash",
-        "plan lmcut && [ $(grep -c '^(' $3) -gt 4 ] && rm $3 && kill -SEGV $$; exit 0",
+        "draft || exit; [ $(wc -l < steps) -gt 4 ] && kill -SEGV $$; cp steps $3",
     ),
     (
         "a failed assertion",
@@ -57,9 +52,10 @@ const FAULTS: [(&str, &str, &str, &str); 10] = [
 fn with_planner(script: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let plan = format!("d=$1 p=$2 f=$3; plan() {{ {BDL} plan $d $p --plan $f --planner \"$1\"; }}");
+    let draft = "draft() { f=found; plan lmcut && sed '/^;/d' found > steps; }";
     let table = "command = 'sh ./mine.sh {domain} {problem} {plan}'\nfiles = []\noptimal = true\nexit-codes = { unsolvable = [1] }";
     sandbox
-        .write("mine.sh", format!("{plan}\n{script}\n"))
+        .write("mine.sh", format!("{plan}\n{draft}\n{script}\n"))
         .write("bdl.toml", format!("[planners.mine]\n{table}"));
     sandbox
 }

@@ -11,7 +11,7 @@ fn with_temporal_task() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
         .write("wait/domain.pddl", TEMPORAL)
-        .write("wait/p1.pddl", "(define (problem p) (:domain wait) (:init) (:goal (done)))");
+        .write("wait/p1.pddl", "(define (problem p) (:domain wait) (:init) (:goal (done)) (:metric minimize (total-time)))");
     sandbox
 }
 
@@ -70,7 +70,7 @@ fn val_judges_temporal_plans_and_gives_their_cost() {
 fn a_set_is_built_from_tasks_that_we_cannot_read() {
     let sandbox = with_temporal_task();
     sandbox
-        .write("make.sh", "echo \"(define (problem p$1) (:domain wait) (:init) (:goal (done)))\"");
+        .write("make.sh", "echo \"(define (problem p$1) (:domain wait) (:init) (:goal (done)) (:metric minimize (total-time)))\"");
     sandbox.write("wait.bdl", "domain wait\ndeterministic\npddl \"wait/domain.pddl\"\ncommand \"sh ./make.sh {n}\" solvable\nparam n = linear(base 1..5, slope 1..3)");
     let count = r#"n=$(sed -nE 's/.*problem p([0-9]+).*/\1/p' $1); awk "BEGIN { for (i = 0; i < 1.6 ^ ${n:-1}; i++); }"; echo '0: (wait) [2]' > $2"#;
     sandbox.write("slow.sh", count).write("bdl.toml", "validator = 'grep -F [2] {plan}'\n[planners.slow]\ncommand = 'sh ./slow.sh {problem} {plan}'");
@@ -147,7 +147,7 @@ fn all_released_tasks_are_read_and_our_witnesses_hold_under_their_domain_files()
         .filter(|domain| domain.is_numeric())
     {
         let (name, parameters) =
-            (domain.name(), &domain.spec().sample(Default::default(), 9).unwrap().1[8]);
+            (domain.name(), &domain.spec().sample(Default::default(), 3).unwrap().1[2]);
         let task = domain.generate(parameters, 1).unwrap();
         sandbox
             .write("own", task.domain)

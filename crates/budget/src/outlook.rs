@@ -1,5 +1,6 @@
 //! What a planner's open runs would give.
 
+use bdl_model::Normal;
 use bdl_runs::{Draws, Forecast};
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
@@ -13,7 +14,7 @@ use crate::{
 
 /// A planner may depart from all curves in the same way in every domain, as when its memory fills up
 /// long before its time. By the replay of recorded runs, that moves all its frontiers by so many places.
-const SHARED_ERROR: f64 = 1.0;
+const SHARED_ERROR: Normal = Normal { mean: -0.25, deviation: 1.5 };
 
 pub(crate) fn forecasts(
     time_limit: f64,
@@ -41,7 +42,9 @@ pub(crate) fn forecasts(
             let share: f64 = random.random();
             let drawn = sums.partition_point(|&sum| sum < share).min(sums.len() - 1);
             // Rounding at random keeps a fraction of a place, over many domains.
-            let shift = (SHARED_ERROR * shared + random.random::<f64>()).floor();
+            let shift =
+                (SHARED_ERROR.mean + SHARED_ERROR.deviation * shared + random.random::<f64>())
+                    .floor();
             let hypothesis = belief.hypotheses[drawn].shifted(shift as isize);
             for task in belief
                 .open

@@ -91,8 +91,8 @@ impl<'a> Printer<'a> {
 
     pub(crate) fn effects(self, effects: &[Effect]) -> String {
         match effects {
-            // Fast Downward takes a cost only as a part of a conjunction.
-            [only] if !matches!(only, Effect::Cost(_)) => self.effect(only),
+            // Fast Downward takes a cost, and VAL any numeric effect, only as a part of a conjunction.
+            [only] if !matches!(only, Effect::Cost(_) | Effect::Update(..)) => self.effect(only),
             _ => list("and", effects.iter().map(|effect| self.effect(effect))),
         }
     }

@@ -138,7 +138,7 @@ fn set_page() -> String {
     let rows =
         runs.map(|(n, planner)| format!("gripper:p{n},{planner},{},{n}\n", 1.5_f64.powi(n - 6)));
     let sandbox = with_runs(&format!("problem,algorithm,time,param:n\n{}", rows.format("")));
-    sandbox.bdl("build gripper --runs runs.csv --budget 0 --out bench").success();
+    sandbox.bdl("build gripper --planner lmcut --runs runs.csv --budget 0 --out bench").success();
     sandbox.read("bench/gripper/set.html")
 }
 
@@ -148,7 +148,9 @@ pub(super) fn open_in_chromium(sandbox: &Sandbox, file: &str) -> (String, String
     chromium.args(["--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr"]);
     chromium.args(["--user-data-dir=profile", "--host-resolver-rules=MAP * ~NOTFOUND"]);
     let output = sandbox.run(chromium.arg("--dump-dom").arg(sandbox.path(file)));
-    let errors = output.stderr.lines().filter(|line| line.contains(":CONSOLE")).join("\n");
+    // Chromium's own pages write to the console too.
+    let is_ours = |line: &&str| line.contains(":CONSOLE") && !line.contains("source: chrome://");
+    let errors = output.stderr.lines().filter(is_ours).join("\n");
     (output.success(), errors)
 }
 

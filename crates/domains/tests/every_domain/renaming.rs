@@ -17,7 +17,6 @@ fn tasks_match_just_if_some_renaming_makes_them_equal() {
     let (mut random, mut answers) = (ChaCha8Rng::seed_from_u64(0), [0, 0]);
     for generator in ALL {
         let tasks = tiny_tasks(generator);
-        eprintln!("{} {:?}", generator.name(), std::time::SystemTime::now()); //X
         for (text, problem) in &tasks {
             let domain = Domain::parse(text).unwrap();
             let read = |text: &str| Problem::parse(&domain, text).unwrap();
@@ -107,70 +106,48 @@ fn statements(domain: &Domain, problem: &Problem) -> BTreeSet<String> {
     objects.chain(facts).chain(values).chain(goals).collect()
 }
 
-/// Tries every image for one object after another, and backs up when a statement has none.
+/// Tries every image for one object after another, and backs up when a statement can have none.
 fn some_renaming_fits(domain: &Domain, own: &Problem, other: &Problem) -> bool {
-    fn extend<'a>(
-        map: &mut HashMap<&'a str, &'a str>,
-        [names, images]: [&[&'a str]; 2],
-        due: &[Vec<String>],
-        wanted: &BTreeSet<String>,
-    ) -> bool {
-        let at = map.len();
-        due[at].iter().all(|statement| wanted.contains(&rename(statement, map)))
-            && (at == names.len()
-                || images.iter().any(|image| {
-                    let is_free = !map.values().contains(image);
-                    map.insert(names[at], image);
-                    is_free && extend(map, [names, images], due, wanted)
-                        || map.remove(names[at]).is_none()
-                }))
-    }
-    let [names, images] = [own, other]
+    let names = [own, other]
         .map(|problem| problem.objects.names().skip(domain.constants.len()).collect_vec());
-    let [given, wanted] = [own, other].map(|problem| statements(domain, problem));
-    let names = by_connection(&names, &given);
-    let mut due = vec![Vec::new(); names.len() + 1];
-    for statement in &given {
-        let last = names.iter().rposition(|name| statement.split([' ', ')', '\n']).contains(name));
-        due[last.map_or(0, |last| last + 1)].push(statement.clone());
-    }
-    // Counting first spares trying every order of some alike objects in vain.
-    let blind = |all: &BTreeSet<String>, names: &[&str]| {
-        all.iter()
-            .map(|it| rename(it, &names.iter().map(|&name| (name, "_")).collect()))
-            .sorted()
-            .collect_vec()
-    };
-    blind(&given, &names) == blind(&wanted, &images)
-        && extend(&mut HashMap::new(), [&names, &images], &due, &wanted)
+    let all = [own, other].map(|problem| statements(domain, problem));
+    extend(&mut [Vec::new(), Vec::new()], &names, &all)
 }
 
-/// Each object follows those with which it shares most statements, so that a wrong image shows soon.
-fn by_connection<'a>(names: &[&'a str], statements: &BTreeSet<String>) -> Vec<&'a str> {
-    let mentions = |statement: &String| {
-        names
-            .iter()
-            .copied()
-            .filter(|name| statement.split([' ', ')', '\n']).contains(name))
-            .collect_vec()
-    };
-    let mentions = statements.iter().map(mentions).collect_vec();
-    let mut order = Vec::new();
-    while order.len() < names.len() {
-        let completed = |name: &&&str| {
-            let own = || mentions.iter().filter(|it| it.contains(name));
-            (
-                own()
-                    .filter(|it| {
-                        it.len() > 1 && it.iter().all(|it| it == *name || order.contains(it))
-                    })
-                    .count(),
-                own().count(),
-            )
-        };
-        order.push(
-            *names.iter().filter(|name| !order.contains(*name)).max_by_key(completed).unwrap(),
-        );
+/// The objects in `chosen` are paired off by their positions.
+fn extend<'a>(
+    chosen: &mut [Vec<&'a str>; 2],
+    names: &[Vec<&'a str>; 2],
+    all: &[BTreeSet<String>; 2],
+) -> bool {
+    // Each statement, with numbers for the objects that are paired and blanks for the others.
+    let [own, other] = [0, 1].map(|side| {
+        let numbers = (0..chosen[side].len()).map(|at| format!("#{at}")).collect_vec();
+        let blanks = names[side].iter().map(|&name| (name, "_"));
+        let map = blanks
+            .chain(chosen[side].iter().copied().zip(numbers.iter().map(|it| &**it)))
+            .collect();
+        all[side].iter().map(|it| rename(it, &map)).collect_vec()
+    });
+    if !own.iter().sorted().eq(other.iter().sorted()) {
+        return false;
     }
-    order
+    // Next to those that are paired, a wrong image shows soon.
+    let closeness = |name: &&&str| {
+        let mentions =
+            all[0].iter().zip(&own).filter(|(it, _)| it.split([' ', ')', '\n']).contains(*name));
+        mentions.map(|(_, blanked)| blanked.matches('#').count()).sum::<usize>()
+    };
+    let free =
+        |side: usize| names[side].iter().filter(|name| !chosen[side].contains(name)).collect_vec();
+    let (Some(&name), images) = (free(0).into_iter().max_by_key(closeness), free(1)) else {
+        return true;
+    };
+    chosen[0].push(name);
+    let fits = images.into_iter().any(|image| {
+        chosen[1].push(image);
+        (extend(chosen, names, all), chosen[1].pop()).0
+    });
+    chosen[0].pop();
+    fits
 }

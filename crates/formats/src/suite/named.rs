@@ -27,7 +27,7 @@ const FOLDERS: &[(&str, &str, &[&str])] = &[
     ]),
     ("alternative_formulations", "-adl", &["airport"]),
     ("ipc06 optimal satisficing", "", &["openstacks pathways pipesworld-tankage rovers storage tpp trucks"]),
-    ("ipc06_strips_compilations optimal satisficing", "-strips", &["openstacks trucks"]),
+    ("ipc06_strips_compilations optimal_strips satisficing", "-strips", &["openstacks trucks"]),
 
     ("ipc08 ipc08_common ipc08_opt ipc08_sat optimal satisficing", "-08-strips", &["parcprinter pegsol scanalyzer"]),
     ("ipc08 ipc08_opt optimal", "-opt08-strips", &[IPC08]),
@@ -71,7 +71,9 @@ pub fn members(name: &str) -> Option<Vec<String>> {
         _ => (name, None),
     };
     let mut members = Vec::new();
-    for (_, ending, domains) in FOLDERS.iter().filter(|row| suite == "all" || is_in(row.0, suite)) {
+    let rows =
+        FOLDERS.iter().filter(|row| suite == "all" || is_in(row.0, suite) || is_in(row.0, name));
+    for (_, ending, domains) in rows {
         let domains = domains.iter().flat_map(|domains| domains.split(' '));
         members.extend(domains.map(|domain| format!("{domain}{ending}")));
     }
