@@ -26,9 +26,15 @@ pub fn shrink<E>(
     let Some(task) = read(task) else { return Ok(()) };
     let mut shrinker = Shrinker { task, plans, test, tried: HashSet::new() };
     // The parts of a problem go in few tests, and make all later ones cheaper.
-    for kinds in [&Kind::ALL[..Kind::COARSE], &Kind::ALL] {
+    let (coarse, fine) = Kind::ALL.split_at(Kind::COARSE);
+    shrinker.skip_ahead()?;
+    while shrinker.remove_each(coarse)? {}
+    // Most fine parts are needed, and each costs a test. So they get another turn only in a smaller task.
+    while shrinker.remove_each(fine)? {
         shrinker.skip_ahead()?;
-        while kinds.iter().try_fold(false, |any, &kind| Ok(shrinker.remove(kind)? | any))? {}
+        if !shrinker.remove_each(coarse)? {
+            break;
+        }
     }
     Ok(())
 }
@@ -41,6 +47,10 @@ struct Shrinker<Test> {
 }
 
 impl<E, Test: FnMut(&Texts) -> Result<Option<Vec<String>>, E>> Shrinker<Test> {
+    fn remove_each(&mut self, kinds: &[Kind]) -> Result<bool, E> {
+        kinds.iter().try_fold(false, |any, &kind| Ok(self.remove(kind)? | any))
+    }
+
     /// Removes what it can of one kind, and says whether that was anything.
     fn remove(&mut self, kind: Kind) -> Result<bool, E> {
         let (domain, problem) = self.task.clone();

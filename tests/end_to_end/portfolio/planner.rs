@@ -35,7 +35,8 @@ fn its_runs_are_kept_until_it_or_a_member_changes() {
 fn the_runs_limits_are_shared_out_and_all_members_are_counted() {
     let bench = Bench::new(1);
     bench.planner("spin", "setsid sh -c 'while :; do :; done' & wait", "");
-    bench.planner("hog", "dd if=/dev/zero bs=900M count=1 | sleep 9999", "");
+    // Memory is sampled, so on a busy machine gigabytes per second could pass both limits at once.
+    bench.planner("hog", "while head -c 4M /dev/zero; do sleep 0.01; done | tail", "");
     bench.planner("slow", "echo working; burn 100; solve", "");
     // The file's own limit is far longer.
     schedule(&bench, &[("spin", 10.0), ("hog", 300.0), ("slow", 100.0)]);
