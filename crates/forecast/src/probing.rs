@@ -6,10 +6,6 @@ use bdl_spec::Parameters;
 
 use crate::{extrapolation::Extrapolation, forecaster::Forecaster, frontier::Posterior};
 
-/// A run that promises less than this for each cut-off that it costs is not worth making, even if
-/// the budget is left over.
-const NEGLIGIBLE: f64 = 4e-5;
-
 /// Who may run at the frontier, and at what cost.
 pub struct Inquiry<'a> {
     /// Whose planners are run.
@@ -20,6 +16,8 @@ pub struct Inquiry<'a> {
     pub limits: &'a [f64],
     /// The seconds that any run counts as, on top of its own.
     pub overhead: f64,
+    /// What a run must promise for each cut-off that it costs.
+    pub least_value: f64,
 }
 
 /// One planner on one task.
@@ -50,7 +48,7 @@ impl Forecaster {
         let beliefs: Vec<(Vec<Extrapolation>, Vec<Posterior>)> =
             planners.iter().map(|&planner| self.beliefs(planner, sequences)).collect();
 
-        let mut best = (NEGLIGIBLE, None);
+        let mut best = (inquiry.least_value, None);
         for (own, &planner) in planners.iter().enumerate() {
             let (model, (extrapolated, posteriors)) = (self.planner(planner), &beliefs[own]);
             let (levels, resolution) = (model.levels(), model.runtime().resolution);

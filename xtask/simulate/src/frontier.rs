@@ -197,7 +197,7 @@ fn forecast(
             |task: &_| (0..tasks.len()).find(|at| tasks[*at] == *task && !probed.contains(at));
         // The number of probes is fixed, so their times do not count.
         let (limits, overhead) = (&[TIME_LIMIT], 1e3 * TIME_LIMIT);
-        let inquiry = Inquiry { role: ROLE, pending: &[], limits, overhead };
+        let inquiry = Inquiry { role: ROLE, pending: &[], limits, overhead, least_value: 0.0 };
         let next =
             forecaster.next_trial(&sequences, &inquiry, |trial| unprobed(trial.task).is_some());
         let Some(at) = next.and_then(|trial| unprobed(trial.task)) else { break };

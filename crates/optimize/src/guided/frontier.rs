@@ -20,6 +20,10 @@ pub(crate) struct FrontierProbes {
     in_flight: BTreeSet<u64>,
 }
 
+/// A run that promises less than this for each cut-off that it costs is not worth making, even if
+/// the budget is left over.
+const NEGLIGIBLE: f64 = 4e-5;
+
 impl FrontierProbes {
     pub(crate) fn aim(&mut self, chosen: &[Vec<Parameters>]) {
         self.chosen = chosen.to_vec();
@@ -53,7 +57,7 @@ impl FrontierProbes {
         let most_telling = |role| {
             // The model overrates what short runs say of long ones, so none counts as cheap.
             let overhead = scale.cut_off();
-            let inquiry = Inquiry { role, pending, limits, overhead };
+            let inquiry = Inquiry { role, pending, limits, overhead, least_value: NEGLIGIBLE };
             let is_open = |trial: &Trial| !model.space.spec.is_deterministic() || is_new(trial);
             Some((role, forecaster.next_trial(&self.chosen, &inquiry, is_open)?))
         };
