@@ -201,13 +201,14 @@ impl<'a> Examiner<'a> {
         /// Fractional costs can add up differently in another order.
         const ROUNDING: f64 = 1e-6;
         let is_cheaper = |(_, cost): &(String, f64)| *cost < bound - ROUNDING;
+        let Some((domain, problem)) = task.read() else { return Ok(None) };
         if let Some(plan) = &task.witness
-            && let Some(Verdict::Valid { cost, .. }) = check(task, plan)
+            && let Verdict::Valid { cost, .. } =
+                validate(&domain, &problem, &Source::new("the plan", plan))
             && let Some(proof) = Some((plan.clone(), cost)).filter(is_cheaper)
         {
             return Ok(Some(proof));
         }
-        let Some((_, problem)) = task.read() else { return Ok(None) };
         for reference in self.references[usize::from(problem.is_numeric)].clone() {
             let run = self.run(&reference, task, REFERENCE_LIMIT, 0)?;
             if matches!(run.outcome, Outcome::Solved | Outcome::Unsolvable) {
