@@ -44,18 +44,24 @@ impl<'a> Judge<'a> {
         Ok(Self { settings, runner: settings.runner(&journal)?, _journal: journal })
     }
 
-    /// How many tasks some planner of the set's state of the art solves.
+    /// How many tasks some planner of the set's state of the art solves. Beside the set it writes
+    /// who solved each, to be set against the forecasts.
     pub(super) fn panel(&mut self, built: &Built) -> Result<usize> {
         let (panel, limit) =
             (self.settings.planners(&built.set.request.planners)?, built.set.request.time_limit);
+        let mut table = csv::Writer::from_path(built.folder.with_extension("panel.csv"))?;
+        table.write_record(["problem", "algorithm", "time"])?;
         let times = climb(built, PANELS_PATIENCE, |task| {
-            let likeliest =
-                panel.iter().sorted_by_key(|it| Some(&it.name) != task.fastest.as_ref());
-            likeliest
-                .map(|planner| self.run(planner, built, task, limit))
-                .find_map(Result::transpose)
-                .transpose()
+            for planner in panel.iter().sorted_by_key(|it| Some(&it.name) != task.fastest.as_ref())
+            {
+                if let Some(time) = self.run(planner, built, task, limit)? {
+                    table.serialize((&task.file, &planner.name, time))?;
+                    return Ok(Some(time));
+                }
+            }
+            Ok(None)
         })?;
+        table.flush()?;
         Ok(times.iter().flatten().count())
     }
 
