@@ -26,22 +26,30 @@ pub struct ReleasedTask {
     pub(crate) actual_seconds: Option<f64>,
 }
 
+/// A set as `released-sets.json` lists it.
+#[derive(Deserialize)]
+struct Set {
+    track: String,
+    domain: String,
+    planners: Vec<String>,
+    parameters: Vec<String>,
+    /// Each has its estimate and its values.
+    tasks: Vec<(f64, Vec<Value>)>,
+}
+
+/// The domains for which Autoscale has a generator, by name.
+pub fn domains() -> Result<Vec<String>> {
+    Ok(listed()?.into_iter().map(|set| set.domain).sorted().dedup().collect())
+}
+
+fn listed() -> Result<Vec<Set>> {
+    Ok(serde_json::from_slice(&fs_err::read(data::path("released-sets.json"))?)?)
+}
+
 /// The release 21.11. `runs` are the files of the planners' runs on it.
 pub fn of_21_11(runs: &[PathBuf]) -> Result<Sets> {
-    #[derive(Deserialize)]
-    struct Set {
-        track: String,
-        domain: String,
-        planners: Vec<String>,
-        parameters: Vec<String>,
-        /// Each has its estimate and its values.
-        tasks: Vec<(f64, Vec<Value>)>,
-    }
-
-    let listed: Vec<Set> =
-        serde_json::from_slice(&fs_err::read(data::path("released-sets.json"))?)?;
     let mut sets = Sets::new();
-    for (track, listed) in listed.into_iter().into_group_map_by(|set| set.track.clone()) {
+    for (track, listed) in listed()?.into_iter().into_group_map_by(|set| set.track.clone()) {
         let files = of_track(runs, &format!("{track}-21-11"));
         ensure!(!files.is_empty(), "the runs on the {track} sets of 21.11 are missing");
         let results = results::read(&files, &results::Options::default(), &|_| {})?;

@@ -4,6 +4,7 @@ use std::{fmt::Write, time::Duration};
 
 use anyhow::{Context, Result};
 use bdl::{domain::Registry, spec::Track};
+use bdl_simulate::released;
 use itertools::{Itertools, iproduct};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -13,7 +14,7 @@ use super::Desk;
 
 /// The inputs of one column.
 struct Scale {
-    /// Whether the suite has every built-in domain, or only gripper.
+    /// Whether the suite has each of Autoscale's domains, or only gripper.
     all_domains: bool,
     /// Each domain has one sequence, on so many seeds.
     seeds: u64,
@@ -51,7 +52,18 @@ const COMMANDS: &[(Timing, &str)] = &[
     (Timing::Best, "generate gripper n=BALLS --plan witness"),
     (Timing::Best, "validate domain.pddl task.pddl witness"),
     (Timing::Best, "plan domain.pddl task.pddl"),
+    (
+        Timing::Best,
+        "generate counters counters=BALLS --out sums/p.pddl --domain-file sums/domain.pddl --plan sums/plan",
+    ),
+    (Timing::Best, "validate sums/domain.pddl sums/p.pddl sums/plan"),
     (Timing::Best, "features suite"),
+    (
+        Timing::First,
+        "dataset blocksworld --split train:SEEDS000:n=8..20 --split test:SEEDS00:n=21..30 --out data",
+    ),
+    (Timing::Best, "assess data/train data/test"),
+    (Timing::Best, "validate --batch data/train.jsonl"),
     (Timing::Again, "build blocksworld --tasks TASKS --time-limit 1s --out bench"),
     (Timing::Best, "generate --from bench/blocksworld/set.json --out copy"),
     (Timing::First, "run suite --planner nothing=true --out exp"),
@@ -60,6 +72,12 @@ const COMMANDS: &[(Timing, &str)] = &[
         Timing::First,
         "sweep barman --vary num_cocktails=1..30 --seeds SEEDS --planner nothing=true --out sweep",
     ),
+    (
+        Timing::Again,
+        "run training --planner lmcut --planner blind --time-limit 1s --budget SEEDSs --out part",
+    ),
+    (Timing::Best, "report part"),
+    (Timing::Again, "hunt --planner lama --time-limit 1s --budget SEEDS0s --out faults"),
     (Timing::Best, "status"),
     (Timing::First, "clean"),
     (Timing::Best, "report runs.csv"),
@@ -69,6 +87,7 @@ const COMMANDS: &[(Timing, &str)] = &[
     (Timing::Best, "assess runs.csv"),
     (Timing::Best, "portfolio train runs.csv --method single-best --out one.json"),
     (Timing::Best, "portfolio train runs.csv --benchmarks suite --out best.json"),
+    (Timing::Best, "portfolio train runs.csv --features features.csv --out best.json"),
     (Timing::Best, "portfolio evaluate runs.csv"),
     (Timing::Best, "portfolio explain best.json domain.pddl task.pddl"),
     (Timing::Best, "portfolio export one.json --search bfws=astar(blind())"),
@@ -124,7 +143,7 @@ impl Scale {
 
     /// Writes all inputs.
     fn desk(&self) -> Result<Desk> {
-        let (desk, registry) = (Desk::new()?, Registry::built_in());
+        let (mut desk, registry) = (Desk::new()?, Registry::built_in());
         let write = |name: &str, text: &str| {
             let path = desk.folder.join(name);
             fs_err::create_dir_all(path.parent().unwrap_or(&path))?;
@@ -145,9 +164,10 @@ impl Scale {
 
         let mut runs = String::from("domain,problem,algorithm,coverage,time,time_limit,size\n");
         let mut random = ChaCha8Rng::seed_from_u64(0);
-        for spec in registry.specs().filter(|spec| self.all_domains || spec.name() == "gripper") {
-            let (name, domain) = (spec.name(), registry.find(spec.name())?);
-            let (_, sequence) = spec.sample(Track::Optimal, SEQUENCE).ok().context("no sample")?;
+        for name in released::domains()?.iter().filter(|&it| self.all_domains || it == "gripper") {
+            let domain = registry.find(name)?;
+            let (_, sequence) =
+                domain.spec().sample(Track::Optimal, SEQUENCE).ok().context("no sample")?;
             for ((size, parameters), seed) in iproduct!((1..).zip(&sequence), 1..=self.seeds) {
                 let task = domain.generate(parameters, seed)?;
                 let problem = format!("p{size}-{seed}.pddl");
@@ -160,6 +180,8 @@ impl Scale {
             }
         }
         write("runs.csv", &runs)?;
+        let bdl = desk.bdl.display().to_string();
+        desk.measure("sh".as_ref(), &["-c", r#""$0" features suite > features.csv"#, &bdl])?;
         Ok(desk)
     }
 }
