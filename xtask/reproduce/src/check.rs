@@ -10,19 +10,21 @@ pub(super) struct Check {
     figure: String,
     ours: f64,
     reference: f64,
-    source: Source,
+    pub(super) kind: Kind,
     tolerance: Tolerance,
-    /// What we are known to get instead of the reference.
-    known_miss: Option<(f64, Tolerance)>,
+    is_known_to_miss: bool,
     decimals: usize,
 }
 
-/// Where a reference comes from.
-#[derive(Clone, Copy, Debug)]
-enum Source {
+/// What a reference is. Only a published one can be reproduced, so the report never mixes kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The authors of a paper printed or logged it.
     Published,
-    Recorded,
+    /// Theory, a peer's result or our own promise demands it.
     Target,
+    /// We measured it earlier. It shows only that nothing has changed.
+    Baseline,
 }
 
 /// How a figure may differ from its reference. Not being a number is outside of each.
@@ -37,42 +39,31 @@ pub(super) enum Tolerance {
     AtLeast(f64),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Verdict {
-    Holds,
-    /// It misses the reference, as it did when it was recorded.
-    KnownMiss,
-    Fails,
-}
-
 impl Check {
-    /// Against what the authors of a paper printed or logged.
     pub(super) fn published(figure: impl Display, ours: f64, value: f64, by: Tolerance) -> Self {
         Self {
             figure: figure.to_string(),
             ours,
             reference: value,
-            source: Source::Published,
+            kind: Kind::Published,
             tolerance: by,
-            known_miss: None,
+            is_known_to_miss: false,
             decimals: 0,
         }
     }
 
-    /// Against an earlier measurement of ours, of this program or of another.
-    pub(super) fn recorded(figure: impl Display, ours: f64, value: f64, by: Tolerance) -> Self {
-        Self { source: Source::Recorded, ..Self::published(figure, ours, value, by) }
-    }
-
-    /// Against what theory or our own promise demands.
     pub(super) fn target(figure: impl Display, ours: f64, value: f64, by: Tolerance) -> Self {
-        Self { source: Source::Target, ..Self::published(figure, ours, value, by) }
+        Self { kind: Kind::Target, ..Self::published(figure, ours, value, by) }
     }
 
-    /// Admits that we miss the reference. The report says so, and fails the figure only if it also
-    /// strays from the value that we recorded.
-    pub(super) fn known_miss(self, recorded: f64, by: Tolerance) -> Self {
-        Self { known_miss: Some((recorded, by)), ..self }
+    pub(super) fn baseline(figure: impl Display, ours: f64, value: f64, by: Tolerance) -> Self {
+        Self { kind: Kind::Baseline, ..Self::published(figure, ours, value, by) }
+    }
+
+    /// A miss still counts as one, but is no news, and leaves the exit code alone. A baseline
+    /// should then keep the figure from getting worse.
+    pub(super) fn known_to_miss(self, is_known_to_miss: bool) -> Self {
+        Self { is_known_to_miss, ..self }
     }
 
     /// Shows so many decimals instead of none. Verdicts and CSV files use unrounded values.
@@ -80,17 +71,56 @@ impl Check {
         Self { decimals, ..self }
     }
 
-    pub(super) fn verdict(&self) -> Verdict {
-        match self.known_miss {
-            _ if self.tolerance.admits(self.ours - self.reference) => Verdict::Holds,
-            Some((recorded, by)) if by.admits(self.ours - recorded) => Verdict::KnownMiss,
-            _ => Verdict::Fails,
-        }
+    pub(super) fn holds(&self) -> bool {
+        self.tolerance.admits(self.ours - self.reference)
+    }
+
+    pub(super) fn is_new_miss(&self) -> bool {
+        !self.holds() && !self.is_known_to_miss
     }
 
     /// The same check, with its table's name before its own.
     pub(super) fn within(&self, table: &str) -> Self {
         Self { figure: format!("{table}: {}", self.figure), ..self.clone() }
+    }
+
+    fn verdict(&self) -> Cell {
+        let [held, missed] = self.kind.verdicts();
+        match self.holds() {
+            true => Cell::label(held).tone(Tone::Faint),
+            false if self.is_known_to_miss => Cell::label(missed),
+            false => Cell::label(format!("{missed} (NEW)")).tone(Tone::Strong),
+        }
+    }
+}
+
+impl Kind {
+    pub(super) const ALL: [Self; 3] = [Self::Published, Self::Target, Self::Baseline];
+
+    /// For the name of a file.
+    pub(super) fn suffix(self) -> &'static str {
+        match self {
+            Self::Published => "published",
+            Self::Target => "targets",
+            Self::Baseline => "baselines",
+        }
+    }
+
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Published => "Published figures",
+            Self::Target => "Our targets",
+            Self::Baseline => "Our baselines",
+        }
+    }
+
+    /// The words for a figure that holds, and for one that does not.
+    pub(super) fn verdicts(self) -> [&'static str; 2] {
+        match self {
+            Self::Published => ["reproduced", "not reproduced"],
+            Self::Target => ["met", "missed"],
+            Self::Baseline => ["unchanged", "changed"],
+        }
     }
 }
 
@@ -107,27 +137,18 @@ impl Tolerance {
 
 /// A row for each check.
 pub(super) fn table(checks: &[Check]) -> Table {
-    let columns = ["Figure", "Ours", "Reference", "Source", "Tolerance", "Verdict"];
-    let mut table = Table::new(columns.into_iter().chain(["Ours, as recorded", "Its tolerance"]));
+    let mut table = Table::new(["Figure", "Ours", "Reference", "Tolerance", "Verdict"]);
     for check in checks {
         let number = |value: f64| Cell::shown_as(value, format!("{value:.0$}", check.decimals));
-        let (verdict, tone) = match check.verdict() {
-            Verdict::Holds => ("holds", Tone::Faint),
-            Verdict::KnownMiss => ("known miss", Tone::Plain),
-            Verdict::Fails => ("FAILS", Tone::Strong),
-        };
-        let recorded = |(value, by): (f64, Tolerance)| [number(value), Cell::label(by.to_string())];
-        let cells = [
+        table.push([
             Cell::label(&check.figure),
             number(check.ours),
             number(check.reference),
-            Cell::label(format!("{:?}", check.source).to_lowercase()),
             Cell::label(check.tolerance.to_string()),
-            Cell::label(verdict).tone(tone),
-        ];
-        table.push(cells.into_iter().chain(check.known_miss.map(recorded).unwrap_or_default()));
+            check.verdict(),
+        ]);
     }
-    table.without_empty_columns()
+    table
 }
 
 impl Display for Tolerance {
@@ -147,12 +168,12 @@ impl Display for Tolerance {
 
 #[cfg(test)]
 mod tests {
-    use super::{Tolerance::*, Verdict::*, *};
+    use super::{Tolerance::*, *};
 
     #[test]
     fn each_tolerance_has_its_sides() {
         let verdicts = |by| {
-            let holds = |ours| Check::published("", ours, 10.0, by).verdict() == Holds;
+            let holds = |ours| Check::published("", ours, 10.0, by).holds();
             [7.0, 9.0, 10.0, 11.0, 13.0, f64::NAN].map(|ours| u8::from(holds(ours)))
         };
         assert_eq!(verdicts(Exact), [0, 0, 1, 0, 0, 0]);
@@ -162,10 +183,12 @@ mod tests {
     }
 
     #[test]
-    fn a_known_miss_is_shown_beside_both_values_and_may_not_get_worse() {
-        let check = |ours| Check::published("a", ours, 88.0, Exact).known_miss(65.0, AtLeast(1.0));
-        assert_eq!([88.0, 65.0, 60.0].map(|it| check(it).verdict()), [Holds, KnownMiss, Fails]);
-        let csv = table(&[check(65.5)]).to_csv();
-        assert!(csv.contains("a,65.5,88,published,exact,known miss,65,at most 1 lower"), "{csv}");
+    fn a_known_miss_is_a_miss_all_the_same() {
+        let check = Check::published("a", 65.5, 88.0, Exact);
+        insta::assert_snapshot!(table(&[check.clone().known_to_miss(true), check]).to_csv(), @"
+        Figure,Ours,Reference,Tolerance,Verdict
+        a,65.5,88,exact,not reproduced
+        a,65.5,88,exact,not reproduced (NEW)
+        ");
     }
 }

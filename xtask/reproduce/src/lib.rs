@@ -84,7 +84,7 @@ impl Flags {
             ensure!(!self.live.full, "--full is for the part `live`, which --only leaves out");
         }
         if self.live.dry_run {
-            return Ok(Status::Reproduced);
+            return Ok(Status::NoNewMiss);
         }
         let shelf = match self.data {
             Some(folder) => Shelf::given(folder),

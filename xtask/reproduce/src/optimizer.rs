@@ -92,15 +92,15 @@ fn checks(penalties: [f64; 5], gates: f64, peers: &[Peer]) -> Result<[Check; 7]>
     };
     let no_worse = AtMost(0.0);
     Ok([
-        Check::recorded("bdl at 0.5 h, against SMAC at 50 h", short, peer("SMAC", 50.0)?, no_worse),
-        Check::recorded(
+        Check::target("bdl at 0.5 h, against SMAC at 50 h", short, peer("SMAC", 50.0)?, no_worse),
+        Check::target(
             "bdl at 0.5 h, against the forest at 50 h",
             short,
             peer("forest", 50.0)?,
             no_worse,
         ),
         Check::target("bdl at 0.5 h, against `published` at 10 h", short, published_long, no_worse),
-        Check::recorded(
+        Check::target(
             "`published` at 2 h, against SMAC at 2 h",
             published,
             peer("SMAC", 2.0)?,

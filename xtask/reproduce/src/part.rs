@@ -6,7 +6,12 @@ use anyhow::{Context as _, Result};
 use bdl::report::Item;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Check, check, downloads::Download, live, saved::Saved};
+use super::{
+    check::{self, Check, Kind},
+    downloads::Download,
+    live,
+    saved::Saved,
+};
 
 /// One topic of the report. A new one is a module with such a constant, and a line in `PARTS`.
 pub(super) struct Part {
@@ -35,6 +40,8 @@ pub(super) struct Context<'a> {
 #[derive(Default)]
 pub(super) struct Findings {
     pub(super) items: Vec<Item>,
+    /// The tables of baselines, which come after those of all parts.
+    pub(super) baselines: Vec<Item>,
     /// Each with the name of its table.
     pub(super) checks: Vec<(&'static str, Check)>,
 }
@@ -70,7 +77,8 @@ impl Context<'_> {
 }
 
 impl Findings {
-    /// Adds a table of figures that are held to their references. The name is that of its CSV file.
+    /// Adds figures that are held to their references, in a table for each kind of reference. The
+    /// names of their CSV files begin with `name`.
     pub(super) fn check(
         &mut self,
         name: &'static str,
@@ -79,7 +87,14 @@ impl Findings {
         checks: impl IntoIterator<Item = Check>,
     ) {
         let checks = Vec::from_iter(checks);
-        self.show(name, Item::new(title, note, check::table(&checks)));
+        for kind in Kind::ALL {
+            let own = Vec::from_iter(checks.iter().filter(|it| it.kind == kind).cloned());
+            let title = format!("{title}: {}", kind.title().to_lowercase());
+            let item = Item::new(title, note, check::table(&own));
+            let items = if kind == Kind::Baseline { &mut self.baselines } else { &mut self.items };
+            items
+                .extend((!own.is_empty()).then(|| item.named(format!("{name}-{}", kind.suffix()))));
+        }
         self.checks.extend(checks.into_iter().map(|check| (name, check)));
     }
 

@@ -1,9 +1,12 @@
 //! The poster's grid and the survey's methods, on the public runs of `bench portfolio`.
 
 use anyhow::{Context as _, Result};
-use bdl_bench::portfolio::{CHOSEN_PICK, PublicSet, grid};
+use bdl::report::{Cell, Item, Table};
+use bdl_bench::portfolio::{
+    CHOSEN_PICK, PublicSet,
+    grid::{Folds, Grid},
+};
 use bdl_checkout::data;
-use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -24,17 +27,25 @@ const POSTERS_BEST: f64 = 87.7;
 /// What we recorded for the single pick that cross-validation chose.
 const RECORDED_PICK: f64 = 65.5;
 /// A cell of the poster counts as reproduced within so many points, which are three test tasks.
-/// Its folds are not published, so ours differ.
+/// Its folds are not published, and another draw of ours moves a linear model about as far.
 const CELL_POINTS: f64 = 2.1;
 /// Our own figures are seeded. This allows for one test task that rounding decides.
 const ONE_TASK: f64 = 0.7;
 
 #[derive(Deserialize)]
-struct GridCell {
+struct PublishedCell {
     label: String,
     model: String,
-    published: f64,
-    recorded: f64,
+    percent: f64,
+}
+
+/// What we measured earlier for a cell, with each kind of folds.
+#[derive(Deserialize)]
+struct RecordedCell {
+    label: String,
+    model: String,
+    random: f64,
+    by_family: f64,
 }
 
 #[derive(Deserialize)]
@@ -54,9 +65,9 @@ fn run(context: &Context, findings: &mut Findings) -> Result<()> {
     let pick = percent(&test, CHOSEN_PICK)?;
     let schedule = percent(&test, "default")?;
     let checks = [
-        Check::published("Our single pick", pick, POSTERS_BEST, AtLeast(CELL_POINTS))
-            .known_miss(RECORDED_PICK, AtLeast(ONE_TASK)),
-        Check::published("Our default, a schedule", schedule, POSTERS_BEST, AtLeast(0.0)),
+        Check::target("Our single pick", pick, POSTERS_BEST, AtLeast(0.0)).known_to_miss(true),
+        Check::baseline("Our single pick", pick, RECORDED_PICK, AtLeast(ONE_TASK)),
+        Check::target("Our default, a schedule", schedule, POSTERS_BEST, AtLeast(0.0)),
     ];
     findings.check(
         "portfolios-best",
@@ -64,15 +75,15 @@ fn run(context: &Context, findings: &mut Findings) -> Result<()> {
         &format!(
             "Percent of the 145 test tasks of Ferber et al. (2019), against the best cell of Ferber \
              and Seipp's poster. That picks one planner, as does `{CHOSEN_PICK}`, which we chose by \
-             cross-validation without these tasks. A schedule may run several, so the second row is \
-             not like for like."
+             cross-validation without these tasks. A schedule may run several, so it is not \
+             like for like."
         ),
         checks.map(|check| check.decimals(1)),
     );
 
     let method = |Method { method, about, solved }: &Method| {
         let ours = number(&test["methods"][method]["solved"])?;
-        anyhow::Ok(Check::recorded(format!("{method}: {about}"), ours, *solved, Within(1.0)))
+        anyhow::Ok(Check::baseline(format!("{method}: {about}"), ours, *solved, Within(1.0)))
     };
     findings.check(
         "portfolios-methods",
@@ -86,26 +97,43 @@ fn run(context: &Context, findings: &mut Findings) -> Result<()> {
 }
 
 fn posters_grid(context: &Context, set: &mut PublicSet, findings: &mut Findings) -> Result<()> {
-    let rows = context.step("training the grid", || Ok(grid::measure(set)?.0))?;
-    let check = |cell: GridCell| {
-        let GridCell { label, model, published, recorded } = cell;
-        let row = grid::LABELS.iter().position(|it| *it == label);
-        let column = grid::MODELS.iter().position(|it| *it == model);
-        let (row, column) = row.zip(column).with_context(|| format!("no cell {label}, {model}"))?;
-        let (label, ours) = (format!("{label}, {model}"), rows[row][column]);
-        let check = Check::published(label, ours, published, Within(CELL_POINTS)).decimals(1);
-        let was_missed = (recorded - published).abs() > CELL_POINTS;
-        anyhow::Ok(if was_missed { check.known_miss(recorded, Within(ONE_TASK)) } else { check })
-    };
-    let checks: Vec<_> = data::rows("portfolios/grid.csv")?.into_iter().map(check).try_collect()?;
+    let [random, by_family] = Folds::BOTH.map(|folds| {
+        context.step(&format!("training the grid on {folds}"), || Grid::measure(set, folds))
+    });
+    let (random, by_family) = (random?, by_family?);
+    let published: Vec<PublishedCell> = data::rows("portfolios/poster.csv")?;
+    let recorded: Vec<RecordedCell> = data::rows("portfolios/grid.csv")?;
+
+    let mut table = Table::new(["Label", "Model", "Poster", "Random folds", "Folds of families"]);
+    let mut checks = Vec::new();
+    for PublishedCell { label, model, percent } in published {
+        let earlier = recorded.iter().find(|it| it.label == label && it.model == model);
+        let earlier = earlier.with_context(|| format!("no record of {label}, {model}"))?;
+        let [random, by_family] = [random.cell(&label, &model)?, by_family.cell(&label, &model)?];
+        let baseline = |folds: Folds, ours, earlier| {
+            Check::baseline(format!("{label}, {model}, {folds}"), ours, earlier, Within(ONE_TASK))
+        };
+        checks.extend([
+            Check::published(format!("{label}, {model}"), random, percent, Within(CELL_POINTS))
+                .known_to_miss((earlier.random - percent).abs() > CELL_POINTS),
+            baseline(Folds::Random, random, earlier.random),
+            baseline(Folds::ByFamily, by_family, earlier.by_family),
+        ]);
+        let figures = [percent, random, by_family].map(|it| Cell::shown_as(it, format!("{it:.1}")));
+        table.push([label, model].map(Cell::label).into_iter().chain(figures));
+    }
     findings.check(
         "portfolios-grid",
         "The poster's grid",
-        "Percent of the test tasks by label and model, as the mean over ten folds of whole domains. \
-         These are the poster's FPDDL rows; we do not have its other features. Models and folds are \
-         our own.",
-        checks,
+        "Percent of the test tasks by label and model, as the mean over ten models that are each \
+         trained on nine of ten folds. The poster does not say which folds it used: that they were \
+         random is inferred from how well they fit. These are its FPDDL rows; we do not have its \
+         other features.",
+        checks.into_iter().map(|check| check.decimals(1)),
     );
+    let note = "With random folds every model sees nearly every training domain. A fold of whole \
+                families hides a tenth of the domains from it.";
+    findings.show("portfolios-folds", Item::new("The poster's grid, by protocol", note, table));
     Ok(())
 }
 
@@ -114,7 +142,7 @@ fn unseen_domains(context: &Context, set: &mut PublicSet, findings: &mut Finding
     let hapori = context.step("leaving out each of Hapori's domains", || Ok(set.on_hapori()?.0))?;
     let check = |label: &str, answer, method, recorded| {
         anyhow::Ok(
-            Check::recorded(label, percent(answer, method)?, recorded, Within(0.2)).decimals(1),
+            Check::baseline(label, percent(answer, method)?, recorded, Within(0.2)).decimals(1),
         )
     };
     let checks = [

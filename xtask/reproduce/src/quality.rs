@@ -145,7 +145,7 @@ fn release(context: &Context, findings: &mut Findings) -> Result<()> {
             // The competitions' other domains are in none of the published tables.
             set.domains.retain(|ours| rows.clone().any(|row| row.domain == ours.domain));
             // The appendix of 21.11 has the other two sets.
-            let source = if set.name == "new14" { Check::recorded } else { Check::published };
+            let source = if set.name == "new14" { Check::baseline } else { Check::published };
             for row in rows {
                 let ours = set.domains.iter().find(|ours| ours.domain == row.domain);
                 let ours = ours.with_context(|| format!("{} lacks {}", set.name, row.domain))?;

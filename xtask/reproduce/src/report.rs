@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result};
 use bdl::{
     analysis::{Format, Output},
-    report::{Cell, Document, Item, Table, Tone, words::count},
+    report::{Cell, Document, Item, Table, Tone},
 };
 use itertools::Itertools;
 
 use super::{
     Findings, Part,
-    check::{self, Check, Verdict},
+    check::{self, Check, Kind},
     downloads::Download,
 };
 
@@ -39,8 +39,8 @@ pub(super) enum Ending {
 /// The exit codes, which are those of `bdl`. The highest that applies is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
-    Reproduced = 0,
-    OutOfTolerance = 1,
+    NoNewMiss = 0,
+    NewMiss = 1,
     BadInput = 2,
     Broken = 3,
 }
@@ -48,23 +48,21 @@ pub(crate) enum Status {
 impl Report<'_> {
     pub(super) fn status(&self) -> Status {
         let of_part = |(_, ending): &(_, Ending)| match ending {
-            Ending::Ran(_) if ending.count(Verdict::Fails) == 0 => Status::Reproduced,
-            Ending::Ran(_) => Status::OutOfTolerance,
+            Ending::Ran(_) if ending.checks().any(Check::is_new_miss) => Status::NewMiss,
+            Ending::Ran(_) => Status::NoNewMiss,
             Ending::LacksData { .. } => Status::BadInput,
             Ending::Waiting | Ending::Broke(_) => Status::Broken,
         };
-        self.parts.iter().map(of_part).max().unwrap_or(Status::Reproduced)
+        self.parts.iter().map(of_part).max().unwrap_or(Status::NoNewMiss)
     }
 
     /// Writes the page, and a CSV file for each of its tables and plots.
     pub(super) fn write(&self, out: &Path) -> Result<()> {
         let mut document = self.overview(usize::MAX);
         document.items.extend(self.missing_files());
-        for (_, ending) in &self.parts {
-            if let Ending::Ran(findings) = ending {
-                document.items.extend(findings.items.iter().cloned());
-            }
-        }
+        let findings = self.parts.iter().filter_map(|(_, ending)| ending.findings());
+        document.items.extend(findings.clone().flat_map(|it| &it.items).cloned());
+        document.items.extend(findings.flat_map(|it| &it.baselines).cloned());
         let tables = out.join("csv");
         fs_err::create_dir_all(&tables)?;
         self.remove_old_tables(&tables)?;
@@ -118,12 +116,12 @@ impl Report<'_> {
     }
 
     fn headline(&self) -> String {
-        let total = |verdict| self.parts.iter().map(|(_, it)| it.count(verdict)).sum::<usize>();
-        let [held, known, failed] = VERDICTS.map(total);
-        let mut line = format!(
-            "Of {}: {held} within tolerance, {known} known to miss it, {failed} failed.",
-            count(held + known + failed, "figure")
-        );
+        let sentence = |kind: Kind| {
+            let [held, missed] = tally(self.parts.iter().flat_map(|(_, it)| it.checks()), kind);
+            let [if_held, if_missed] = kind.verdicts();
+            format!("{}: {held} {if_held}, {missed} {if_missed}.", kind.title())
+        };
+        let mut line = Kind::ALL.map(sentence).join(" ");
         let absent = self.parts.iter().filter(|(_, ending)| !matches!(ending, Ending::Ran(_)));
         let absent = absent.map(|(part, _)| part.name).join(", ");
         if !absent.is_empty() {
@@ -133,36 +131,29 @@ impl Report<'_> {
     }
 
     fn summary(&self) -> Item {
-        let mut table = Table::new(["Part", "Result", "Hold", "Known misses", "Fail", "Shows"]);
+        let counts = Kind::ALL.map(|kind| format!("{} {}", kind.title(), kind.verdicts()[0]));
+        let counts = counts.iter().map(String::as_str);
+        let mut table = Table::new(["Part", "Result"].into_iter().chain(counts).chain(["Shows"]));
         for (part, ending) in &self.parts {
-            let (result, tone) = match ending {
-                Ending::Waiting => ("not run yet", Tone::Faint),
-                Ending::Ran(_) if ending.count(Verdict::Fails) > 0 => ("FAILS", Tone::Strong),
-                Ending::Ran(_) if ending.count(Verdict::KnownMiss) > 0 => {
-                    ("as recorded", Tone::Plain)
-                }
-                Ending::Ran(_) => ("holds", Tone::Plain),
-                Ending::LacksData { .. } => ("NO DATA", Tone::Strong),
-                Ending::Broke(_) => ("BROKE OFF", Tone::Strong),
-            };
-            let counts = VERDICTS.map(|verdict| Cell::count(ending.count(verdict)));
-            let first = [Cell::label(part.name), Cell::label(result).tone(tone)];
+            let counts = Kind::ALL.map(|kind| match tally(ending.checks(), kind) {
+                [0, 0] => Cell::default(),
+                [held, missed] => Cell::figure(format!("{held} of {}", held + missed)),
+            });
+            let first = [Cell::label(part.name), ending.result()];
             table.push(first.into_iter().chain(counts).chain([Cell::label(part.about)]));
         }
-        let note = "A reference is published by a paper's authors, recorded earlier by us, or a \
-                    target. A known miss is outside its tolerance, and was so when we recorded it.";
+        let note = "A part is reproduced if all its published figures are. Theory, a peer's result \
+                    or our own promise demands a target. A baseline is an earlier measurement of \
+                    ours, and shows only that nothing has changed.";
         Item::new("Parts", note, table).named("summary-parts")
     }
 
     fn misses(&self, most: usize) -> Option<Item> {
-        let with = |verdict| {
-            let all = self.parts.iter().flat_map(|(_, ending)| ending.checks());
-            all.filter(move |(_, check)| check.verdict() == verdict)
-        };
-        let misses = with(Verdict::Fails).chain(with(Verdict::KnownMiss));
-        let misses = misses.map(|(table, check)| check.within(table)).collect_vec();
+        let all = self.parts.iter().filter_map(|(_, it)| it.findings()).flat_map(|it| &it.checks);
+        let misses = all.filter(|(_, check)| !check.holds()).map(|(table, it)| it.within(table));
+        let misses = misses.sorted_by_key(|check| !check.is_new_miss()).collect_vec();
         let shown = &misses[..most.min(misses.len())];
-        let note = format!("{} of {}, failures first.", shown.len(), misses.len());
+        let note = format!("{} of {}, new misses first.", shown.len(), misses.len());
         let item = Item::new("Figures that miss their reference", note, check::table(shown));
         (!misses.is_empty()).then_some(item.named("summary-misses"))
     }
@@ -183,17 +174,36 @@ impl Report<'_> {
     }
 }
 
-const VERDICTS: [Verdict; 3] = [Verdict::Holds, Verdict::KnownMiss, Verdict::Fails];
-
 impl Ending {
-    fn checks(&self) -> &[(&'static str, Check)] {
+    fn findings(&self) -> Option<&Findings> {
         match self {
-            Self::Ran(findings) => &findings.checks,
-            _ => &[],
+            Self::Ran(findings) => Some(findings),
+            _ => None,
         }
     }
 
-    fn count(&self, verdict: Verdict) -> usize {
-        self.checks().iter().filter(|(_, check)| check.verdict() == verdict).count()
+    fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.findings().into_iter().flat_map(|it| &it.checks).map(|(_, check)| check)
     }
+
+    fn result(&self) -> Cell {
+        let (result, tone) = match self {
+            Self::Waiting => ("not run yet", Tone::Faint),
+            Self::LacksData { .. } => ("NO DATA", Tone::Strong),
+            Self::Broke(_) => ("BROKE OFF", Tone::Strong),
+            Self::Ran(_) => match tally(self.checks(), Kind::Published) {
+                [0, 0] => ("nothing published to reproduce", Tone::Faint),
+                [_, 0] => ("reproduced", Tone::Plain),
+                _ => ("not reproduced", Tone::Strong),
+            },
+        };
+        Cell::label(result).tone(tone)
+    }
+}
+
+/// How many checks of a kind hold, and how many do not.
+fn tally<'a>(checks: impl Iterator<Item = &'a Check>, kind: Kind) -> [usize; 2] {
+    let mut counts = [0, 0];
+    checks.filter(|it| it.kind == kind).for_each(|it| counts[usize::from(!it.holds())] += 1);
+    counts
 }

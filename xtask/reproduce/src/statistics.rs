@@ -82,6 +82,7 @@ fn examples(findings: &mut Findings) -> Result<()> {
             .decimals(2)
     };
     let scales_better = "BEE's probability that A scales better";
+    let our_ratio = format!("{}: our ratio of times", EXAMPLES[1].0);
     let checks = [
         check(0, "tasks that A wins in the sign test", a_wins, 3.0, Exact),
         check(1, "tasks that A wins in the sign test", a_wins, 3.0, Exact),
@@ -91,10 +92,10 @@ fn examples(findings: &mut Findings) -> Result<()> {
         check(4, "A's rank sum", ranks_a, 9.0, Exact),
         check(4, "B's rank sum", ranks_b, 12.0, Exact),
         check(1, "McNemar's p-value", mcnemar, 1.0, Exact),
-        check(1, "our ratio of times", ratio, 1000.0, Within(1e-6)),
         check(2, scales_better, bee, 0.5, AtMost(0.0)),
         check(4, scales_better, bee, 0.5, AtLeast(0.0)),
         check(5, scales_better, bee, 0.5, AtLeast(0.0)),
+        Check::target(our_ratio, ratio(&found[1]).unwrap_or(f64::NAN), 1000.0, Within(1e-6)),
     ];
     let note = "The slides say which planner scales better but give no probability, so BEE is held \
                 only to the right side of a half.";
@@ -135,14 +136,14 @@ fn calibrate(context: &Context, findings: &mut Findings) -> Result<()> {
             if setting.differs() { name.to_owned() } else { format!("false alarms, {name}") };
         ours.push(if setting.differs() {
             let by = AtLeast(chance_gap(rates.verdict, recorded.model));
-            Check::recorded(&label, rates.verdict, recorded.model, by)
+            Check::baseline(&label, rates.verdict, recorded.model, by)
         } else {
             let nominal = 100.0 * SIGNIFICANCE;
             let by = AtMost(chance_error(nominal, 1.0 / REPETITIONS as f64));
             Check::target(&label, rates.verdict, nominal, by)
         });
         let by = Within(chance_gap(rates.bee, recorded.bee));
-        by_bee.push(Check::recorded(label, rates.bee, recorded.bee, by));
+        by_bee.push(Check::baseline(label, rates.bee, recorded.bee, by));
     }
     let note = format!(
         "Percent of {REPETITIONS} simulated domains that get a verdict on scaling: a false alarm \

@@ -93,7 +93,7 @@ impl Scene {
     fn assert_lacks_data(&self, cause: &str) {
         let (status, text) = self.run(&[&WITH_DATA, &WITHOUT_DATA]);
         assert_eq!(status, Status::BadInput);
-        for words in ["`with-data` did not run", cause, "give --data DIR", "1 within tolerance"] {
+        for words in ["`with-data` did not run", cause, "give --data DIR", "1 met"] {
             assert!(text.contains(words), "`{words}` is not in: {text}");
         }
         assert!(self.read("out/csv/summary-missing-files.csv").contains(&self.download.url));
@@ -118,14 +118,16 @@ fn intact() -> String {
 fn a_file_is_downloaded_once_and_again_if_it_is_damaged() {
     let scene = Scene::new(&[&intact(), &intact()]);
     let requests_after_a_run = || {
-        assert_eq!(scene.run(&[&WITH_DATA]).0, Status::Reproduced);
+        assert_eq!(scene.run(&[&WITH_DATA]).0, Status::NoNewMiss);
         scene.requests.load(Ordering::SeqCst)
     };
     assert_eq!([requests_after_a_run(), requests_after_a_run()], [1, 1]);
     fs_err::write(scene.path("data/set/answer"), "4").unwrap();
     assert_eq!(requests_after_a_run(), 2);
     assert!(scene.read("out/report.html").contains("&lt;the answer&gt;"));
-    assert!(scene.read("out/csv/with-data-answer.csv").contains(",42,42,published,exact,holds"));
+    assert!(
+        scene.read("out/csv/with-data-answer-published.csv").contains(",42,42,exact,reproduced")
+    );
 }
 
 #[test]
@@ -137,7 +139,7 @@ fn a_wrong_checksum_is_refused() {
 fn a_transfer_that_is_cut_off_leaves_nothing_and_is_tried_again() {
     let scene = Scene::new(&[&answer("200 OK", 2, "4"), &intact()]);
     scene.assert_lacks_data("cannot download");
-    assert_eq!(scene.run(&[&WITH_DATA]).0, Status::Reproduced);
+    assert_eq!(scene.run(&[&WITH_DATA]).0, Status::NoNewMiss);
     assert!(!scene.path("out/csv/summary-missing-files.csv").exists());
 }
 
@@ -162,21 +164,22 @@ fn a_given_folder_is_verified_and_never_written() {
     let run = || scene.run_with(&[&WITH_DATA], &Shelf::given(scene.path("")));
     assert_eq!(run().0, Status::BadInput);
     files::replace(&scene.path("set/answer"), CONTENT.as_bytes()).unwrap();
-    assert_eq!(run().0, Status::Reproduced);
+    assert_eq!(run().0, Status::NoNewMiss);
     fs_err::write(scene.path("set/answer"), "42\r\n").unwrap();
     let (status, text) = run();
     assert!(status == Status::BadInput && text.contains("is not the published file"), "{text}");
     assert_eq!(scene.read("set/answer"), "42\r\n");
     assert_eq!(scene.requests.load(Ordering::SeqCst), 0);
-    assert!(!scene.path("out/csv/with-data-answer.csv").exists());
+    assert!(!scene.path("out/csv/with-data-answer-published.csv").exists());
 }
 
 #[test]
-fn only_a_miss_that_is_not_known_fails_the_run() {
+fn a_known_miss_is_not_reproduced_but_only_a_new_one_fails_the_run() {
     const KNOWN: Part = Part {
         run: |_, findings| {
             let check = Check::published("old", 1.0, 2.0, Tolerance::Exact);
-            findings.check("known", "", "", [check.known_miss(1.0, Tolerance::Exact)]);
+            let baseline = Check::baseline("old", 1.0, 1.0, Tolerance::Exact);
+            findings.check("known", "", "", [check.known_to_miss(true), baseline]);
             Ok(())
         },
         ..WITHOUT_DATA
@@ -190,8 +193,13 @@ fn only_a_miss_that_is_not_known_fails_the_run() {
     };
     let scene = Scene::new(&[]);
     let (status, text) = scene.run(&[&KNOWN]);
-    assert!(status == Status::Reproduced && text.contains("known: old 1 2"), "{text}");
-    assert_eq!(scene.run(&[&KNOWN, &NEW]).0, Status::OutOfTolerance);
+    assert_eq!(status, Status::NoNewMiss);
+    let summary = "without-data not reproduced 0 of 1 1 of 1";
+    for words in ["0 reproduced, 1 not reproduced.", summary, "known: old 1 2"] {
+        assert!(text.contains(words), "`{words}` is not in: {text}");
+    }
+    assert!(scene.read("out/csv/known-baselines.csv").ends_with("old,1,1,exact,unchanged\n"));
+    assert_eq!(scene.run(&[&KNOWN, &NEW]).0, Status::NewMiss);
 }
 
 #[test]
@@ -208,8 +216,8 @@ fn a_part_that_broke_off_resumes_after_its_last_step() {
     let scene = Scene::new(&[]);
     let (status, text) = scene.run(&[&FRAGILE, &WITHOUT_DATA]);
     assert!(status == Status::Broken && text.contains("broke off: no luck"), "{text}");
-    assert!(text.contains("1 within tolerance"), "{text}");
-    assert_eq!(scene.run(&[&FRAGILE]).0, Status::Reproduced);
+    assert!(text.contains("1 met"), "{text}");
+    assert_eq!(scene.run(&[&FRAGILE]).0, Status::NoNewMiss);
     assert_eq!(STEPS.load(Ordering::SeqCst), 3);
 }
 

@@ -85,11 +85,12 @@ pub(super) fn run(laboratory: &Laboratory, findings: &mut Findings) -> Result<()
         let check = Check::published(label, speed_up.unwrap_or(f64::NAN), 1.0, AtLeast(0.0));
         anyhow::Ok(check.decimals(2))
     };
+    let seen = "Published effects whose direction we see";
     let checks = [
         faster("FF's speed-up over HSP", ["HEF", ""])?,
         faster("FF's speed-up over FF without helpful actions", ["HEF", "EF"])?,
-        Check::published("Published effects whose direction we see", agreements, effects, Exact)
-            .known_miss(RECORDED_AGREEMENTS, AtLeast(UNSTEADY_EFFECTS)),
+        Check::published(seen, agreements, effects, Exact).known_to_miss(true),
+        Check::baseline(seen, agreements, RECORDED_AGREEMENTS, AtLeast(UNSTEADY_EFFECTS)),
     ];
     let note = "Hoffmann and Nebel (2001) found FF faster than HSP, and that helpful actions are a \
                 reason. Here the planners are bdl's embedded ones and the tasks are generated anew, \

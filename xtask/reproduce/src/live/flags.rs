@@ -3,7 +3,8 @@
 use std::{num::NonZeroU16, path::PathBuf, str::FromStr, time::Duration};
 
 use anyhow::{Result, ensure};
-use bdl::{domain::Registry, spec::Track};
+use bdl::spec::Track;
+use bdl_simulate::released;
 use itertools::Itertools;
 
 const SHORT_LIMIT: Duration = Duration::from_secs(1);
@@ -13,7 +14,7 @@ const PAPERS_LIMIT: Duration = Duration::from_mins(30);
 #[group(id = "live")]
 #[command(next_help_heading = "The live part")]
 pub(crate) struct Flags {
-    /// Build sets at the paper's scale: all domains, both tracks, 30 minutes.
+    /// Build sets at the paper's scale: its 27 domains, both tracks, 30 minutes.
     #[arg(long)]
     pub(crate) full: bool,
     /// Say the most that the planner runs can cost, and stop there.
@@ -83,7 +84,8 @@ impl Flags {
             let given = flags.iter().filter(|flag| flag.0 == track).map(|flag| flag.1.clone());
             or(given.unique().collect(), usual)
         };
-        let all = Registry::built_in().specs().map(|spec| spec.name()).collect_vec();
+        let all = released::domains()?;
+        let all = all.iter().map(String::as_str).collect_vec();
         let (domains, limit) =
             if self.full { (&all[..], PAPERS_LIMIT) } else { (domains, SHORT_LIMIT) };
         let mut baselines = planners(&self.baseline, baseline);
@@ -107,12 +109,6 @@ impl Flags {
     }
 }
 
-impl Plan {
-    pub(super) fn is_short(&self) -> bool {
-        self.seconds <= SHORT_LIMIT.as_secs_f64()
-    }
-}
-
 impl FromStr for TrackPlanner {
     type Err = &'static str;
 
@@ -126,6 +122,7 @@ impl FromStr for TrackPlanner {
 
 #[cfg(test)]
 mod tests {
+    use bdl::domain::Registry;
     use clap::{Args, FromArgMatches};
 
     use super::*;
@@ -138,8 +135,8 @@ mod tests {
     #[test]
     fn the_full_scale_is_the_papers_with_the_users_planners() {
         let [optimal, agile] = plans("--full --planner optimal:fd:ipdb").unwrap();
-        let built_in = Registry::built_in().specs().count();
-        assert_eq!((optimal.domains.len(), agile.domains.len()), (built_in, built_in));
+        assert_eq!((optimal.domains.len(), agile.domains.len()), (27, 27));
+        assert!(optimal.domains.iter().all(|it| Registry::built_in().find(it).is_ok()));
         assert_eq!(optimal.seconds, 1800.0);
         assert_eq!([optimal.state_of_the_art, agile.state_of_the_art], [["fd:ipdb"], ["bfws"]]);
     }

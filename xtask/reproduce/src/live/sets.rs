@@ -29,8 +29,6 @@ use crate::{
 
 /// By so many tasks may the forecast of a set's coverage be off, in the mean.
 const PROMISED_ERROR: f64 = 3.0;
-/// The default scale has only four sets, whose mean error differs from run to run by about this.
-const LUCK_OF_FOUR_SETS: f64 = 2.0;
 
 /// A built set, and how the planners did on it.
 struct Judged {
@@ -61,9 +59,8 @@ pub(super) fn run(laboratory: &Laboratory, findings: &mut Findings) -> Result<()
     let error = mean(errors).context("there is no set")?;
     let solved =
         Check::target("Tasks that the tuning planners solve, mean", solved, 15.0, Within(7.0));
-    let slack = if plans.iter().all(Plan::is_short) { LUCK_OF_FOUR_SETS } else { 0.0 };
     let error =
-        Check::target("Error in the forecast of that, mean", error, PROMISED_ERROR, AtMost(slack));
+        Check::target("Error in the forecast of that, mean", error, PROMISED_ERROR, AtMost(0.0));
     checks.extend([solved.decimals(1), error.decimals(1)]);
     findings.check(
         "live-criteria",
@@ -198,7 +195,7 @@ fn open_ended_share(track: Track, judged: &[Judged]) -> Result<Check> {
     let (ours, published) = ours.zip(published).context("there is no set")?;
     let label =
         format!("{track}: percent of sets in which each outsider solves some tasks, not all");
-    Ok(Check::published(label, ours, published, AtLeast(0.0)))
+    Ok(Check::target(label, ours, published, AtLeast(0.0)))
 }
 
 fn table(plans: &[Plan], judged: &[Judged]) -> Item {

@@ -216,7 +216,7 @@ impl Log {
 
     /// A figure that we lack fails.
     fn check(&self, name: &str, ours: Option<f64>, logged: f64, by: Tolerance) -> Check {
-        let check = if self.seconds.is_some() { Check::published } else { Check::recorded };
+        let check = if self.seconds.is_some() { Check::published } else { Check::baseline };
         check(format!("{}, {name}", self.case()), ours.unwrap_or(f64::NAN), logged, by)
     }
 }
