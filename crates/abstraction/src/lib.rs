@@ -15,6 +15,7 @@
 mod abstraction;
 mod cartesian;
 mod cursor;
+mod distances;
 mod effort;
 mod estimator;
 mod mapping;
@@ -25,9 +26,10 @@ mod samples;
 mod schedule;
 mod tables;
 
-use abstraction::{Distances, MAX_COST};
+use abstraction::MAX_COST;
 use bdl_ground::{Cost, Fact, Task};
 use cartesian::Cartesian;
+use distances::Distances;
 use effort::Effort;
 use estimator::Estimator;
 use patterns::Patterns;
@@ -36,18 +38,16 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use round::Round;
 use samples::Samples;
-use schedule::{Activity, Schedule};
+use schedule::{Activity, STEPS_PER_SIZE, Schedule};
 
 /// The expanded states for which abstractions are refined.
 const SAMPLES: usize = 64;
 
-/// One abstraction may have a size of 1 for this many steps of its round.
-const STEPS_PER_SIZE: usize = 100;
-
 /// The tables may take this many bytes for each unit of the pool's size.
 const TABLE_BYTES: usize = 24;
 
-/// The heuristic. It may take a state that the initial state cannot reach for a dead end.
+/// The heuristic. It is admissible only on states that the initial state can reach, and may call
+/// any other a dead end.
 pub struct OnlineScp<'a> {
     schedule: Schedule,
     patterns: Patterns<'a>,

@@ -9,11 +9,7 @@ use std::rc::Rc;
 use bdl_ground::{Cost, Fact};
 use rand::{Rng, RngExt};
 
-use crate::{
-    abstraction::{Abstraction, Distances},
-    effort::Effort,
-    mapping::Mapping,
-};
+use crate::{abstraction::Abstraction, distances::Distances, effort::Effort, mapping::Mapping};
 
 /// Scores are raised at random by up to this share, so that orders differ even for like states.
 const NOISE: f64 = 0.5;

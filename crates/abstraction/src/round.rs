@@ -3,11 +3,7 @@
 use bdl_ground::{Cost, Fact};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{
-    abstraction::{Abstraction, Distances},
-    effort::Effort,
-    pool::Pool,
-};
+use crate::{abstraction::Abstraction, distances::Distances, effort::Effort, pool::Pool};
 
 /// Each abstraction of a round is made for the costs that the earlier ones have left.
 pub(crate) struct Round<'a> {

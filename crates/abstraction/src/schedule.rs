@@ -5,7 +5,8 @@
 
 use crate::effort::Effort;
 
-/// The heuristic's steps for each step of the search: at least, at most, and if all its work succeeds.
+/// The heuristic's steps for each step of the search are `RATIO_AT_SUCCESS` times its recent rate of
+/// success, kept between the other two.
 const LEAST_RATIO: f64 = 0.4;
 const HIGHEST_RATIO: f64 = 2.0;
 const RATIO_AT_SUCCESS: f64 = 5.0;
@@ -23,8 +24,11 @@ const GROWTH: f64 = 0.18;
 const POOL_PER_STEP: f64 = 1.0 / 400.0;
 const MAX_POOL: usize = 1 << 25;
 
+/// One abstraction may have a size of 1 for this many steps of its round.
+pub(crate) const STEPS_PER_SIZE: usize = 100;
+
 /// A round's budget stops growing when it can fill the largest pool.
-const MAX_BUDGET: u64 = 100 * MAX_POOL as u64;
+const MAX_BUDGET: u64 = STEPS_PER_SIZE as u64 * MAX_POOL as u64;
 
 /// All but the last are rounds of making abstractions. Each is followed by one partitioning.
 #[derive(Clone, Copy, PartialEq)]

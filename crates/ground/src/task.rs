@@ -93,6 +93,11 @@ impl Task {
         }
     }
 
+    /// The number of the facts of the basic variables, which come first.
+    pub fn basic_facts(&self) -> Fact {
+        self.variables[..self.basic_variables].last().map_or(0, |it| it.end)
+    }
+
     /// Writes the basic variables of the state that an operator leads to.
     #[inline]
     pub fn apply(&self, state: &[Fact], operator: Operator, successor: &mut Vec<Fact>) {

@@ -23,8 +23,8 @@ const SIFTING_RATE: u64 = 2;
 /// A trial repeats steps that took at most one part in so many of the effort so far.
 const TRIAL_SHARE: u64 = 12;
 
-/// A sifted order gets a trial if it leaves at most so many percent of the nodes. The reverse order
-/// may have more, since it often has cheaper images for the same size.
+/// The largest size that earns a trial, in percent of the present one: for the sifted order, and for
+/// the sifted reverse order, whose images are often cheaper at the same size.
 const PROMISING: [u64; 2] = [92, 130];
 
 pub(crate) struct Reordering {

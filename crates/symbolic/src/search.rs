@@ -172,15 +172,8 @@ impl<'a> Search<'a> {
 fn operator_between(task: &Task, [from, to]: &[Vec<u32>; 2], cost: Cost) -> Operator {
     let hold = |facts: &[u32]| facts.iter().all(|&fact| task.holds(from, fact));
     let leads_there = |&operator: &Operator| {
-        let mut state = from[..task.basic_variables].to_vec();
-        let fired =
-            task.conditional_of(operator).filter(|&it| hold(&task.conditional.conditions[it]));
-        for &fact in task.operators.effects[operator]
-            .iter()
-            .chain(fired.flat_map(|it| &task.conditional.effects[it]))
-        {
-            state[task.variable_of[fact as usize] as usize] = fact;
-        }
+        let mut state = Vec::new();
+        task.apply(from, operator, &mut state);
         to.starts_with(&state)
     };
     (0..task.costs.len() as Operator)

@@ -23,7 +23,7 @@ pub(crate) struct Side {
     /// The closed states that are not expanded yet, and their distance.
     pub(crate) frontier: Bdd,
     pub(crate) distance: Distance,
-    /// What the start has yet to be restricted to.
+    /// The state invariants that have yet to be conjoined with the start, one in each step.
     invariants: Vec<Bdd>,
     phase: Phase,
     /// The set that the next step works on.

@@ -8,10 +8,12 @@
 mod automorphisms;
 mod graph;
 mod partition;
+mod unfolding;
 
 use automorphisms::{Automorphisms, Permutation};
 use bdl_ground::{Fact, Operator, Task};
 use graph::Graph;
+pub use unfolding::Unfolding;
 
 /// Generators of a group of symmetries.
 pub struct Symmetries {
@@ -94,7 +96,7 @@ impl Symmetries {
 impl Generator {
     fn new(task: &Task, graph: &Graph, ranks: &[u32], mut permutation: Permutation) -> Self {
         permutation.sort_unstable();
-        let basic_facts = task.variables[..task.basic_variables].last().map_or(0, |it| it.end);
+        let basic_facts = task.basic_facts();
         let facts = &permutation[..permutation.partition_point(|&(fact, _)| fact < basic_facts)];
         let variable = |fact: Fact| task.variable_of[fact as usize];
         let (mut moves, mut images) = (Vec::new(), Vec::new());
@@ -139,47 +141,5 @@ impl Generator {
         for (step, &fact) in self.moves.iter().zip(&*buffer) {
             state[step.target as usize] = fact;
         }
-    }
-}
-
-/// Follows a path from its start, and knows which operator of the plan each of its own stands for.
-pub struct Unfolding<'a> {
-    symmetries: &'a Symmetries,
-    operators: Vec<Operator>,
-}
-
-impl<'a> Unfolding<'a> {
-    /// At the start, the path and the plan are in the same state.
-    pub fn new(symmetries: &'a Symmetries) -> Self {
-        Self { symmetries, operators: (0..symmetries.operators as Operator).collect() }
-    }
-
-    /// What the plan does where the path next applies this operator.
-    pub fn operator(&self, operator: Operator) -> Operator {
-        self.operators[operator as usize]
-    }
-
-    /// Lets the path jump between two states that have the same canonical state.
-    pub fn jump(&mut self, from: &[Fact], to: &[Fact]) {
-        if from == to {
-            return;
-        }
-        let (mut from, mut to) = (from.to_vec(), to.to_vec());
-        let (mut down, mut up) = (Vec::new(), Vec::new());
-        self.symmetries.descend(&mut from, &mut Vec::new(), |generator| down.push(generator));
-        self.symmetries.descend(&mut to, &mut Vec::new(), |generator| up.push(generator));
-        debug_assert_eq!(from, to);
-        for generator in down {
-            self.rename(generator.operators.iter().copied());
-        }
-        for generator in up.into_iter().rev() {
-            self.rename(generator.operators.iter().map(|&(operator, image)| (image, operator)));
-        }
-    }
-
-    /// Gives the second operator of each pair the meaning that the first one had.
-    fn rename(&mut self, pairs: impl Iterator<Item = (Operator, Operator)>) {
-        let renamed: Vec<_> = pairs.map(|(old, new)| (new, self.operator(old))).collect();
-        renamed.into_iter().for_each(|(new, meaning)| self.operators[new as usize] = meaning);
     }
 }

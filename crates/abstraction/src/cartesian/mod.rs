@@ -16,7 +16,8 @@ use crate::round::Round;
 
 pub(crate) struct Cartesian<'a> {
     index: Index<'a>,
-    /// The subtasks of the landmarks, and those of the goals. Rounds take turns between them.
+    /// The landmarks' subtasks and the goals', found on first use. Each round swaps the two lists,
+    /// and works on the first.
     subtasks: Option<[Vec<Subtask>; 2]>,
 }
 

@@ -26,16 +26,14 @@ impl<'a> Index<'a> {
             task,
             producers: task.operators.effects.inverted(task.facts()),
             consumers: task.operators.conditions.inverted(task.facts()),
-            basic_facts: task.variables[..task.basic_variables].last().map_or(0, |it| it.end),
+            basic_facts: task.basic_facts(),
         }
     }
 
     pub(super) fn goals(&self) -> Vec<Subtask> {
         let subtask = |&target: &Fact| {
-            let mut region = vec![0; self.task.facts().div_ceil(64)];
             let others = (0..self.task.facts() as Fact).filter(|&fact| fact != target);
-            others.for_each(|fact| bits::toggle(&mut region, fact));
-            Subtask { target, region }
+            Subtask { target, region: bits::of(self.task.facts(), others) }
         };
         self.task.goal.iter().filter(|&&goal| goal < self.basic_facts).map(subtask).collect()
     }
@@ -74,13 +72,12 @@ impl<'a> Index<'a> {
             .iter()
             .flat_map(|&it| &self.producers[it])
             .for_each(|&it| missing[it as usize] += 1);
-        let mut reached = vec![0; self.task.facts().div_ceil(64)];
+        let mut reached = bits::empty(self.task.facts());
         let mut achievers = vec![None; self.task.facts()];
         let mut ready: Vec<_> =
             (0..).zip(&missing).filter(|it| *it.1 == 0).map(|it| it.0).collect();
         let mut reach = |fact: Fact, achiever, ready: &mut Vec<Operator>| {
-            if !bits::contains(&reached, fact) {
-                bits::toggle(&mut reached, fact);
+            if bits::insert(&mut reached, fact) {
                 achievers[fact as usize] = achiever;
                 for &operator in &self.consumers[fact] {
                     missing[operator as usize] -= 1;

@@ -62,7 +62,7 @@ impl Behaviour {
             let stays = class.effect.is_none() && rules.is_empty();
             for &fact in conditions.iter().chain(if stays { effects } else { &[] }) {
                 let allowed = &beside[fact as usize * words..][..words];
-                class.sources.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
+                bits::intersect(&mut class.sources, allowed);
             }
             behaviour.class_of.push(numbers.get(&class).copied().unwrap_or_else(|| {
                 numbers.insert(class.clone(), behaviour.classes.len() as u32);
