@@ -30,7 +30,7 @@ pub enum Known {
     Unsolved,
 }
 
-/// Of one planner on one domain.
+/// What is believed of one planner's curve and frontier on one domain.
 pub(crate) struct Belief {
     pub hypotheses: Vec<Hypothesis>,
     /// The tasks whose outcome is not known.
@@ -86,12 +86,12 @@ pub(crate) fn beliefs(difficulty: &Difficulty, known: &[Known]) -> Vec<Belief> {
     };
     let likelihoods = domains.iter().map(|domain| likelihood(domain, known, passed)).collect_vec();
     let sources = domains[0].sources.len();
-    let (mut curves, mut kin) = (vec![1.0; CURVES.len()], vec![1.0; sources]);
+    let (mut curves, mut source_weights) = (vec![1.0; CURVES.len()], vec![1.0; sources]);
     for _ in 0..PASSES {
         let mut next_curves = vec![PRIOR_WEIGHT / CURVES.len() as f64; CURVES.len()];
-        let mut next_kin = vec![PRIOR_WEIGHT / sources as f64; sources];
+        let mut next_weights = vec![PRIOR_WEIGHT / sources as f64; sources];
         for (domain, likelihood) in domains.iter().zip(&likelihoods) {
-            let prior = mixture(domain, &kin);
+            let prior = mixture(domain, &source_weights);
             let by_curve = likelihood
                 .iter()
                 .zip(&curves)
@@ -100,16 +100,16 @@ pub(crate) fn beliefs(difficulty: &Difficulty, known: &[Known]) -> Vec<Belief> {
             add_shares(&mut next_curves, &by_curve);
             let by_frontier = weighted_sum(likelihood, &curves);
             add_shares(
-                &mut next_kin,
+                &mut next_weights,
                 &domain
                     .sources
                     .iter()
-                    .zip(&kin)
+                    .zip(&source_weights)
                     .map(|(source, weight)| weight * dot(source, &by_frontier))
                     .collect_vec(),
             );
         }
-        (curves, kin) = (next_curves, next_kin);
+        (curves, source_weights) = (next_curves, next_weights);
     }
 
     let belief = |(domain, likelihood): (&Domain, Vec<Frontiers>)| {
@@ -119,7 +119,7 @@ pub(crate) fn beliefs(difficulty: &Difficulty, known: &[Known]) -> Vec<Belief> {
             .filter(|(task, _)| matches!(known[*task], Known::Nothing | Known::SlowerThan(_)));
         let open =
             open.map(|&(task, place)| OpenTask { task, place, passed: passed(task) }).collect_vec();
-        let prior = mixture(domain, &kin);
+        let prior = mixture(domain, &source_weights);
         let all = CURVES.iter().zip(&likelihood).zip(&curves).flat_map(|((curve, row), weight)| {
             (0..FRONTIERS).map(move |frontier| Hypothesis {
                 weight: weight * prior[frontier] * row[frontier],
@@ -140,7 +140,7 @@ pub(crate) fn beliefs(difficulty: &Difficulty, known: &[Known]) -> Vec<Belief> {
     domains.iter().zip(likelihoods).map(belief).collect()
 }
 
-/// Of the domain's runs, for each curve and frontier, up to a factor.
+/// The likelihood of the domain's runs under each curve and frontier, up to a common factor.
 fn likelihood(domain: &Domain, known: &[Known], passed: impl Fn(usize) -> usize) -> Vec<Frontiers> {
     let (mut all, mut largest) = (vec![[1.0; FRONTIERS]; CURVES.len()], 1.0);
     for &(task, place) in domain.tasks.iter().filter(|(task, _)| known[*task] != Known::Nothing) {
@@ -160,8 +160,8 @@ fn likelihood(domain: &Domain, known: &[Known], passed: impl Fn(usize) -> usize)
     all
 }
 
-fn mixture(domain: &Domain, kin: &[f64]) -> Frontiers {
-    weighted_sum(&domain.sources, kin)
+fn mixture(domain: &Domain, source_weights: &[f64]) -> Frontiers {
+    weighted_sum(&domain.sources, source_weights)
 }
 
 fn weighted_sum(rows: &[Frontiers], weights: &[f64]) -> Frontiers {

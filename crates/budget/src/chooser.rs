@@ -24,7 +24,7 @@ pub struct Contestant {
     /// Whether a run under a shorter limit is the beginning of the full run. It is not if the
     /// planner is told its limit.
     pub can_be_cut_short: bool,
-    /// Of its forecasts. Those of planners that are compared must differ.
+    /// The seed of its forecasts' random draws. Planners that are compared need different ones.
     pub seed: u64,
 }
 
@@ -56,34 +56,35 @@ impl Chooser {
         self.known[planner][task] = known;
     }
 
-    /// The next runs: the better half of those that are best for a planner on a domain. Even if each reaches its limit, they take no more than the seconds that are
-    /// `left`. There are none if that is too little, or if all outcomes are known.
+    /// The next runs. Each planner proposes its best run on each domain, and the better half of
+    /// these is taken, as far as their limits add up to at most `left` seconds. There are none if
+    /// nothing fits, or if all outcomes are known.
     pub fn batch(&self, left: f64) -> Vec<Order> {
         let time_limit = self.difficulty.time_limit;
         let beliefs = self.known.iter().map(|known| beliefs(&self.difficulty, known)).collect_vec();
         let mut left = left / time_limit;
-        let mut offers = Vec::new();
+        let mut candidates = Vec::new();
         for (planner, (beliefs, weight)) in beliefs.iter().zip(self.weights(&beliefs)).enumerate() {
             let shortest = f64::from(!self.contestants[planner].can_be_cut_short);
-            offers.extend(
+            candidates.extend(
                 beliefs
                     .iter()
                     .filter_map(|belief| belief.best(shortest, left))
-                    .map(|offer| (weight * offer.value, planner, offer)),
+                    .map(|candidate| (weight * candidate.value, planner, candidate)),
             );
         }
-        offers.sort_by(|a, b| b.0.total_cmp(&a.0));
-        offers.truncate(offers.len().div_ceil(2));
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        candidates.truncate(candidates.len().div_ceil(2));
         // Most runs end early, so the next batch will afford more than the scraps of this one.
-        let affordable = offers.into_iter().take_while(|(.., offer)| {
-            left -= offer.limit;
+        let affordable = candidates.into_iter().take_while(|(.., candidate)| {
+            left -= candidate.limit;
             left >= 0.0
         });
         affordable
-            .map(|(_, planner, offer)| Order {
+            .map(|(_, planner, candidate)| Order {
                 planner,
-                task: offer.task,
-                limit: offer.limit * time_limit,
+                task: candidate.task,
+                limit: candidate.limit * time_limit,
             })
             .collect()
     }

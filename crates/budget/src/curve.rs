@@ -20,7 +20,7 @@ pub(crate) const FRONTIERS: usize = PLACES + 2 * MARGIN + 1;
 const GROWTHS: [f64; 5] = [0.2, 0.4, 0.8, 1.6, 3.2];
 /// The places by which a task's difficulty differs from planner to planner.
 const DISORDERS: [f64; 3] = [0.5, 1.5, 4.0];
-/// The share of the runs that get past a planner's start-up all the same.
+/// Each step by which a limit lies below a planner's start-up multiplies its chance by this.
 const EXCEPTIONS: f64 = 0.1;
 const NOISE: Shape = Shape { outliers: 0.1, width: 3.0 };
 

@@ -7,7 +7,7 @@ use crate::{
 
 /// One run. Times are in time limits.
 #[derive(Clone, Copy)]
-pub(crate) struct Offer {
+pub(crate) struct Candidate {
     pub task: usize,
     pub limit: f64,
     /// The variance that it is expected to remove, over the time that it is expected to take.
@@ -53,18 +53,18 @@ impl Belief {
     }
 
     /// The best run whose limit lies between these two.
-    pub(crate) fn best(&self, shortest: f64, longest: f64) -> Option<Offer> {
-        let offers = self.open.iter().flat_map(|task| {
+    pub(crate) fn best(&self, shortest: f64, longest: f64) -> Option<Candidate> {
+        let candidates = self.open.iter().flat_map(|task| {
             let prospect = self.prospect(task);
             let limits =
                 (task.passed..LIMITS).filter(|&at| (shortest..=longest).contains(&limit(at)));
-            limits.map(move |at| Offer {
+            limits.map(move |at| Candidate {
                 task: task.task,
                 limit: limit(at),
                 value: prospect.gain(at) / prospect.cost(at),
             })
         });
-        offers.max_by(|a, b| a.value.total_cmp(&b.value))
+        candidates.max_by(|a, b| a.value.total_cmp(&b.value))
     }
 }
 

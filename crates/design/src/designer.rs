@@ -10,13 +10,13 @@ use itertools::Itertools;
 
 use crate::{
     brief::{Brief, Constants},
+    calibration::Calibration,
     explanation::seconds,
     probe::{Observation, Probe, Prober},
     races::Races,
     records::{RecordedTask, Records},
     sequence::Sequence,
     shortlist::Shortlist,
-    start_up::Calibration,
 };
 
 /// Spends a budget on finding the sequences for a set, and on forecasting their tasks.
@@ -30,7 +30,7 @@ pub struct Designer<'a> {
     has_panel: bool,
     /// What the rounds at the frontier share.
     frontier_budget: f64,
-    /// Those that have begun. While there is none, this is tuning.
+    /// How many rounds have begun. It is 0 during tuning.
     rounds: usize,
     explanations: Vec<String>,
 }

@@ -26,7 +26,8 @@ const EASY_TASKS: RangeInclusive<usize> = 8..=15;
 /// Not a published rule: it leaves room for better and worse planners than today's.
 const SOLVED_TASKS: RangeInclusive<usize> = 11..=19;
 
-/// Times the square of the miss, in the unit of the penalty. Repeating parameters misses by one.
+/// A count that misses its range by n costs this times n², in the unit of the penalty. Using a
+/// task's parameters twice costs as much as a miss by one.
 const MISSED_COUNT: f64 = 2.0;
 
 /// The default objective. Its costs are in the unit of the smoothness penalty, of which a sequence

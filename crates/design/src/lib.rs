@@ -11,6 +11,7 @@
 //! 4. [`Verification`] may then measure the finished tasks. It changes nothing.
 
 mod brief;
+mod calibration;
 mod choice;
 mod designer;
 mod explanation;
@@ -28,6 +29,7 @@ mod start_up;
 mod verification;
 
 pub use brief::{Brief, Constants, Policy};
+pub use calibration::Calibration;
 pub use choice::Choice;
 pub use designer::{Designer, SeededTask};
 pub use good_set::GoodSet;
@@ -37,5 +39,5 @@ pub use probe::{Observation, Probe, Prober};
 pub use records::{RecordedTask, Records};
 pub use sequence::{Sequence, SequenceId, Step};
 pub use shortlist::{Refusal, Shortlist};
-pub use start_up::{Calibration, FailingPlanner, StartUp, StartUpTask};
+pub use start_up::{FailingPlanner, StartUp, StartUpTask};
 pub use verification::Verification;

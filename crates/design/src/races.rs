@@ -6,9 +6,9 @@ use bdl_runs::Outcome;
 use bdl_scaling::{PerRole, Role, TimeScale};
 
 use crate::{
+    calibration::Calibration,
     probe::{Observation, Probe},
     standings::Standings,
-    start_up::Calibration,
 };
 
 /// The races that are under way, on tasks that a `T` names.

@@ -33,7 +33,7 @@ pub struct Sequence {
 /// One task of a sequence.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    /// The number of its parameters, or its position in the pool. Sequences may share tasks.
+    /// Its position in the shortlist's table of parameters, or in the pool. Sequences may share tasks.
     pub task: usize,
     /// What each role is expected to need.
     pub estimates: PerRole<Estimate>,

@@ -4,15 +4,16 @@ use bdl_scaling::{OUT_OF_REACH, Role, TimeScale};
 use itertools::Itertools;
 
 use crate::{
+    calibration::Calibration,
     choice::Choice,
     explanation::seconds,
     notes::CLOSE_ENOUGH,
     probe::{Observation, Probe, Prober},
     races::Races,
-    start_up::Calibration,
 };
 
-/// Runs every planner on each of a set's tasks at the full limit, outside the budget. It names the
+/// Races each role's planners on each of a set's tasks, outside the budget. They have the full
+/// limit until one solves the task, and then the best time so far. It names the
 /// tasks by their positions in [`Choice::steps`].
 pub struct Verification<'a> {
     choice: &'a Choice,

@@ -67,7 +67,7 @@ impl Ending {
         }
     }
 
-    /// Whether the task was solved too far below the floor to say much about the window.
+    /// Whether the task was solved too far below the floor to say much of the times that the penalty judges.
     pub fn is_quick(self, floor: f64) -> bool {
         self.solved_in().is_some_and(|seconds| seconds < 0.5 * floor)
     }

@@ -31,8 +31,11 @@ pub(crate) struct Posterior {
     pub time: Normal,
     /// The belief about the time plus the gap, less the time limit. Above 0, a limit is passed.
     pub excess: Normal,
-    /// The time, and within a level of the memory limit the gap too.
+    /// The level of the median time. As the task comes within one level of a limit, the gap by
+    /// which memory runs out before time is added to it gradually.
     pub effort: f64,
+    /// The scale of the seeds' noise.
+    pub noise: f64,
     pub chance_solved: f64,
 }
 
@@ -62,7 +65,7 @@ impl Frontier {
         for (task, ending) in probes {
             let Some(measurement) = measure(*ending, runtime.levels, resolution) else { continue };
             let mut add = |error: &[f64], gap: f64, measurement| {
-                let (trend, noise) = ([error, &[gap]].concat(), vec![task.noise.ln()]);
+                let (trend, noise) = ([error, &[gap]].concat(), noise_features(task).into());
                 points.push(Point { trend, noise, measurements: vec![measurement] });
             };
             let (error, gap) = (factor.project(task), task.gap);
@@ -82,7 +85,9 @@ impl Frontier {
             }
         }
         let (prior, shape) = (vec![Weight::new(0.0, 1.0); probes.len() + 1], runtime.fit.shape);
-        let fit = bdl_model::fit(&points, &prior, &NoisePrior::known(shape));
+        let mut noise = NoisePrior::known(shape);
+        noise.weights.push(Normal::new(0.0, priors.noise_slope.max(TINY)));
+        let fit = bdl_model::fit(&points, &prior, &noise);
         Self { factor, fit, shape, limit, reach }
     }
 
@@ -112,14 +117,16 @@ impl Frontier {
         // level would leave even the hardest task a chance.
         let beyond = (excess.mean.max(0.0) / self.reach).ln_1p();
         let stretched = excess.mean.min(0.0) + (self.reach + excess.mean) * beyond;
+        let noise = self.fit.scale(&noise_features(task));
         Posterior {
+            noise,
             time: Normal::new(level, time.deviation.hypot(unexplained)),
             excess,
             effort: level + gap * (1.0 + excess.mean).clamp(0.0, 1.0),
             chance_solved: self.shape.chance_below(
                 0.0,
                 Normal::new(stretched, excess.deviation),
-                task.noise,
+                noise,
             ),
         }
     }
@@ -137,6 +144,11 @@ impl Frontier {
                 + dot(&loadings[x], &loadings[y])
         })
     }
+}
+
+/// The noise is that of the short runs, times a factor that the probes tell.
+fn noise_features(task: &Extrapolation) -> [f64; 2] {
+    [task.noise.ln(), 1.0]
 }
 
 impl Cholesky {

@@ -9,8 +9,8 @@
 //! | Memory | Every run | The level at which a run reaches the memory limit |
 //! | Failures | Every run | The chance that a task cannot be generated or crashes the planner |
 //!
-//! All that they assume before the first run stands in [`Priors`]. This crate does no I/O, and
-//! knows nothing of budgets or sets.
+//! The priors that benchmarks vary are in [`Priors`]. This crate does no I/O, and knows
+//! nothing of budgets or sets.
 
 mod axes;
 mod basis;
@@ -36,6 +36,6 @@ pub use forecaster::{Forecaster, TaskForecast};
 pub use levels::Levels;
 pub use planner::{PlannerModel, Purpose};
 pub use priors::Priors;
-pub use probing::{Inquiry, Trial};
+pub use probing::{FrontierProbe, Inquiry};
 pub use record::Record;
 pub use runtime::{Prediction, Runtime};

@@ -102,8 +102,8 @@ impl PlannerModel {
         // Beyond a billion cut-offs, all levels and deviations mean the same.
         let (levels, farthest) = (self.levels, -TINY.ln());
         let estimate = |(task, posterior): (&Extrapolation, Posterior)| {
-            let Posterior { time, effort, chance_solved, .. } = posterior;
-            let deviation = time.deviation.hypot(runtime.deviation(task.noise));
+            let Posterior { time, effort, noise, chance_solved, .. } = posterior;
+            let deviation = time.deviation.hypot(runtime.deviation(noise));
             let run = Normal::new(time.mean.min(farthest), deviation.min(farthest));
             let median = levels.seconds(run.mean);
             // Start-up takes no part in the scatter.

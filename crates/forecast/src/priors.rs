@@ -1,11 +1,12 @@
-//! All that the forecasts assume before the first run.
+//! What the forecasts assume before the first run.
 
 use serde::{Deserialize, Serialize};
 
 /// The priors of all models. `cargo xtask bench ablation` measures what each is worth.
 ///
-/// A *level* is the natural logarithm of a time, so one level is a factor of 2.7. A task's
-/// *coordinates* are the logarithms of its parameters, and *distance* is measured between those.
+/// A *level* is the natural logarithm of a time, less the planner's start-up, over the cut-off. So
+/// one level is a factor of 2.7. A task's *coordinates* are the logarithms of its parameters, and
+/// *distance* is measured between those.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Priors {
@@ -27,7 +28,8 @@ pub struct Priors {
     pub noise: f64,
     /// The noise stays within this factor of the usual one.
     pub noise_range: f64,
-    /// The deviation of the change in the noise's logarithm across the data.
+    /// The deviation of the change in the noise's logarithm across the data, and from there to the
+    /// frontier.
     pub noise_slope: f64,
     /// The share of the runs that are very lucky or lost.
     pub outliers: f64,

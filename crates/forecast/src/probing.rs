@@ -11,7 +11,7 @@ pub struct Inquiry<'a> {
     /// Whose planners are run.
     pub role: Role,
     /// The runs that are under way. They are counted on.
-    pub pending: &'a [Trial<'a>],
+    pub pending: &'a [FrontierProbe<'a>],
     /// The time limits that a run may have.
     pub limits: &'a [f64],
     /// The seconds that any run counts as, on top of its own.
@@ -22,7 +22,7 @@ pub struct Inquiry<'a> {
 
 /// One planner on one task.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trial<'a> {
+pub struct FrontierProbe<'a> {
     /// Its position in the panel.
     pub planner: usize,
     /// The task.
@@ -37,12 +37,12 @@ impl Forecaster {
     ///
     /// A planner's fate on a task matters only as far as the others fail on it. So one that cannot
     /// win at the full limit is paid for no longer.
-    pub fn next_trial<'a>(
+    pub fn next_probe<'a>(
         &self,
         sequences: &'a [Vec<Parameters>],
         inquiry: &Inquiry<'_>,
-        is_open: impl Fn(&Trial<'_>) -> bool,
-    ) -> Option<Trial<'a>> {
+        is_open: impl Fn(&FrontierProbe<'_>) -> bool,
+    ) -> Option<FrontierProbe<'a>> {
         let tasks: Vec<&Parameters> = sequences.iter().flatten().collect();
         let planners = &self.panel().roles[inquiry.role];
         let beliefs: Vec<(Vec<Extrapolation>, Vec<Posterior>)> =
@@ -53,7 +53,7 @@ impl Forecaster {
             let (model, (extrapolated, posteriors)) = (self.planner(planner), &beliefs[own]);
             let (levels, resolution) = (model.levels(), model.runtime().resolution);
             let on_new_seed = |belief: Normal, at: usize| {
-                Normal::new(belief.mean, belief.deviation.hypot(extrapolated[at].noise))
+                Normal::new(belief.mean, belief.deviation.hypot(posteriors[at].noise))
             };
             // In proportion to the square of how fast the task's chance changes with its level.
             let weight = |at: usize| {
@@ -70,11 +70,11 @@ impl Forecaster {
                 let gap = excess.mean + levels.limit() - time.mean;
                 let end = levels.level(limit).min(levels.limit() - gap);
                 let share = on_new_seed(time, at).information_between(resolution, end);
-                (share / (variance + extrapolated[at].noise.powi(2)), end)
+                (share / (variance + posteriors[at].noise.powi(2)), end)
             };
-            for trial in inquiry.pending.iter().filter(|it| it.planner == planner) {
-                if let Some(at) = tasks.iter().position(|&task| task == trial.task) {
-                    covariance.expect(at, precision(covariance.variance(at), at, trial.limit).0);
+            for probe in inquiry.pending.iter().filter(|it| it.planner == planner) {
+                if let Some(at) = tasks.iter().position(|&task| task == probe.task) {
+                    covariance.expect(at, precision(covariance.variance(at), at, probe.limit).0);
                 }
             }
             for (at, &task) in tasks.iter().enumerate() {
@@ -84,9 +84,9 @@ impl Forecaster {
                     let cost = levels.expected_seconds(on_new_seed(posteriors[at].time, at), end);
                     let value =
                         promise * precision / (cost + inquiry.overhead) * levels.seconds(0.0);
-                    let trial = Trial { planner, task, limit };
-                    if value > best.0 && is_open(&trial) {
-                        best = (value, Some(trial));
+                    let probe = FrontierProbe { planner, task, limit };
+                    if value > best.0 && is_open(&probe) {
+                        best = (value, Some(probe));
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bdl_forecast::Trial;
+use bdl_forecast::FrontierProbe;
 use bdl_scaling::Role;
 use bdl_spec::Parameters;
 use rand::RngExt;
@@ -70,9 +70,9 @@ impl Ledger {
     }
 
     /// The runs of single planners that are in flight.
-    pub(crate) fn pending(&self) -> impl Iterator<Item = Trial<'_>> {
+    pub(crate) fn pending(&self) -> impl Iterator<Item = FrontierProbe<'_>> {
         self.in_flight().filter_map(|Probe { planner, parameters: task, limit, .. }| {
-            Some(Trial { planner: (*planner)?, task, limit: *limit })
+            Some(FrontierProbe { planner: (*planner)?, task, limit: *limit })
         })
     }
 

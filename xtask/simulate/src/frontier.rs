@@ -199,7 +199,7 @@ fn forecast(
         let (limits, overhead) = (&[TIME_LIMIT], 1e3 * TIME_LIMIT);
         let inquiry = Inquiry { role: ROLE, pending: &[], limits, overhead, least_value: 0.0 };
         let next =
-            forecaster.next_trial(&sequences, &inquiry, |trial| unprobed(trial.task).is_some());
+            forecaster.next_probe(&sequences, &inquiry, |probe| unprobed(probe.task).is_some());
         let Some(at) = next.and_then(|trial| unprobed(trial.task)) else { break };
         let ending = ending(rows[at].actual_seconds, TIME_LIMIT);
         forecaster.learn(0, tasks[at].clone(), ending, Purpose::Frontier);

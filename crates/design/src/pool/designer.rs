@@ -11,12 +11,12 @@ use itertools::Itertools;
 use super::sequences::{PoolEntry, PoolSequences};
 use crate::{
     brief::Brief,
+    calibration::Calibration,
     choice::Choice,
     explanation::seconds,
     objective::{Unmet, Wishes},
     probe::{Observation, Probe, Prober},
     races::Races,
-    start_up::Calibration,
 };
 
 /// A planner that has lost so many races in a row sits out ever more of the next ones.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bdl_forecast::{Inquiry, Trial};
+use bdl_forecast::{FrontierProbe, Inquiry};
 use bdl_scaling::{Role, USUAL_TASKS};
 use bdl_spec::Parameters;
 
@@ -34,8 +34,8 @@ impl FrontierProbes {
         if self.left_in_round == 0 || ledger.free() < model.scale.limit() {
             return None;
         }
-        let pending: Vec<Trial> = ledger.pending().collect();
-        let (role, Trial { planner, task, limit }) = self.next(model, &pending)?;
+        let pending: Vec<FrontierProbe> = ledger.pending().collect();
+        let (role, FrontierProbe { planner, task, limit }) = self.next(model, &pending)?;
         let probe = ledger.issue(Runner { role, planner: Some(planner) }, task, limit)?;
         self.in_flight.insert(probe.id);
         self.left_in_round -= 1;
@@ -47,9 +47,13 @@ impl FrontierProbes {
         self.in_flight.remove(&id)
     }
 
-    fn next<'a>(&'a self, model: &Model, pending: &[Trial<'_>]) -> Option<(Role, Trial<'a>)> {
+    fn next<'a>(
+        &'a self,
+        model: &Model,
+        pending: &[FrontierProbe<'_>],
+    ) -> Option<(Role, FrontierProbe<'a>)> {
         let (Model { forecaster, scale, .. }, best) = (model, Role::StateOfTheArt);
-        let is_new = |&Trial { planner, task, limit }: &Trial| {
+        let is_new = |&FrontierProbe { planner, task, limit }: &FrontierProbe| {
             !pending.iter().any(|it| (it.planner, it.task) == (planner, task))
                 && !forecaster.planner(planner).endings(task).any(|it| it.settles(limit))
         };
@@ -58,15 +62,16 @@ impl FrontierProbes {
             // The model overrates what short runs say of long ones, so none counts as cheap.
             let overhead = scale.cut_off();
             let inquiry = Inquiry { role, pending, limits, overhead, least_value: NEGLIGIBLE };
-            let is_open = |trial: &Trial| !model.space.spec.is_deterministic() || is_new(trial);
-            Some((role, forecaster.next_trial(&self.chosen, &inquiry, is_open)?))
+            let is_open =
+                |probe: &FrontierProbe| !model.space.spec.is_deterministic() || is_new(probe);
+            Some((role, forecaster.next_probe(&self.chosen, &inquiry, is_open)?))
         };
         let ends =
             self.chosen.iter().filter_map(|it| Some((forecaster.estimate(it).pop()?, it.last()?)));
         let (end, task) = ends.max_by(|(a, _), (b, _)| {
             a.estimates[best].effort.total_cmp(&b.estimates[best].effort)
         })?;
-        let hardest = Trial { planner: end.fastest?, task, limit: scale.limit() };
+        let hardest = FrontierProbe { planner: end.fastest?, task, limit: scale.limit() };
         if end.estimates[best].effort > scale.limit() {
             most_telling(best)
         } else if is_new(&hardest) {
