@@ -62,20 +62,20 @@ fn with_planner(script: &str) -> Sandbox {
 
 fn hunt(sandbox: &Sandbox, flags: &str) -> Value {
     let output = sandbox.bdl(&format!("hunt {flags} --wall-limit 5m --out faults --json"));
-    let catch: Value =
+    let summary: Value =
         serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
-    assert_eq!(output.code, Some(i32::from(catch["findings"][0].is_object())), "{output:?}");
-    catch
+    assert_eq!(output.code, Some(i32::from(summary["findings"][0].is_object())), "{output:?}");
+    summary
 }
 
 #[test]
 fn each_planted_fault_is_found_and_shrunk_to_ten_objects() {
     for (fault, domain, kind, script) in FAULTS {
-        let catch =
+        let summary =
             hunt(&with_planner(script), &format!("--planner mine --domain {domain} --budget 60s"));
-        let finding = &catch["findings"][0];
-        assert!(finding["kind"] == kind && finding["is_minimal"] == true, "{fault}: {catch}");
-        assert!(finding["objects"][1].as_u64().unwrap() <= 10, "{fault}: {catch}");
+        let finding = &summary["findings"][0];
+        assert!(finding["kind"] == kind && finding["is_minimal"] == true, "{fault}: {summary}");
+        assert!(finding["objects"][1].as_u64().unwrap() <= 10, "{fault}: {summary}");
     }
 }
 
@@ -83,8 +83,8 @@ fn each_planted_fault_is_found_and_shrunk_to_ten_objects() {
 fn a_finding_proves_its_point_and_shows_again_until_it_is_mended() {
     let sandbox = with_planner(FAULTS[0].3);
     let flags = "--planner mine --domain blocksworld --domain depots --budget 60s";
-    let catch = hunt(&sandbox, flags);
-    assert_eq!(catch["findings"][0]["found_in"].as_array().unwrap().len(), 2, "{catch}");
+    let summary = hunt(&sandbox, flags);
+    assert_eq!(summary["findings"][0]["found_in"].as_array().unwrap().len(), 2, "{summary}");
     let cost = |plan| {
         let task = "faults/suboptimal/domain.pddl faults/suboptimal/problem.pddl";
         sandbox.bdl(&format!("validate {task} faults/suboptimal/{plan} --json")).json()["cost"]
@@ -94,7 +94,7 @@ fn a_finding_proves_its_point_and_shows_again_until_it_is_mended() {
 
     let runs = || sandbox.bdl("status --json").json()["runs"].clone();
     let before = runs();
-    assert_eq!((hunt(&sandbox, flags), runs()), (catch, before));
+    assert_eq!((hunt(&sandbox, flags), runs()), (summary, before));
 
     let again = sandbox
         .read("faults/suboptimal/README.txt")
@@ -126,10 +126,10 @@ fn a_large_task_of_the_users_is_shrunk() {
 
 #[test]
 fn a_sound_planner_is_not_accused_and_unsupported_is_no_finding() {
-    let catch =
+    let summary =
         hunt(&Sandbox::new(), "--planner lmcut --domain ferry --domain counters --budget 1s");
-    assert!(catch["findings"][0].is_null() && catch["skipped"][0] == "counters", "{catch}");
-    assert!(catch["tasks"].as_u64().unwrap() > 3, "{catch}");
+    assert!(summary["findings"][0].is_null() && summary["skipped"][0] == "counters", "{summary}");
+    assert!(summary["tasks"].as_u64().unwrap() > 3, "{summary}");
     let refusal = with_planner("exit 0")
         .bdl("hunt --planner mine --domain gripper --budget 0.1s --out x")
         .refusal();
@@ -137,13 +137,42 @@ fn a_sound_planner_is_not_accused_and_unsupported_is_no_finding() {
 }
 
 #[test]
+fn a_task_that_was_not_checked_is_neither_a_finding_nor_a_pass() {
+    let refusal = |script, edit: fn(String) -> String, budget| {
+        let sandbox = with_planner(script);
+        let problem = sandbox.bdl("generate gripper n=2 --domain-file t/domain.pddl").success();
+        sandbox.write("t/p.pddl", edit(problem));
+        let command = format!("hunt --planner mine --from t/p.pddl --budget {budget} --out faults");
+        sandbox.bdl(&command).refusal()
+    };
+    let typo = refusal("exit 3", |problem| problem.replace("(free", "(fre"), "10s");
+    assert!(typo.contains("`fre`"), "{typo}");
+    let spent = refusal("exit 3", |problem| problem, "1ms");
+    assert!(spent.contains("the budget ended"), "{spent}");
+    let garbled = refusal("echo '((( x' > $3", |problem| problem, "10s");
+    assert!(garbled.contains("cannot be checked"), "{garbled}");
+}
+
+#[test]
+fn an_anytime_planner_that_is_cut_off_has_not_claimed_its_plan_to_be_cheapest() {
+    let detour = "(move rooma roomb) (move roomb rooma)";
+    let sandbox = with_planner(&format!(
+        "draft; (echo '{detour}'; cat steps) > $3.1; cp $3.1 $3.2; while :; do :; done"
+    ));
+    let problem = sandbox.bdl("generate gripper n=2 --domain-file t/domain.pddl").success();
+    sandbox.write("t/p.pddl", problem);
+    let summary = hunt(&sandbox, "--planner mine --from t/p.pddl --time-limit 0.5s");
+    assert!(summary["findings"][0].is_null(), "{summary}");
+}
+
+#[test]
 fn a_race_says_where_each_planner_wins() {
     let sandbox = Sandbox::new();
-    let catch = hunt(
+    let summary = hunt(
         &sandbox,
         "--planner blind --slower-than lama --domain gripper --budget 8s --no-shrink",
     );
-    assert_eq!(catch["findings"][0]["kind"], "slower");
+    assert_eq!(summary["findings"][0]["kind"], "slower");
     let page = sandbox.read("faults/races.html");
     assert!(
         page.contains("lama wins") && page.contains("with n &gt;= ") && page.contains("<svg"),

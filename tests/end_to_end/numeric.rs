@@ -55,6 +55,9 @@ fn a_plan_that_nothing_can_check_is_no_plain_failure_and_a_validator_settles_it(
         outcomes(sandbox.write("bdl.toml", planners("validator = 'grep -F [1] {plan}'"))),
         ["invalid-plan", "solved"]
     );
+    sandbox.write("bdl.toml", planners("validator = 'grep {seed} {plan}'"));
+    let refusal = sandbox.bdl("run wait --planner right --out exp").refusal();
+    assert!(refusal.contains("a validator has no `{seed}`"), "{refusal}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use bdl::{
     Error,
     domain::Registry,
     exec::Planner,
-    hunt::{Catch, Ground, Hunt},
+    hunt::{Hunt, Scope, Summary},
     observe::units,
     planning::find_tasks,
     report::words::count,
@@ -72,14 +72,14 @@ impl Flags {
         }
         let find =
             |name: &str| Ok(registry.find(name)?.supervised(&settings.worker, &settings.stop));
-        let ground = match (&self.from[..], &self.domains[..]) {
-            ([], []) => Ground::Everywhere(
+        let scope = match (&self.from[..], &self.domains[..]) {
+            ([], []) => Scope::Everywhere(
                 registry.specs().map(|spec| find(spec.name())).collect::<Result<_>>()?,
             ),
-            ([], names) => Ground::Domains(
-                names.iter().unique().map(|name| find(name)).collect::<Result<_>>()?,
-            ),
-            (files, _) => Ground::Task(
+            ([], names) => {
+                Scope::Domains(names.iter().unique().map(|name| find(name)).collect::<Result<_>>()?)
+            }
+            (files, _) => Scope::Task(
                 find_tasks(files, None, &Terminal::default())?.into_iter().exactly_one().map_err(
                     |all| Error::input(format_args!("--from takes one task, not {}", all.count())),
                 )?,
@@ -104,7 +104,7 @@ impl Flags {
         }
         let hunt = Hunt {
             planner,
-            ground,
+            scope,
             slower_than: rival.map(|rival| (rival, self.factor.into())),
             budget: self.budget,
             seed: self.seed,
@@ -113,13 +113,13 @@ impl Flags {
             title: command_line(),
             command: self.command(&settings),
         };
-        let catch = hunt.run(&settings, &Terminal::with_bar("hunting"))?;
+        let summary = hunt.run(&settings, &Terminal::with_bar("hunting"))?;
         if self.json {
-            terminal::print_json(&catch)?
+            terminal::print_json(&summary)?
         } else {
-            terminal::print(self.summary(&catch))?
+            terminal::print(self.summary(&summary))?
         }
-        Ok(if catch.findings.is_empty() { Answer::Done } else { Answer::No })
+        Ok(if summary.findings.is_empty() { Answer::Done } else { Answer::No })
     }
 
     fn command(&self, settings: &bdl::experiment::Settings) -> String {
@@ -145,9 +145,9 @@ impl Flags {
         words.join(" ")
     }
 
-    fn summary(&self, catch: &Catch) -> String {
+    fn summary(&self, summary: &Summary) -> String {
         let mut lines = Vec::new();
-        lines.extend(catch.races.iter().map(|races| {
+        lines.extend(summary.races.iter().map(|races| {
             let table = bdl::report::Document { items: races.items[..1].into(), ..races.clone() };
             format!(
                 "{}\nThe picture is in {}.\n",
@@ -155,7 +155,7 @@ impl Flags {
                 self.out.join("races.html").display()
             )
         }));
-        for finding in &catch.findings {
+        for finding in &summary.findings {
             let [before, after] = finding.objects;
             let unfinished = if finding.is_minimal || self.no_shrink {
                 ""
@@ -165,21 +165,21 @@ impl Flags {
             lines.push(format!(
                 "{}: {} {}\n  {}\n  {}, down from {before}; seen in {}{unfinished}",
                 self.out.join(&finding.folder).display(),
-                catch.planner,
+                summary.planner,
                 finding.fault,
                 finding.account,
                 count(after, "object"),
                 count(finding.found_in.len(), "domain"),
             ));
         }
-        if !catch.skipped.is_empty() {
-            lines.push(format!("Not supported: {}", catch.skipped.iter().sorted().join(", ")));
+        if !summary.skipped.is_empty() {
+            lines.push(format!("Not supported: {}", summary.skipped.iter().sorted().join(", ")));
         }
         lines.push(format!(
             "{} on {}, in {} of planner time\n",
-            count(catch.findings.len(), "finding"),
-            count(catch.tasks, "task"),
-            units::seconds(catch.planner_seconds)
+            count(summary.findings.len(), "finding"),
+            count(summary.tasks, "task"),
+            units::seconds(summary.planner_seconds)
         ));
         // A planner's words must not steer the terminal.
         lines.join("\n").replace(|it: char| it.is_control() && it != '\n', " ")

@@ -76,7 +76,8 @@ impl Cache {
         saved.sort_by_key(|saved| self.preference(job, saved));
         let mut lookup = Lookup::Nothing;
         for saved in saved {
-            if self.has_another_judge(job, &saved)? {
+            let is_renamed = saved.run.file_names.is_some_and(|it| Some(it) != planner.file_names);
+            if is_renamed || self.has_another_judge(job, &saved)? {
                 continue;
             }
             let (is_own, mut run) = (self.is_own(&saved), saved.run);

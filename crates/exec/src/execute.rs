@@ -50,6 +50,7 @@ pub fn execute(
     let id = Digest::of(&(order.id, &node, process::id(), now)).short().cast_signed();
     let run = Run {
         id,
+        file_names: planner.file_names,
         validator: planner.validator.as_ref().filter(|_| task.is_err()).map(|it| it.identity),
         task: task.as_ref().ok().map(|(domain, problem)| TaskFacts {
             objects: problem.objects.len(),

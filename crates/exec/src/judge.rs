@@ -10,6 +10,7 @@ use bdl_source::Source;
 use crate::{
     Plan, Planner, Result, Run,
     blame::{Blame, blame},
+    run::WRONG_PLAN,
     signs,
 };
 
@@ -134,7 +135,7 @@ fn check_plans(
                 continue;
             }
             Ok(Verdict::Invalid(flaw)) => {
-                (Outcome::InvalidPlan, format!("wrote a wrong plan\n{name}: {flaw}"))
+                (Outcome::InvalidPlan, format!("{WRONG_PLAN}\n{name}: {flaw}"))
             }
             Ok(Verdict::Unchecked(error)) => {
                 (Outcome::UncheckedPlan, format!("wrote a plan that cannot be checked\n{error}"))

@@ -1,9 +1,13 @@
 //! A finished run, and what it says about the same job under other limits.
 
+use bdl_planners::Planner;
 use bdl_process::{Accounting, Limit, Limits, MemoryKind};
 use bdl_runs::Outcome;
 use bdl_store::Digest;
 use serde::{Deserialize, Serialize};
+
+/// The first line of such a cause. Saved runs tell it in no other way, so it is part of their format.
+pub(crate) const WRONG_PLAN: &str = "wrote a wrong plan";
 
 /// How one job ended. Its serialised form is part of the store's format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +49,9 @@ pub struct Run {
     /// The identity of the user's validator, if that has judged its plans.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) validator: Option<Digest>,
+    /// See [`Planner::file_names`]. The first release saved none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) file_names: Option<Digest>,
 }
 
 /// A valid plan.
@@ -96,6 +103,17 @@ impl Run {
         self.best_plan().map(|plan| plan.cost)
     }
 
+    /// That cost, if the planner vouches that no plan is cheaper. One that was cut off does not, as
+    /// it might have gone on to a better plan.
+    pub fn optimal_cost(&self, planner: &Planner) -> Option<f64> {
+        self.cost().filter(|_| planner.optimal == Some(true) && self.limit_reached.is_none())
+    }
+
+    /// Whether the validator has refused one of its plans. It may have valid ones too.
+    pub fn has_wrong_plan(&self) -> bool {
+        self.cause.as_ref().is_some_and(|cause| cause.starts_with(WRONG_PLAN))
+    }
+
     /// A run that has not been made, or that the machine has spoiled.
     pub fn missing(limits: Limits, cause: Option<String>) -> Self {
         Self {
@@ -116,6 +134,7 @@ impl Run {
             figures_version: 0,
             doubtful: Some(false),
             validator: None,
+            file_names: None,
         }
     }
 

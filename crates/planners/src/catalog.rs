@@ -19,8 +19,9 @@ use crate::{
     declared::Declaration,
     factors,
     identity::Identifier,
-    presets::{DownwardSettings, PRESETS, Presets, RELEASE},
-    programs::starts_with,
+    installation::{Installations, RELEASE},
+    notation::{split_encoding, split_inline, split_portfolio, takes_a_task},
+    presets::{self, DownwardSettings, PRESETS},
     recipe::{Origin, Recipe},
 };
 
@@ -28,7 +29,7 @@ use crate::{
 pub struct Catalog<'a> {
     config: &'a Config,
     worker: Worker,
-    presets: Presets,
+    installations: Installations,
     identifier: Identifier,
     checkouts: Checkouts,
     /// The `NAME=DEFINITION`s that members of portfolios can go by.
@@ -69,10 +70,10 @@ impl<'a> Catalog<'a> {
         store: Option<Store>,
         building: Building,
     ) -> Self {
-        let (presets, inline, unfinished) = Default::default();
+        let (installations, inline, unfinished) = Default::default();
         let identifier = Identifier::new(store, worker.path.clone());
         let checkouts = Checkouts::new(building, worker.path.clone());
-        Self { config, worker, presets, identifier, checkouts, inline, unfinished }
+        Self { config, worker, installations, identifier, checkouts, inline, unfinished }
     }
 
     /// The planners that the texts name, in order and each once. One with options stands for
@@ -131,7 +132,7 @@ impl<'a> Catalog<'a> {
             list.push(line(name, "embedded", optimal, description));
         }
         for (tool, presets) in &PRESETS.iter().chunk_by(|preset| preset.tool) {
-            let found = self.presets.find(tool, self.config, RELEASE);
+            let found = self.installations.find(tool, self.config, RELEASE);
             list.extend(presets.map(|preset| Availability {
                 path: found.as_ref().ok().and_then(|found| found.start.last().cloned()),
                 problem: found.as_ref().err().map(Error::to_string),
@@ -239,7 +240,9 @@ impl<'a> Catalog<'a> {
         }
         // Where a tool is installed is for the present user to say.
         let config = if self.config.tables.presets.is_empty() { scope.config } else { self.config };
-        if let Some(recipe) = self.presets.recipe(text, scope.folder, config, settings)? {
+        if let Some(recipe) =
+            presets::recipe(&self.installations, text, scope.folder, config, settings)?
+        {
             return Ok(Some(recipe));
         }
         if let Some((path, settings)) = split_portfolio(text, scope.folder) {
@@ -350,37 +353,6 @@ fn only(planners: Vec<Planner>, text: &str) -> Result<Planner> {
             "`{text}` stands for {count} planners, and one is needed here\nhelp: choose one, such as `{first}`"
         ))
     })
-}
-
-/// The name and the rest of `NAME=DEFINITION`. A `=` in `astar(h=ff)` or `mine:h=ff` is not that one.
-pub(crate) fn split_inline(text: &str) -> Option<(&str, &str)> {
-    let (name, definition) = text.split_once('=')?;
-    let is_name = takes_a_task(definition)
-        || !name.contains(':') && name.matches('(').count() == name.matches(')').count();
-    (is_name && !name.trim().is_empty()).then(|| (name.trim(), definition.trim()))
-}
-
-fn takes_a_task(command: &str) -> bool {
-    command.contains("{domain}") || command.contains("{problem}")
-}
-
-/// The planner and the file of `PLANNER+FILE`.
-fn split_encoding<'a>(text: &'a str, folder: &Path) -> Option<(&'a str, PathBuf)> {
-    let (planner, file) = text.rsplit_once('+').filter(|_| !resolve(folder, text).exists())?;
-    Some((planner, json_file(file, folder)?))
-}
-
-/// The file and the settings of `FILE` or `FILE:SETTINGS`.
-fn split_portfolio<'a>(text: &'a str, folder: &Path) -> Option<(PathBuf, &'a str)> {
-    let mut readings = [Some((text, "")), text.rsplit_once(':')].into_iter().flatten();
-    readings.find_map(|(file, settings)| Some((json_file(file, folder)?, settings)))
-}
-
-/// One that is named so need not exist, so that reading it can say that it does not.
-fn json_file(name: &str, folder: &Path) -> Option<PathBuf> {
-    let path = resolve(folder, name);
-    let is_named_so = name.ends_with(".json") && (path.exists() || !name.contains(' '));
-    (is_named_so || starts_with(&path, b"{")).then_some(path)
 }
 
 fn command(text: &str, folder: &Path, factors: &Factors) -> Result<Recipe> {

@@ -10,6 +10,7 @@ use crate::{
     checkout::{Checkout, Checkouts},
     config::{PlannerTable, resolve},
     factors::{fill, fill_words},
+    notation::split_encoding,
     presets::{Configuration, DownwardSettings},
     programs::anchor,
     reading::Sign,
@@ -96,7 +97,9 @@ impl<'a> Declaration<'a> {
     /// Whether a combination is a preset that has the driver of Fast Downward.
     fn has_driver(&self, factors: &Factors) -> bool {
         let definition = fill(self.definition.get_ref(), factors);
-        !self.is_command() && Configuration::parse(&definition).is_some_and(|it| it.has_driver())
+        !self.is_command()
+            && split_encoding(&definition, &self.config.folder).is_none()
+            && Configuration::parse(&definition).is_some_and(|it| it.has_driver())
     }
 
     /// The built commit of a combination, if the planner is from git.
@@ -109,7 +112,8 @@ impl<'a> Declaration<'a> {
         let Some(repo) = &table.repo else { return Ok(None) };
         let has_driver = self.has_driver(factors);
         if !has_driver && !self.is_command() {
-            let error = "only a `command`, or a preset of `fd` or `symk`, can come from a `repo`";
+            let error = "only a `command`, or a preset of `fd` or `symk`, can come from a `repo`\n\
+                help: declare such a planner in a table of its own, and use its name, as in `NAME+encoding.json`";
             return Err(config.error_at(self.definition.span(), error));
         }
         let filled = |text: &Option<Spanned<String>>, usual| {
@@ -142,7 +146,7 @@ impl<'a> Declaration<'a> {
             };
             if !self.has_driver(factors) {
                 let error = "only a preset of `fd` or `symk` takes these options\n\
-                    help: write others into the `command`";
+                    help: write others into the `command`. With an encoding, give the preset a table of its own.";
                 return Err(self.config.error_at(text.span(), error));
             }
             let words = fill_words(text.get_ref(), factors)

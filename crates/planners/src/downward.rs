@@ -2,10 +2,11 @@
 
 use crate::{
     Config, Factors, Result,
-    catalog::split_inline,
     declared::Declaration,
     factors,
-    presets::{Configuration, DRIVER, Tool},
+    installation::{DRIVER, Tool},
+    notation::{split_encoding, split_inline},
+    presets::Configuration,
     words,
 };
 
@@ -21,16 +22,18 @@ pub fn downward_arguments(text: &str, config: &Config) -> Result<Option<Vec<Stri
         // A portfolio for the driver has nothing but searches.
         Some((declaration, _)) if declaration.has_downward_options() => Ok(None),
         Some((declaration, combinations)) if combinations.len() == 1 => {
-            of_definition(declaration.definition.get_ref(), &combinations[0].factors)
+            of_definition(declaration.definition.get_ref(), &combinations[0].factors, config)
         }
-        _ => of_definition(definition, &Factors::new()),
+        _ => of_definition(definition, &Factors::new(), config),
     }
 }
 
-fn of_definition(text: &str, factors: &Factors) -> Result<Option<Vec<String>>> {
+fn of_definition(text: &str, factors: &Factors, config: &Config) -> Result<Option<Vec<String>>> {
     // Fast Downward's driver has its own word for the best cost so far.
     let fill = |text: &str| words::replace(&factors::fill(text, factors), "bound", "BOUND");
-    if let Some(call) = Configuration::parse(&fill(text)) {
+    if split_encoding(&fill(text), &config.folder).is_some() {
+        return Ok(None);
+    } else if let Some(call) = Configuration::parse(&fill(text)) {
         let flag = if call.is_alias() { "--alias" } else { "--search" };
         return Ok((call.preset.tool == Tool::FastDownward)
             .then(|| vec![flag.into(), call.argument.into()]));
@@ -68,5 +71,6 @@ mod tests {
             ]
         );
         assert_eq!(["symk", "lmcut", "w", "a=./solve {problem} -x"].map(arguments), [""; 4]);
+        assert_eq!(["fd:lama+macros.json", "fd:astar(ff())+macros.json"].map(arguments), [""; 2]);
     }
 }

@@ -1,7 +1,7 @@
 //! Finding the files that a planner consists of, and naming it by their content.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -62,7 +62,9 @@ impl Identifier {
         };
         let Files { files, guarded, opaque } = match &checkout {
             _ if self.is_careless => Files { opaque: true, ..Files::default() },
-            Some(checkout) => Files::outside(checkout, &named, &listed.unwrap_or_default())?,
+            Some(checkout) => {
+                Files::outside(checkout, &named, listed.as_deref().unwrap_or_default())?
+            }
             None => self.files(&origin, &command, &named, listed.as_deref())?,
         };
 
@@ -92,6 +94,11 @@ impl Identifier {
             let optimal: Vec<_> = parts.iter().map(|member| member.optimal).collect();
             identity = identity.and(Digest::of(&(&lineup.text, optimal)));
         }
+        let file_names = parts
+            .iter()
+            .filter_map(|part| part.file_names)
+            .chain(listed.map(|listed| names(&files, &listed)))
+            .reduce(|all, more| all.and(more));
         let guard = |path: PathBuf| self.look_at(&path).map(|(stamp, _)| (path, stamp));
         let mut guarded: BTreeMap<_, _> = guarded.into_iter().map(guard).collect::<Result<_>>()?;
         guarded.extend(parts.iter().flat_map(|part| part.guarded.clone()));
@@ -104,6 +111,7 @@ impl Identifier {
             optimal,
             factors,
             identity,
+            file_names,
             opaque: opaque || parts.iter().any(|part| part.opaque),
             provenance: None,
             revision,
@@ -226,6 +234,17 @@ impl Files {
         let guarded = programs.chain(checkout.is_built.then(|| checkout.build.mark())).collect();
         Ok(Self { files, guarded, opaque: false })
     }
+}
+
+/// Those of the `files` that are `listed`, each from the listed folder on, so that a project can move.
+fn names(files: &[PathBuf], listed: &[PathBuf]) -> Digest {
+    let listed: BTreeSet<&Path> = listed.iter().map(PathBuf::as_path).collect();
+    let name = |file: &'_ PathBuf| {
+        let folder = file.ancestors().find(|it| listed.contains(it))?;
+        let start = if folder == file { file.parent()? } else { folder };
+        Some(file.strip_prefix(start).ok()?.as_os_str().as_encoded_bytes().to_vec())
+    };
+    Digest::of(&files.iter().filter_map(name).collect::<Vec<_>>())
 }
 
 /// Adds a file, or those in a folder and below it, without what is hidden or is Python's cache.

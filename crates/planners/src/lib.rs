@@ -15,6 +15,8 @@ mod error;
 mod factors;
 mod git;
 mod identity;
+mod installation;
+mod notation;
 mod planner;
 mod preset_readings;
 mod presets;

@@ -24,6 +24,10 @@ pub struct Planner {
     pub factors: Factors,
     /// Changes with the command and with any file that the planner is known to consist of.
     pub identity: Digest,
+    /// Changes when one of its listed files is renamed. It stands beside the identity, which knows
+    /// only their contents, so that the runs of the first release still count.
+    #[serde(default)]
+    pub file_names: Option<Digest>,
     /// Whether it may call programs that the identity does not cover, as a script can.
     /// A later command then uses its runs only on the user's word.
     pub opaque: bool,

@@ -13,7 +13,7 @@ use crate::{
     config::ValidatorKeys,
     programs::locate,
     reading::Pattern,
-    words::{PLAN_FILE, Slot, Word, split},
+    words::{PLAN_FILE, SLOTS, Slot, Word, split},
 };
 
 /// It accepts a plan by exiting with 0.
@@ -42,6 +42,16 @@ impl Validator {
             let error = "the validator is not given the plan\nhelp: write it like `Validate {domain} {problem} {plan}`";
             return Err(config.error_at(written.span(), error));
         }
+        let is_of_a_run =
+            |slot| !matches!(slot, Slot::Domain | Slot::Problem | Slot::Plan | Slot::Folder);
+        let is_used = |slot| command.iter().any(|word| word.has(slot));
+        if let Some((name, _)) = SLOTS.iter().find(|&&(_, slot)| is_of_a_run(slot) && is_used(slot))
+        {
+            let error = format!(
+                "a validator has no `{{{name}}}`\nhelp: it can have {{domain}}, {{problem}}, {{plan}} and {{folder}}"
+            );
+            return Err(config.error_at(written.span(), error));
+        }
         let mut identity = Digest::of(&(&text, &accepts, &cost));
         for file in files.iter().filter(|file| file.is_file()) {
             identity = identity.and(Digest::of_file(file)?);
@@ -65,7 +75,7 @@ impl Validator {
                 Slot::Problem => folder.join(PROBLEM_FILE).into(),
                 Slot::Plan => folder.join(PLAN_FILE).into(),
                 Slot::Folder => folder.into(),
-                _ => OsString::new(),
+                _ => unreachable!("it was refused"),
             }
         };
         let mut words = self.command.iter().map(|word| word.fill(value));

@@ -6,8 +6,12 @@ use serde::Serialize;
 
 use crate::{Outcome, Results, Run};
 
-/// Fractional costs add up differently in another order, and files round them.
-const ROUNDING: f64 = 1e-6;
+/// Whether a plan of this `cost` shows that one of the `other` is not optimal.
+pub fn is_cheaper(cost: f64, other: f64) -> bool {
+    /// Fractional costs add up differently in another order, and files round them.
+    const ROUNDING: f64 = 1e-6;
+    cost + ROUNDING * cost.abs() < other
+}
 
 /// A planner's wrong claim that a plan is optimal, or that there is none.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,7 +36,7 @@ impl Results {
         for (row, task) in self.tasks.iter().enumerate().filter(|(_, task)| task.solvable) {
             let known_cost = task.upper_bound;
             let is_wrong = |run: &&Run| match run.cost.zip(known_cost) {
-                Some((cost, known)) => run.optimal && cost > known * (1.0 + ROUNDING),
+                Some((cost, known)) => run.optimal && is_cheaper(known, cost),
                 None => run.outcome == Outcome::Unsolvable,
             };
             let is_best = |run: &Run| run.is_solved() && run.cost == known_cost;

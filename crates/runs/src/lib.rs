@@ -14,7 +14,7 @@ mod provenance;
 mod results;
 
 pub use builder::{Builder, TableError};
-pub use contradiction::Contradiction;
+pub use contradiction::{Contradiction, is_cheaper};
 pub use details::{Details, Version};
 pub use forecast::{Draws, Forecast};
 pub use name::canonical;

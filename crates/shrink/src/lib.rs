@@ -19,11 +19,10 @@ pub type Texts = [String; 2];
 /// Calls `test` on ever smaller versions of a task, each made from the last that it has accepted. It
 /// accepts one by returning the plans that show the property there, which may be none.
 pub fn shrink<E>(
-    task: &Texts,
+    task: (Domain, Problem),
     plans: Vec<String>,
     test: impl FnMut(&Texts) -> Result<Option<Vec<String>>, E>,
 ) -> Result<(), E> {
-    let Some(task) = read(task) else { return Ok(()) };
     let mut shrinker = Shrinker { task, plans, test, tried: HashSet::new() };
     // The parts of a problem go in few tests, and make all later ones cheaper.
     let (coarse, fine) = Kind::ALL.split_at(Kind::COARSE);
@@ -54,7 +53,7 @@ impl<E, Test: FnMut(&Texts) -> Result<Option<Vec<String>>, E>> Shrinker<Test> {
     /// Removes what it can of one kind, and says whether that was anything.
     fn remove(&mut self, kind: Kind) -> Result<bool, E> {
         let (domain, problem) = self.task.clone();
-        let used = kind.parts(&domain, &problem, &self.steps().concat());
+        let used = kind.usage(&domain, &problem, &self.steps().concat());
         let (used, unused): (Vec<usize>, Vec<usize>) =
             (0..used.len()).partition(|&part| used[part]);
         let (mut removed, mut chunks) = (Vec::new(), vec![&used[..], &unused[..]]);

@@ -26,11 +26,11 @@ impl Kind {
         Self::Precondition,
         Self::Effect,
     ];
-    /// So many of the first leave each action as it is.
+    /// The first so many kinds are coarse: removing one never edits the body of an action.
     pub(crate) const COARSE: usize = 3;
 
     /// For each part of this kind, whether the steps are known to use it.
-    pub(crate) fn parts(self, domain: &Domain, problem: &Problem, steps: &[Step]) -> Vec<bool> {
+    pub(crate) fn usage(self, domain: &Domain, problem: &Problem, steps: &[Step]) -> Vec<bool> {
         let actions = || domain.all_actions().map(|(_, action)| action);
         let names: BTreeSet<&str> = steps
             .iter()

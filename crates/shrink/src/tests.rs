@@ -15,7 +15,7 @@ fn only_what_the_property_needs_is_left_after_few_tests() {
         "(define (problem ring) (:objects {objects}) (:init (at p0) {roads}) (:goal (and {goals})))"
     );
     let (mut last, mut tests) = (Texts::default(), 0);
-    let ended = shrink(&[DOMAIN.into(), problem], Vec::new(), |texts| {
+    let ended = shrink(read(&[DOMAIN.into(), problem]).unwrap(), Vec::new(), |texts| {
         tests += 1;
         let holds = texts[1].contains("(road p70 p71)") && texts[1].contains("(seen p71)");
         Ok::<_, ()>(holds.then(|| last = texts.clone()).map(|()| vec!["(go p70 p71)".into()]))

@@ -9,7 +9,7 @@ use crate::{
     settings::Settings,
     spool::Spool,
     squeue::{JobId, array_tasks},
-    tools::{self, Patience, answer, query},
+    tools::{self, Retry, answer, query},
 };
 
 /// Memory for the worker, its validator, and a planner that overshoots between two samples.
@@ -50,7 +50,7 @@ struct Partitions {
 impl Cluster {
     /// Asks Slurm where the user's options lead, and refuses them if a run under these limits would
     /// not fit into a job. Nothing is submitted.
-    pub fn ask(settings: Settings, limits: &Limits, patience: &Patience) -> Result<Self> {
+    pub fn ask(settings: Settings, limits: &Limits, retry: &Retry) -> Result<Self> {
         // `sbatch` lists its options even if it refuses them for now, as under a limit on jobs.
         let rehearse = |memory| -> Result<_> {
             let mut sbatch = sbatch(&settings, least_time(limits), memory);
@@ -65,7 +65,7 @@ impl Cluster {
         let names = rehearsal.option("clusters").or(rehearsal.would_start_in("cluster"));
         let one = rehearsal.would_start_in("cluster").or(names.and_then(|it| it.split(',').next()));
         let ask = |program, arguments: &[&str]| {
-            patience.retry(|| answer(query(program, one.unwrap_or_default()).args(arguments)))
+            retry.until_answered(|| answer(query(program, one.unwrap_or_default()).args(arguments)))
         };
         let site = ask("scontrol", &["show", "config"])?;
         let partitions =
@@ -108,11 +108,11 @@ impl Cluster {
         request: &Request,
         spool: &Spool,
         lock: &fs_err::File,
-        patience: &Patience,
+        retry: &Retry,
     ) -> Result<(JobId, Grant)> {
         spool.add_cluster(&self.names)?;
         let mut is_repeat = false;
-        let job = patience.retry(|| {
+        let job = retry.until_answered(|| {
             // An `sbatch` that timed out may have submitted all the same.
             if std::mem::replace(&mut is_repeat, true)
                 && let Some(task) =
@@ -130,7 +130,9 @@ impl Cluster {
         }
 
         let ask = |program, arguments: &[&str]| {
-            patience.retry(|| answer(query(program, &job.cluster).args(arguments).arg(&job.number)))
+            retry.until_answered(|| {
+                answer(query(program, &job.cluster).args(arguments).arg(&job.number))
+            })
         };
         let grant = match ask("scontrol", &["--oneliner", "show", "job"]) {
             // The job is queued, whether or not the site lets us look at it.

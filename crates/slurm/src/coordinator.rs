@@ -20,7 +20,7 @@ use crate::{
     cluster::{Cluster, Request},
     spool::{self, BundleId, Spool},
     squeue::{ArrayTask, live_tasks, remove_if_idle},
-    tools::{Patience, pause_after},
+    tools::{Retry, pause_after},
     worker::WORK,
 };
 
@@ -28,7 +28,7 @@ pub(crate) struct Coordinator {
     cluster: Cluster,
     detach: bool,
     context: Context,
-    patience: Patience,
+    retry: Retry,
     store: Store,
     spool: Spool,
     spool_lock: fs_err::File,
@@ -39,7 +39,7 @@ pub(crate) struct Coordinator {
     /// The orders on Slurm that have no result yet, each with the latest bundle that has it. An
     /// earlier coordinator's may not be wanted yet.
     queued: HashMap<Digest, BundleId>,
-    bundles: HashMap<BundleId, Bundle>,
+    bundles: HashMap<BundleId, SubmittedBundle>,
     finished: VecDeque<(Digest, Run)>,
     last_submission: Instant,
     last_look: Instant,
@@ -49,7 +49,7 @@ pub(crate) struct Coordinator {
     reasons: HashSet<String>,
 }
 
-struct Bundle {
+struct SubmittedBundle {
     orders: Vec<Digest>,
     /// A network file system may show a last result late, so a task is lost only at a second look.
     seen_ended: bool,
@@ -67,7 +67,7 @@ impl Coordinator {
         let mut this = Self {
             cluster,
             detach,
-            patience: Patience { stop: context.stop.clone(), notify: context.notify.clone() },
+            retry: Retry { stop: context.stop.clone(), notify: context.notify.clone() },
             context,
             store,
             spool_lock: spool.lock()?,
@@ -83,7 +83,7 @@ impl Coordinator {
             is_in_doubt: false,
             reasons: HashSet::new(),
         };
-        let live = this.patience.retry(|| live_tasks(&this.spool))?;
+        let live = this.retry.until_answered(|| live_tasks(&this.spool))?;
         for id in live.iter().map(|task| task.bundle).sorted() {
             let (ids, jobs): (Vec<_>, Vec<_>) =
                 this.spool.read_bundle(id)?.into_iter().map(|it| (it.id, it.job)).unzip();
@@ -98,7 +98,7 @@ impl Coordinator {
 
     fn expect(&mut self, id: BundleId, orders: Vec<Digest>) {
         self.queued.extend(orders.iter().map(|&order| (order, id)));
-        self.bundles.insert(id, Bundle { orders, seen_ended: false });
+        self.bundles.insert(id, SubmittedBundle { orders, seen_ended: false });
     }
 
     /// Submits all that is waiting as one array.
@@ -118,7 +118,7 @@ impl Coordinator {
         fs_err::write(self.spool.script(array), self.script(array)?)?;
         let time = orders.chunks(size).map(time_needed).max().unwrap_or_default();
         let request = Request { array, tasks: ids.len().div_ceil(size), time, limits };
-        let answer = self.cluster.submit(&request, &self.spool, &self.spool_lock, &self.patience);
+        let answer = self.cluster.submit(&request, &self.spool, &self.spool_lock, &self.retry);
         self.is_in_doubt = matches!(answer, Err(Error::Io(_) | Error::Interrupted));
         let (job, grant) = answer?;
         grant.time.map_or(Ok(()), |time| self.spool.write_job_time(array, time))?;
@@ -178,13 +178,13 @@ impl Coordinator {
     fn look_at_queue(&mut self) -> Result<()> {
         // It has answered before, so whatever is wrong with it now may pass.
         let as_passing = |error: Error| io::Error::other(error.to_string()).into();
-        let live = self.patience.retry(|| live_tasks(&self.spool).map_err(as_passing))?;
+        let live = self.retry.until_answered(|| live_tasks(&self.spool).map_err(as_passing))?;
         self.last_look = Instant::now();
         self.tell_reasons(&live);
         // After the queue, so that a task which has ended has all its results here.
         self.collect()?;
         let live: HashSet<_> = live.iter().map(|task| task.bundle).collect();
-        let gone = |id: &BundleId, bundle: &mut Bundle| {
+        let gone = |id: &BundleId, bundle: &mut SubmittedBundle| {
             mem::replace(&mut bundle.seen_ended, !live.contains(id)) && bundle.seen_ended
         };
         for (id, bundle) in self.bundles.extract_if(gone).collect_vec() {

@@ -23,7 +23,7 @@ pub(crate) struct Grant {
     /// Its time limit, if it has one.
     pub(crate) time: Option<Duration>,
     /// What the scheduler may lower that to.
-    least_time: Option<Duration>,
+    time_min: Option<Duration>,
     /// Bytes, unless it has all of its node's.
     memory: Option<u64>,
 }
@@ -61,7 +61,7 @@ impl Rehearsal {
         Grant {
             partitions: self.option("partition").map(str::to_owned),
             time: self.option("time").and_then(parse_time),
-            least_time: self.option("time-min").and_then(parse_time),
+            time_min: self.option("time-min").and_then(parse_time),
             memory: memory("mem").or(memory("mem-per-cpu").map(|each| each * cpus)),
         }
     }
@@ -80,7 +80,7 @@ impl Grant {
         Self {
             partitions: field("Partition").map(str::to_owned),
             time: field("TimeLimit").and_then(parse_time),
-            least_time: field("TimeMin").and_then(parse_time),
+            time_min: field("TimeMin").and_then(parse_time),
             memory: memory("MinMemoryNode").or(memory("MinMemoryCPU").map(|each| each * cpus)),
         }
     }
@@ -100,14 +100,14 @@ impl Grant {
                 allowance(longest),
                 minutes(needed)
             )
-        } else if let Some(time) = self.least_time.or(self.time).filter(|&time| time < needed) {
+        } else if let Some(time) = self.time_min.or(self.time).filter(|&time| time < needed) {
             format!(
                 "Slurm would end a job after {}, and a run needs {}\nhelp: lower --time-limit, or \
                  ask for more time in the `options` of bdl.toml",
                 minutes(time),
                 minutes(needed)
             )
-        } else if let Some((time, longest)) = self.least_time.or(self.time).zip(longest)
+        } else if let Some((time, longest)) = self.time_min.or(self.time).zip(longest)
             && time > longest
         {
             format!(
@@ -167,7 +167,7 @@ mod tests {
         let expected = Grant {
             partitions: Some("a,b".into()),
             time: Some(Duration::from_secs(5 * 3600)),
-            least_time: None,
+            time_min: None,
             memory: Some(3840 << 20),
         };
         assert_eq!(Grant::of_job(job), expected);

@@ -23,7 +23,7 @@ use bdl_exec::{
 pub use cluster::Cluster;
 use serde::Serialize;
 pub use settings::Settings;
-pub use tools::Patience;
+pub use tools::Retry;
 pub use worker::{WORK, work};
 
 /// A cluster as a place for runs.

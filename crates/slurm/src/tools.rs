@@ -28,7 +28,8 @@ pub(crate) fn sbatch() -> Command {
     without("sbatch", &["SBATCH_WAIT", "SBATCH_ARRAY_INX", "SBATCH_MEM_PER_", "SBATCH_TIMELIMIT"])
 }
 
-/// Ctrl-C does not reach the program, so what it does is never half done.
+/// A command without the variables that start with these prefixes. Ctrl-C does not reach it, so
+/// what it does is never half done.
 fn without(program: &str, prefixes: &[&str]) -> Command {
     let is_unwanted =
         |name: &OsStr| prefixes.iter().any(|it| name.to_string_lossy().starts_with(it));
@@ -80,18 +81,18 @@ pub(crate) fn answer(command: &mut Command) -> Result<String> {
     })
 }
 
-/// Whoever is waiting for Slurm.
+/// Repeats Slurm's commands while the controller does not answer.
 #[derive(Clone)]
-pub struct Patience {
+pub struct Retry {
     /// Ends the waiting.
     pub stop: Stop,
     /// Hears what is waited for.
     pub notify: Notify,
 }
 
-impl Patience {
+impl Retry {
     /// Repeats a call for as long as it fails with an [`Error::Io`].
-    pub(crate) fn retry<T>(&self, mut call: impl FnMut() -> Result<T>) -> Result<T> {
+    pub(crate) fn until_answered<T>(&self, mut call: impl FnMut() -> Result<T>) -> Result<T> {
         /// Longer than the restart of a controller takes.
         const LONGEST: Duration = Duration::from_secs(1800);
         let (started, mut has_warned) = (Instant::now(), false);

@@ -71,7 +71,7 @@ fn a_script_that_may_have_changed_stops_the_command_before_any_run() {
     let results = bench.read("exp/properties");
     for flags in ["", "--planner new", "--time-limit 1m", "--rerun crashed"] {
         let question = bench.bdl(&format!("run suite --planner it --out exp {flags}")).refusal();
-        assert!(["--reuse it", "--rerun it", "`files`"].iter().all(|it| question.contains(it)));
+        assert!(["--reuse it", "--rerun it", "`files = "].iter().all(|it| question.contains(it)));
     }
     assert_eq!((bench.starts(), bench.read("exp/properties")), (2, results));
     assert_eq!(bench.status()["unfinished"], serde_json::json!([]));
@@ -145,6 +145,15 @@ fn linked_folders_count_in_files_and_may_form_a_circle() {
     assert_eq!([(); 2].map(|()| starts_for(&bench, "--planner it")), [1, 0]);
     bench.write("real/engine", "solve 2");
     assert_eq!(column(&bench.experiment("--planner it"), "cost"), "2.0");
+}
+
+#[test]
+fn a_file_that_is_renamed_makes_another_planner() {
+    let bench = Bench::new(1);
+    bench.write("src/off", "").planner("it", "solve", "files = ['src']");
+    assert_eq!([(); 2].map(|()| starts_for(&bench, "--planner it")), [1, 0]);
+    fs_err::rename(bench.path("src/off"), bench.path("src/on")).unwrap();
+    assert_eq!(starts_for(&bench, "--planner it"), 1);
 }
 
 #[test]

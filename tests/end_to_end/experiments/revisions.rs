@@ -158,8 +158,10 @@ fn mistakes_are_named_before_anything_is_built() {
         let refusal = bench.bdl(RUN).refusal();
         assert!(refusal.contains(cause) && refusal.contains("bdl.toml:"), "{refusal}");
     }
-    bench.write("bdl.toml", "[planners.it]\nplanner = 'lmcut'\nrepo = 'code'");
-    assert!(bench.bdl(RUN).refusal().contains("can come from a `repo`"));
+    for planner in ["lmcut", "fd:lmcut+macros.json"] {
+        bench.write("bdl.toml", format!("[planners.it]\nplanner = '{planner}'\nrepo = 'code'"));
+        assert!(bench.bdl(RUN).refusal().contains("can come from a `repo`"));
+    }
     assert!(!bench.path(".bdl").exists() && !bench.path("code/written").exists());
 }
 

@@ -136,7 +136,7 @@ pub(super) fn has_it_changed(planners: &[&Arc<Planner>], stakes: &str) -> Error 
     Error::input(format_args!(
         "{stakes}, and we cannot tell whether `{}` {has} changed, as we cannot see all that is called\n\
          help: add `--reuse {word}` to keep the runs, or `--rerun {word}` to make them again\n\
-         help: with `files` in bdl.toml we can tell, from the next runs on",
+         help: with `files = [\"src\"]` in bdl.toml, or `[]` if it needs no more, we can tell from the next runs on",
         names.join("`, `")
     ))
 }

@@ -9,7 +9,7 @@ use std::{
 use bdl_exec::{Limits, MemoryKind, Notify, Place, Planner, Stop, default_jobs};
 use bdl_planners::{Availability, Building, Catalog, Config, Embedded, Encoding, Worker};
 use bdl_search::NAMED_PLANNERS;
-use bdl_slurm::{Cluster, Patience, Slurm};
+use bdl_slurm::{Cluster, Retry, Slurm};
 use bdl_store::{Client, Store};
 
 use crate::{Error, Result, files::Writer};
@@ -140,8 +140,8 @@ impl Settings {
     /// Where runs are made. For Slurm, this asks the cluster.
     pub fn place(&self) -> Result<Place> {
         Ok(if self.slurm {
-            let patience = Patience { stop: self.stop.clone(), notify: Arc::clone(&self.notify) };
-            let cluster = Cluster::ask(self.read_config()?.slurm()?, &self.limits(), &patience)?;
+            let retry = Retry { stop: self.stop.clone(), notify: Arc::clone(&self.notify) };
+            let cluster = Cluster::ask(self.read_config()?.slurm()?, &self.limits(), &retry)?;
             Place::Remote(Arc::new(Slurm { cluster, detach: self.detach }))
         } else {
             Place::Local { jobs: self.jobs.unwrap_or_else(|| default_jobs(self.memory_limit)) }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bdl_exec::Accounting;
-use bdl_runs::Outcome;
+use bdl_runs::{Outcome, is_cheaper};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -130,8 +130,6 @@ impl Summary {
 
 /// Checks the runs on one task against the cheapest plan that anyone has for it.
 fn contradictions(row: &[Cell]) -> Vec<Contradiction> {
-    /// Fractional costs can add up differently in another order.
-    const ROUNDING: f64 = 1e-9;
     let task = row[0].task;
     let found = row.iter().filter_map(|cell| Some((cell.run.cost()?, Some(&cell.planner.name))));
     let best =
@@ -147,7 +145,7 @@ fn contradictions(row: &[Cell]) -> Vec<Contradiction> {
                 format!("says that there is no plan, but {}", evidence())
             }
             (_, Some((cost, (best, _))))
-                if cell.planner.optimal == Some(true) && cost > best * (1.0 + ROUNDING) =>
+                if cell.planner.optimal == Some(true) && is_cheaper(best, cost) =>
             {
                 format!("should be optimal and has cost {cost}, but {}", evidence())
             }

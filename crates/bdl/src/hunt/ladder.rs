@@ -33,7 +33,7 @@ pub(super) struct Ladder<'a> {
 
 /// A generated task, and how to get it again.
 #[derive(Clone)]
-pub(super) struct Rung {
+pub(super) struct GeneratedTask {
     pub(super) parameters: Parameters,
     pub(super) seed: u64,
     pub(super) task: TaskText,
@@ -49,7 +49,7 @@ impl<'a> Ladder<'a> {
         let lower = |floor: &Parameters| {
             growing(spec, floor)
                 .filter(|&(_, value)| value > 1)
-                .find_map(|(at, value)| with(spec, floor, at, Value::Int(value - 1)))
+                .find_map(|(at, value)| with_value(spec, floor, at, Value::Int(value - 1)))
         };
         while let Some(lower) = lower(&floor) {
             floor = lower;
@@ -69,7 +69,7 @@ impl<'a> Ladder<'a> {
 
     /// A task that it has not given before. It climbs until tasks are too hard for the `limit`, and
     /// then draws from the levels below.
-    pub(super) fn next(&mut self, limit: f64) -> Result<Option<Rung>> {
+    pub(super) fn next(&mut self, limit: f64) -> Result<Option<GeneratedTask>> {
         self.ceiling.take_if(|(_, under)| limit > *under);
         let mut failure = None;
         for _ in 0..MOST_MISSES {
@@ -81,10 +81,10 @@ impl<'a> Ladder<'a> {
             let (parameters, seed) = (self.draw(), self.random.random_range(1..1_000_000));
             match self.domain.generate_usable(&parameters, seed) {
                 Ok(task) if task.bytes() > MOST_BYTES && !self.seen.is_empty() => {
-                    self.is_too_hard(f64::INFINITY)
+                    self.mark_too_hard(f64::INFINITY)
                 }
                 Ok(task) if self.seen.insert(task.content().digest()) => {
-                    return Ok(Some(Rung { parameters, seed, task }));
+                    return Ok(Some(GeneratedTask { parameters, seed, task }));
                 }
                 Ok(_) => {}
                 Err(error @ Error::Input(_)) => failure = Some(error),
@@ -94,8 +94,8 @@ impl<'a> Ladder<'a> {
         failure.filter(|_| self.seen.is_empty()).map_or(Ok(None), Err)
     }
 
-    /// Notes that of the last task.
-    pub(super) fn is_too_hard(&mut self, limit: f64) {
+    /// Records that the last task was too hard under `limit`, so that later ones come from below it.
+    pub(super) fn mark_too_hard(&mut self, limit: f64) {
         (self.ceiling, self.top) = (Some((self.level, limit)), self.level);
     }
 
@@ -104,12 +104,13 @@ impl<'a> Ladder<'a> {
         let (spec, mut parameters) = (self.domain.spec(), self.floor.clone());
         for at in 0..parameters.len() {
             let level = spec.levels(at).and_then(|levels| levels.choose(&mut self.random).cloned());
-            parameters =
-                level.and_then(|value| with(spec, &parameters, at, value)).unwrap_or(parameters);
+            parameters = level
+                .and_then(|value| with_value(spec, &parameters, at, value))
+                .unwrap_or(parameters);
         }
         for _ in 0..self.level + self.level * self.level / 8 {
             let raised: Vec<_> = growing(spec, &parameters)
-                .filter_map(|(at, value)| with(spec, &parameters, at, Value::Int(value + 1)))
+                .filter_map(|(at, value)| with_value(spec, &parameters, at, Value::Int(value + 1)))
                 .collect();
             parameters = raised.choose(&mut self.random).cloned().unwrap_or(parameters);
         }
@@ -128,7 +129,7 @@ pub(super) fn growing<'a>(
 }
 
 /// The parameters with one value changed, if the spec allows that.
-pub(super) fn with(
+pub(super) fn with_value(
     spec: &Spec,
     parameters: &Parameters,
     at: usize,

@@ -5,7 +5,7 @@ use bdl_spec::Value;
 use super::{
     examiner::Examiner,
     fault::Evidence,
-    ladder::{Ladder, Rung, growing, with},
+    ladder::{GeneratedTask, Ladder, growing, with_value},
 };
 use crate::{Error, Result, domain::TaskText};
 
@@ -13,28 +13,29 @@ use crate::{Error, Result, domain::TaskText};
 pub(super) fn lower_parameters(
     examiner: &mut Examiner,
     ladder: &Ladder,
-    rung: &mut Rung,
+    generated: &mut GeneratedTask,
     evidence: &mut Evidence,
     limit: f64,
 ) -> Result<()> {
     let spec = ladder.domain.spec();
     for (at, floor) in growing(spec, &ladder.floor) {
         'lower: while let Some(value) =
-            rung.parameters[at].to_int::<i64>().filter(|&value| value > floor)
+            generated.parameters[at].to_int::<i64>().filter(|&value| value > floor)
         {
             let mut values = vec![floor, i64::midpoint(floor, value), value - 1];
             values.dedup();
             for parameters in values
                 .into_iter()
-                .filter_map(|value| with(spec, &rung.parameters, at, Value::Int(value)))
+                .filter_map(|value| with_value(spec, &generated.parameters, at, Value::Int(value)))
                 .collect::<Vec<_>>()
             {
-                let task = match ladder.domain.generate_usable(&parameters, rung.seed) {
+                let task = match ladder.domain.generate_usable(&parameters, generated.seed) {
                     Err(Error::Input(_)) => continue,
                     task => task?,
                 };
                 if let Some(smaller) = examiner.reproduce(&evidence.fault, task.clone(), limit)? {
-                    (*rung, *evidence) = (Rung { parameters, task, seed: rung.seed }, smaller);
+                    (*generated, *evidence) =
+                        (GeneratedTask { parameters, task, seed: generated.seed }, smaller);
                     continue 'lower;
                 }
             }
@@ -52,9 +53,9 @@ pub(super) fn remove_parts(
 ) -> Result<bool> {
     let plans =
         |evidence: &Evidence| evidence.task.witness.iter().chain(&evidence.plan).cloned().collect();
-    let texts = [evidence.task.domain.clone(), evidence.task.problem.clone()];
-    let ended = bdl_shrink::shrink(&texts, plans(evidence), |[domain, problem]| {
-        if examiner.left() <= examiner.start_up[0] {
+    let Some(task) = evidence.task.read() else { return Ok(false) };
+    let ended = bdl_shrink::shrink(task, plans(evidence), |[domain, problem]| {
+        if examiner.allowance.left() <= examiner.start_up[0] {
             return Err(None);
         }
         let task = TaskText {

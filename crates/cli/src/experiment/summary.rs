@@ -101,6 +101,13 @@ pub(super) fn remarks(
     settings: &Settings,
 ) -> Vec<String> {
     let mut remarks = shortened(summary.failures.iter().map(failure), "kinds of failure");
+    let has_exited =
+        |it: &&Failures| it.outcome == Outcome::Crashed && it.cause.starts_with("exited");
+    if let Some(Failures { planner, .. }) = summary.failures.iter().find(has_exited) {
+        remarks.push(format!(
+            "help: if {planner} means something by its exit code, say so in bdl.toml, as in `exit-codes = {{ unsolvable = [1] }}`"
+        ));
+    }
     let doubtful =
         summary.doubtful.iter().map(|(outcome, runs)| format!("{runs} {outcome}")).join(", ");
     if !doubtful.is_empty() && !settings.detach {

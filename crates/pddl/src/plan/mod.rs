@@ -78,7 +78,7 @@ pub(crate) fn steps<'a>(
         }
     }
     if let Some(span) = other_text.filter(|_| steps.is_empty()) {
-        return Err(no_step(span).label("this is none, and none follows"));
+        return Err(no_step(span).label("no step stands here or further on"));
     }
     steps.pop_if(|last| last.action == GOAL_ACTION && !is_action(GOAL_ACTION));
     steps.sort_by(|a, b| a.time.total_cmp(&b.time));

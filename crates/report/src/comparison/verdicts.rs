@@ -94,7 +94,7 @@ fn table(names: [&str; 2], mut rows: Vec<Row<'_>>) -> Item {
         "{key}Won/lost: tasks solved only by {a} and only by {b}, with an interval for the net gain. \
          Factor: how many times as long {b} takes."
     );
-    if rows.iter().any(|(.., scaling)| scaling.is_some()) {
+    if rows.iter().any(|(.., scaling)| scaling.is_some_and(|it| it.relative_lead.is_some())) {
         note +=
             &format!(" Lead: the growth rate of {b} less that of {a}, in percent of their mean.");
     }
