@@ -31,3 +31,13 @@ pub(crate) fn to_python<'py>(
     py.import("json")?
         .call_method1("loads", (json.map_err(|error| raise(Error::internal(error)))?,))
 }
+
+/// The argument `time_limit`, if it can be one.
+pub(crate) fn time_limit(seconds: Option<f64>) -> PyResult<Option<f64>> {
+    match seconds {
+        Some(seconds) if seconds.is_nan() || seconds <= 0.0 => {
+            Err(PyValueError::new_err("`time_limit` must be above 0"))
+        }
+        _ => Ok(seconds),
+    }
+}

@@ -9,7 +9,7 @@ use bdl::{
 use pyo3::{exceptions::PyUserWarning, prelude::*};
 use serde_json::json;
 
-use crate::convert::{raise, require_file, to_python};
+use crate::convert::{self, raise, require_file, to_python};
 
 /// A dictionary for each run in any files that `bdl report` reads. `pandas.DataFrame` takes the list.
 #[pyfunction]
@@ -24,7 +24,7 @@ pub(crate) fn results(
         .filter(|path| !path.to_string_lossy().contains('='))
         .try_for_each(|path| require_file(py, path))?;
     let mut options = ReadOptions::default();
-    options.files.time_limit = time_limit;
+    options.files.time_limit = convert::time_limit(time_limit)?;
     let messages = Mutex::new(Vec::new());
     let hear = |event| {
         if let (Event::Message { text, .. }, Ok(mut messages)) = (event, messages.lock()) {
@@ -42,7 +42,7 @@ pub(crate) fn results(
                 json!({
                     "domain": table.domains()[task.domain].name, "problem": task.name, "planner": planner.name, "repetition": repetition,
                     "outcome": run.outcome, "solved": run.outcome.was_run().then_some(run.is_solved()), "time": run.time, "cost": run.cost,
-                    "expansions": run.expansions, "time_limit": run.time_limit, "size": task.size,
+                    "expansions": run.expansions, "time_limit": run.time_limit, "size": task.size, "factors": planner.factors,
                 }).to_string()
             }));
         }

@@ -16,9 +16,9 @@ use bdl::{
     runs::Outcome,
     search::Planner,
 };
-use pyo3::{exceptions::PyValueError, prelude::*};
+use pyo3::prelude::*;
 
-use crate::convert::raise;
+use crate::convert::{raise, time_limit};
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 /// As much as the command's main thread has.
@@ -68,10 +68,7 @@ pub(crate) fn solve(
         .unwrap_or(task.default_planner())
         .parse()
         .map_err(|error| raise(Error::input(error)))?;
-    if seconds.is_some_and(|seconds| seconds.is_nan() || seconds <= 0.0) {
-        return Err(PyValueError::new_err("`time_limit` must be above 0"));
-    }
-    let deadline = seconds
+    let deadline = time_limit(seconds)?
         .and_then(|seconds| Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?));
     let limits = Limits { deadline, size: usize::try_from(memory / BYTES_PER_ITEM).ok() };
     let (is_optimal, most_memory) =

@@ -12,7 +12,7 @@ use bdl::{
     planning::Task,
     source::Source,
 };
-use pyo3::prelude::*;
+use pyo3::{exceptions::PyTypeError, prelude::*};
 
 use crate::{
     convert::{raise, require_file},
@@ -27,21 +27,13 @@ pub(crate) struct PyTask {
     read: OnceLock<Result<Arc<Task>, Error>>,
 }
 
-#[derive(FromPyObject)]
-enum Plan {
-    #[pyo3(annotation = "str")]
-    Text(String),
-    #[pyo3(annotation = "Sequence[str]")]
-    Steps(Vec<String>),
-}
-
 /// What the validator says of a plan. It is true if the plan is valid.
 #[pyclass(module = "bdl", frozen, get_all)]
 #[derive(Default)]
 pub(crate) struct Verdict {
     valid: bool,
     /// `valid`, `invalid`, or `unchecked` for a text that is no plan.
-    verdict: &'static str,
+    verdict: String,
     cost: Option<f64>,
     length: Option<usize>,
     /// The step that cannot be taken, counted from 1.
@@ -50,6 +42,9 @@ pub(crate) struct Verdict {
     condition: Option<String>,
     reason: Option<String>,
 }
+
+/// Those of a [`Verdict`] that do not follow from others.
+type Fields = (String, Option<f64>, Option<usize>, Option<usize>, Option<String>, Option<String>);
 
 impl PyTask {
     pub(crate) fn unread(text: TaskText) -> Self {
@@ -107,11 +102,11 @@ impl PyTask {
     }
 
     /// Checks a plan, given as one text or as a list of steps.
-    fn validate(&self, py: Python<'_>, plan: Plan) -> PyResult<Verdict> {
-        let plan = match plan {
-            Plan::Text(text) => text,
-            Plan::Steps(steps) => steps.join("\n"),
-        };
+    fn validate(&self, py: Python<'_>, plan: &Bound<'_, PyAny>) -> PyResult<Verdict> {
+        let plan: String = plan
+            .extract()
+            .or_else(|_| plan.extract().map(|steps: Vec<String>| steps.join("\n")))
+            .map_err(|_| PyTypeError::new_err("a plan is a text, or a list of steps as texts"))?;
         let verdict = py.detach(|| {
             self.task().map(|task| {
                 pddl::validate(
@@ -125,16 +120,20 @@ impl PyTask {
         Ok(match verdict {
             pddl::Verdict::Valid { cost, length } => Verdict {
                 valid: true,
-                verdict: "valid",
+                verdict: "valid".into(),
                 cost: Some(cost),
                 length: Some(length),
                 ..blank
             },
-            pddl::Verdict::Invalid(Flaw { step, reason, condition }) => {
-                Verdict { verdict: "invalid", step, condition, reason: Some(reason), ..blank }
-            }
+            pddl::Verdict::Invalid(Flaw { step, reason, condition }) => Verdict {
+                verdict: "invalid".into(),
+                step,
+                condition,
+                reason: Some(reason),
+                ..blank
+            },
             pddl::Verdict::Unchecked(why) => {
-                Verdict { verdict: "unchecked", reason: Some(why.to_string()), ..blank }
+                Verdict { verdict: "unchecked".into(), reason: Some(why.to_string()), ..blank }
             }
         })
     }
@@ -169,6 +168,18 @@ impl PyTask {
 
 #[pymethods]
 impl Verdict {
+    /// For `pickle`, so that verdicts can come back from other processes.
+    #[new]
+    fn new(fields: Fields) -> Self {
+        let (verdict, cost, length, step, condition, reason) = fields;
+        Self { valid: verdict == "valid", verdict, cost, length, step, condition, reason }
+    }
+
+    fn __getnewargs__(&self) -> (Fields,) {
+        let Self { verdict, cost, length, step, condition, reason, .. } = self;
+        ((verdict.clone(), *cost, *length, *step, condition.clone(), reason.clone()),)
+    }
+
     fn __bool__(&self) -> bool {
         self.valid
     }

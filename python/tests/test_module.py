@@ -37,6 +37,7 @@ def test_a_wrong_plan_names_its_step_and_condition():
     task = pickle.loads(pickle.dumps(bdl.generate("gripper", n=2)))
     verdict = task.validate(["(move rooma roomb)", "(pick ball1 rooma left)"])
     assert not verdict and (verdict.step, verdict.condition) == (2, "(at-robby rooma)")
+    assert pickle.loads(pickle.dumps(verdict)).condition == verdict.condition
     assert task.validate("no idea").verdict == "unchecked"
 
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{BDL, Sandbox};
 
 fn lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -52,6 +52,23 @@ fn a_space_that_is_too_small_is_counted_and_nothing_is_written() {
 }
 
 #[test]
+fn a_generator_that_fails_on_some_parameters_is_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.bdl("generate blocksworld n=3 --domain-file domain.pddl").success();
+    let script = format!(
+        "[ $1 -lt 6 ] || {{ echo too large >&2; exit 1; }}; {BDL} generate blocksworld n=$1 --seed $2"
+    );
+    let spec = "domain towers\npddl \"domain.pddl\"\ncommand \"sh ./make.sh {n} {seed}\"\nparam n = linear(base 3..5, slope 1..2)";
+    sandbox.write("make.sh", script).write("towers.bdl", spec);
+    let output = sandbox.bdl("dataset towers.bdl --split train:6:n=5,6 --out data");
+    assert_eq!(output.code, Some(0), "{output:?}");
+    assert!(
+        output.stderr.contains("for the split `train`") && output.stderr.contains("too large"),
+        "{output:?}"
+    );
+}
+
+#[test]
 fn obfuscated_tasks_keep_their_optimal_plans_and_lose_their_words() {
     for (split, planner, word) in [
         ("transport --split a:5", "lmcut", "truck"),
@@ -77,6 +94,16 @@ fn obfuscated_tasks_keep_their_optimal_plans_and_lose_their_words() {
 }
 
 #[test]
+fn an_obfuscated_folder_is_not_said_to_share_no_task() {
+    let sandbox = Sandbox::new();
+    sandbox.bdl("dataset blocksworld --split a:3 --out plain").success();
+    sandbox.bdl("dataset blocksworld --split a:3 --obfuscate --out hidden").success();
+    let output = sandbox.bdl("assess plain/a hidden/a");
+    assert!(output.stderr.contains("their tasks were not compared"), "{output:?}");
+    assert!(output.success().contains("other domain"));
+}
+
+#[test]
 fn a_bad_line_spoils_only_itself() {
     let sandbox = Sandbox::new();
     sandbox.bdl("dataset gripper --split a:1:n=1 --out data").success();
@@ -94,7 +121,7 @@ fn a_bad_line_spoils_only_itself() {
         wrong,
         with("problem", json!("(")),
         with("plan", Value::Null),
-        good.to_string(),
+        with("id", json!({"sample": 7})),
     ];
     let output = sandbox.write("lines", all.join("\r\n")).bdl("validate --batch lines");
     assert_eq!(output.code, Some(1));

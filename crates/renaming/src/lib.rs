@@ -60,3 +60,24 @@ impl Classes {
         (self.count - 1, true)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantified_goals_may_come_in_any_order() {
+        let domain =
+            Domain::parse("(define (domain d) (:predicates (at ?x) (road ?x ?y)))").unwrap();
+        let shape = |goals: &[&str]| {
+            let goal = goals.join(" ");
+            let text = format!(
+                "(define (problem p) (:domain d) (:objects a) (:init) (:goal (and {goal})))"
+            );
+            Shape::new(&domain, &Problem::parse(&domain, &text).unwrap())
+        };
+        let (at, road) = ("(exists (?x) (at ?x))", "(forall (?x) (exists (?y) (road ?x ?y)))");
+        assert!(shape(&[at, road]).matches(&shape(&[road, at])));
+        assert!(!shape(&[at, road]).matches(&shape(&[at, &road.replace("?x ?y", "?y ?x")])));
+    }
+}

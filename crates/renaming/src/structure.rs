@@ -18,6 +18,9 @@ pub(crate) struct Structure {
     /// Each tuple's label, and where its vertices end.
     tuples: Vec<(u64, u32)>,
     vertices: Vec<Vertex>,
+    /// The slots of the variables around the formula that is being added. A variable is known by its
+    /// place in here, since slots count through all goals and so depend on their order.
+    bound: Vec<u32>,
 }
 
 impl Structure {
@@ -112,7 +115,9 @@ impl Structure {
     fn terms(&mut self, label: impl Hash, terms: &[Term], is_ordered: bool) -> Vertex {
         let vertex = |&term: &Term| match term {
             Term::Object(object) => object,
-            Term::Variable(slot) => self.node(("variable", slot), &[], true),
+            Term::Variable(slot) => {
+                self.node(("variable", self.bound.iter().position(|&it| it == slot)), &[], true)
+            }
         };
         let operands: Vec<Vertex> = terms.iter().map(vertex).collect();
         self.node(label, &operands, is_ordered)
@@ -136,9 +141,11 @@ impl Structure {
                 self.node(kind, &parts, false)
             }
             Condition::Exists(variables, body) | Condition::Forall(variables, body) => {
-                let (body, declared) =
-                    (self.condition(body), variables.iter().map(|it| (it.slot, &it.types)));
-                self.node((kind, declared.collect::<Vec<_>>()), &[body], true)
+                self.bound.extend(variables.iter().map(|it| it.slot));
+                let body = self.condition(body);
+                self.bound.truncate(self.bound.len() - variables.len());
+                let types: Vec<_> = variables.iter().map(|it| &it.types).collect();
+                self.node((kind, types), &[body], true)
             }
         }
     }

@@ -65,6 +65,12 @@ fn a_generator_may_print_its_paths() {
     sandbox.bdl("generate --from moved/bench/towers --out same --trust").success();
     assert_eq!(sandbox.read("same/towers/p07.pddl"), task);
     sandbox.bdl("generate --from moved/bench/towers --out unseen --trust --seed 1").success();
+
+    sandbox.write("alone/bench/towers/set.json", sandbox.read("bench/towers/set.json"));
+    let regenerate = "generate --from alone/bench/towers --out found --trust";
+    assert!(sandbox.bdl(regenerate).refusal().contains("--spec-folder"));
+    sandbox.bdl(&format!("{regenerate} --spec-folder moved")).success();
+    assert_eq!(sandbox.read("found/towers/p07.pddl"), task);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The tasks that folders have in common, up to renaming.
 
-use std::{collections::HashMap, path::PathBuf};
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+};
 
 use bdl_formats::{results::results_file, suite::SuiteTask};
 use bdl_observe::{Observer, Tally};
@@ -34,8 +37,19 @@ pub struct Overlap {
 pub struct Shared {
     /// The other's name.
     pub with: String,
-    /// Each such task, and its first counterpart.
-    pub pairs: Vec<[PathBuf; 2]>,
+    /// Each such task, and its first counterpart. `None` if the folders have no domain in common,
+    /// so that nothing can be said.
+    pub pairs: Option<Vec<[PathBuf; 2]>>,
+}
+
+struct Folder {
+    name: String,
+    /// Each task's class and file.
+    members: Vec<(usize, PathBuf)>,
+    /// The first file of each class.
+    firsts: HashMap<usize, PathBuf>,
+    /// The digests of its domains.
+    domains: HashSet<[u8; 32]>,
 }
 
 /// Whether all paths are folders without results, and so are meant as folders of tasks.
@@ -56,40 +70,51 @@ pub fn overlap(paths: &[PathBuf], observer: &dyn Observer) -> Result<(Vec<Overla
         let shape = |files: &SuiteTask| {
             let task = Task::read(&files.domain_file, &files.problem_file)?;
             progress.add_one()?;
-            Ok(Shape::new(&task.domain, &task.problem))
+            Ok((Shape::new(&task.domain, &task.problem), task.domain.digest()))
         };
-        let shapes: Vec<Shape> = tasks.par_iter().map(shape).collect::<Result<_>>()?;
+        let (shapes, domains): (Vec<Shape>, _) =
+            tasks.par_iter().map(shape).collect::<Result<_>>()?;
         let members = shapes
             .into_iter()
             .zip(tasks)
             .map(|(shape, files)| (classes.insert(shape).0, files.problem_file))
             .collect_vec();
-        let firsts: HashMap<usize, PathBuf> = members.iter().rev().cloned().collect();
-        folders.push((
-            label.map_or_else(|| path.display().to_string(), str::to_owned),
-            members,
-            firsts,
-        ));
+        let firsts = members.iter().rev().cloned().collect();
+        let name = label.map_or_else(|| path.display().to_string(), str::to_owned);
+        folders.push(Folder { name, members, firsts, domains });
+    }
+    for [one, other] in folders.iter().array_combinations() {
+        if one.domains.is_disjoint(&other.domains) {
+            observer.warn(format_args!(
+                "`{}` and `{}` have no domain file in common, so their tasks were not compared\n\
+                 help: if one is obfuscated, compare the datasets without --obfuscate",
+                one.name, other.name
+            ));
+        }
     }
 
     let mut table = Table::new(
         ["Folder", "Tasks", "Distinct"]
             .map(String::from)
             .into_iter()
-            .chain(folders.iter().map(|it| format!("Also in {}", it.0))),
+            .chain(folders.iter().map(|it| format!("Also in {}", it.name))),
     );
     let mut overlaps = Vec::new();
-    for (at, (name, members, firsts)) in folders.iter().enumerate() {
-        let shared = folders.iter().enumerate().map(|(other, (with, _, theirs))| {
+    for (at, Folder { name, members, firsts, domains }) in folders.iter().enumerate() {
+        let shared = folders.iter().enumerate().map(|(position, other)| {
             let pairs = members
                 .iter()
-                .filter_map(|(class, file)| Some([file.clone(), theirs.get(class)?.clone()]));
-            (other != at).then(|| Shared { with: with.clone(), pairs: pairs.collect() })
+                .filter_map(|(class, file)| Some([file.clone(), other.firsts.get(class)?.clone()]));
+            let is_comparable = !domains.is_disjoint(&other.domains);
+            let pairs = is_comparable.then(|| pairs.collect());
+            (position != at).then(|| Shared { with: other.name.clone(), pairs })
         });
         let shared = shared.collect_vec();
-        let counts = shared
-            .iter()
-            .map(|it| it.as_ref().map(|it| Cell::count(it.pairs.len())).unwrap_or_default());
+        let counts = shared.iter().map(|shared| match shared.as_ref().map(|it| &it.pairs) {
+            Some(Some(pairs)) => Cell::count(pairs.len()),
+            Some(None) => Cell::label("other domain"),
+            None => Cell::default(),
+        });
         table.push(
             [Cell::label(name), Cell::count(members.len()), Cell::count(firsts.len())]
                 .into_iter()

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use bdl_exec::Digest;
 use bdl_formats::set::{self, Set, Solvable};
+use bdl_report::words::count;
 use bdl_source::Source;
 use bdl_spec::{Origin, Spec};
 
@@ -29,6 +30,8 @@ pub struct Regeneration {
     /// Without one, the tasks are the same byte for byte. With one, they have the same parameters
     /// and new seeds, so the forecasts hold for them as they did for the originals.
     pub seed: Option<u64>,
+    /// Where the files that the spec names are now, if the set has moved without them.
+    pub spec_folder: Option<PathBuf>,
     /// Whether to run the stored spec's command even if the store did not build the set.
     pub trust: bool,
     /// Whether to write each task's witness plan beside it.
@@ -41,23 +44,44 @@ impl Regeneration {
         let file = if self.from.is_dir() { &self.from.join(set::FILE_NAME) } else { &self.from };
         let mut set = Set::read(file)?;
         let spec = Source::new(format!("the spec in {}", file.display()), &set.spec.text);
-        let home = file.with_file_name(".").join(set.spec.folder.clone().unwrap_or_default());
+        let stored = || file.with_file_name(".").join(set.spec.folder.clone().unwrap_or_default());
+        let home = self.spec_folder.clone().unwrap_or_else(stored);
         if !self.trust {
             trust::check(&Spec::parse(&spec)?, &home, file, settings)?;
         }
-        let domain = domains.restore(spec, &home)?.supervised(&settings.worker, &settings.stop);
+        let has_moved = |error| match error {
+            Error::Input(_) if set.spec.folder.is_some() && self.spec_folder.is_none() => {
+                Error::input(format_args!(
+                    "{error}\nhelp: if the spec's files are no longer in `{}`, name their folder with --spec-folder",
+                    home.display()
+                ))
+            }
+            _ => error,
+        };
+        let domain = domains.restore(spec, &home).map_err(has_moved)?;
+        let domain = domain.supervised(&settings.worker, &settings.stop);
         let folder = Folder::claim(&self.out, &domain, settings)?.with_witnesses(self.witnesses)?;
+        // Also a copy needs them: if the generator has changed, the forecasts do not hold for it.
+        let originals = originals(&domain, &set).map_err(has_moved)?;
 
         let tasks = match self.seed {
-            None => originals(&domain, &set)?,
+            None => originals,
             Some(_) if matches!(domain.spec().origin(), Origin::Pool(_)) => {
                 return Err(no_new_tasks(&domain, "its tasks come from a pool"));
             }
             Some(_) if domain.spec().is_deterministic() => {
                 return Err(no_new_tasks(&domain, "its generator has no randomness"));
             }
-            Some(seed) => copies(&domain, &mut set, seed)?,
+            Some(seed) => copies(&domain, &mut set, &originals, seed)?,
         };
+        let unproven = set.tasks.iter().filter(|it| it.solvable == Solvable::Unknown).count();
+        if self.seed.is_some() && unproven > 0 {
+            settings.notify.note(&format!(
+                "no plan is known for {} of the copy\nhelp: `bdl run {} --planner lama` looks for plans",
+                count(unproven, "task"),
+                folder.path().display()
+            ));
+        }
         folder.write(with_files(set, tasks))?;
         Ok(folder.path())
     }
@@ -101,10 +125,14 @@ fn as_first_stored(mut task: CheckedTask, domain: &Domain, entry: &set::TaskEntr
     task
 }
 
-fn copies(domain: &Domain, set: &mut Set, seed: u64) -> Result<Vec<CheckedTask>> {
+fn copies(
+    domain: &Domain,
+    set: &mut Set,
+    originals: &[CheckedTask],
+    seed: u64,
+) -> Result<Vec<CheckedTask>> {
     let spec = domain.spec();
-    // If the generator has changed, the forecasts do not hold for its tasks.
-    let seen: BTreeSet<_> = originals(domain, set)?.iter().map(|task| task.fingerprint).collect();
+    let seen: BTreeSet<_> = originals.iter().map(|task| task.fingerprint).collect();
     let (mut tasks, mut taken) = (Vec::new(), BTreeSet::new());
     let mut unchanged = 0;
     let calls = &mut Calls::new(domain.allowance_for_hangs(set.request.budget), Vec::new());

@@ -6,6 +6,7 @@ use bdl_exec::Digest;
 use bdl_formats::set::NamedValues;
 use bdl_pddl::{Problem, Verdict, validate};
 use bdl_renaming::{Classes, Shape};
+use bdl_report::words::count;
 use bdl_source::Source;
 use bdl_spec::Parameters;
 use itertools::Itertools;
@@ -19,8 +20,8 @@ use crate::{Error, Result, domain::Domain};
 const MOST_TASKS: usize = 2_000_000;
 /// So many tasks are generated at once. It does not depend on the machine, so neither does the dataset.
 const BATCH: usize = 256;
-/// Parameters have no more tasks once they have given none that is new in so many draws in a row,
-/// plus the next figure for each that they have given. Of equally likely tasks, none is then missed.
+/// A combination of parameters counts as exhausted after `LEAST_MISSES + MISSES_PER_TASK * found`
+/// draws in a row without a new task. If its tasks are equally likely, hardly any is then missed.
 const LEAST_MISSES: usize = 200;
 const MISSES_PER_TASK: usize = 10;
 /// Outside generators take their seed as a signed number of 32 bits.
@@ -60,12 +61,13 @@ pub struct Draws {
 
 struct Space {
     split: Split,
-    /// Those that may still have new tasks take turns.
     points: Vec<Point>,
+    /// The positions of the points that may still give new tasks. They take turns.
     open: VecDeque<usize>,
     found: usize,
-    /// Why the generator last gave no task.
-    failure: Option<Error>,
+    /// How often the generator gave no sound task, and why it last did not.
+    failures: usize,
+    last_failure: Option<Error>,
 }
 
 struct Point {
@@ -94,7 +96,14 @@ impl Draws {
             let open = (0..points.len())
                 .sorted_by_cached_key(|at| Digest::of(&(seed, at)).short())
                 .collect();
-            Result::<_>::Ok(Space { split: split.clone(), points, open, found: 0, failure: None })
+            Result::<_>::Ok(Space {
+                split: split.clone(),
+                points,
+                open,
+                found: 0,
+                failures: 0,
+                last_failure: None,
+            })
         };
         let (spaces, seed) =
             (splits.iter().map(space).try_collect()?, Digest::of(&seed).short() % SEEDS);
@@ -133,7 +142,9 @@ impl Draws {
                     }
                 }
                 Ok(None) => {}
-                Err(error @ Error::Input(_)) => space.failure = Some(error),
+                Err(error @ Error::Input(_)) => {
+                    (space.failures, space.last_failure) = (space.failures + 1, Some(error))
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -143,6 +154,27 @@ impl Draws {
     /// The next task that has been drawn, if any is waiting.
     pub fn pop(&mut self) -> Option<Record> {
         self.ready.pop_front()
+    }
+
+    /// For each split that leaves parameters out, the values that they get.
+    pub fn defaults(&self) -> impl Iterator<Item = String> {
+        self.spaces.iter().filter_map(|Space { split, points, .. }| {
+            let params = self.domain.spec().params().iter().enumerate();
+            let open = params.filter(|(_, param)| split.values.iter().all(|it| it.0 != param.name));
+            let values = open.map(|(at, param)| {
+                let values = points.iter().map(|point| &point.parameters[at]).unique();
+                format!("{}={}", param.name, values.format(","))
+            });
+            let values = values.collect_vec();
+            (!values.is_empty())
+                .then(|| format!("the split `{}` has {}", split.name, values.join(" ")))
+        })
+    }
+
+    /// A warning for each split on which the generator has failed. Other draws took the place of
+    /// those, so such a split may lack a whole range of its parameters.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.spaces.iter().filter_map(Space::account_of_failures)
     }
 
     /// The split, the point and the seed of each draw. The split that is least full goes next, so
@@ -228,9 +260,9 @@ impl Draws {
     }
 
     fn too_few(&self, at: usize) -> Error {
-        let Space { split: Split { name, tasks, .. }, found, failure, points, .. } =
+        let space @ Space { split: Split { name, tasks, .. }, found, last_failure, points, .. } =
             &self.spaces[at];
-        if let Some(failure) = failure.clone().filter(|_| *found == 0) {
+        if let Some(failure) = last_failure.clone().filter(|_| *found == 0) {
             return failure;
         }
         let others = self
@@ -244,10 +276,22 @@ impl Draws {
             .sum();
         let shared =
             if taken > 0 { format!(", of which other splits have {taken}") } else { String::new() };
+        let failures =
+            space.account_of_failures().map(|it| format!("\nnote: {it}")).unwrap_or_default();
         Error::input(format_args!(
-            "the split `{name}` needs {tasks} tasks, but its parameters give only {} that differ up to renaming{shared}\n\
+            "the split `{name}` needs {tasks} tasks, but its parameters give only {} that differ up to renaming{shared}{failures}\n\
              help: ask for fewer, or widen its ranges",
             found + taken
+        ))
+    }
+}
+
+impl Space {
+    fn account_of_failures(&self) -> Option<String> {
+        let (draws, name) = (count(self.failures, "draw"), &self.split.name);
+        let last = self.last_failure.as_ref()?;
+        Some(format!(
+            "the generator failed on {draws} for the split `{name}`. The last time: {last}"
         ))
     }
 }

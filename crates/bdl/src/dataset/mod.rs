@@ -91,6 +91,7 @@ impl Dataset {
         observer: &dyn Observer,
     ) -> Result<Vec<Record>> {
         let mut draws = Draws::new(domain, &self.splits, self.seed)?;
+        draws.defaults().for_each(|values| observer.tell(values));
         let total: usize = self.splits.iter().map(|split| split.tasks).sum();
         let (mut records, mut bytes) = (Vec::new(), 0);
         while draws.advance()? {
@@ -114,6 +115,7 @@ impl Dataset {
                 format_args!("{} of {total} tasks", records.len()),
             )?;
         }
+        draws.failures().for_each(|failure| observer.warn(failure));
         Ok(records)
     }
 
@@ -151,7 +153,7 @@ impl Dataset {
                 Some(cost) => {
                     record.plan = runner.cache().store().output(run.id)?.plan;
                     (record.cost, record.optimal) =
-                        (Some(cost), planner.optimal == Some(true) && run.limit_reached.is_none());
+                        (Some(cost), run.optimal_cost(planner).is_some());
                 }
                 None => failures.push(run.outcome),
             }
@@ -166,7 +168,7 @@ impl Dataset {
                 .map(|(count, outcome)| format!("{count} {outcome}"))
                 .join(", ");
             observer.warn(format_args!(
-                "{} has no plan for {} ({outcomes}); they keep their witness",
+                "{} has no plan for {} ({outcomes}); they keep their witness, if they have one",
                 planner.name,
                 count(failures.len(), "task")
             ));

@@ -18,7 +18,7 @@ pub struct Split {
     pub name: String,
     /// How many tasks it has.
     pub tasks: usize,
-    /// Parameters with their values, as a sweep takes them. The others get the smallest that suit.
+    /// Parameters with their values, as a sweep takes them. The others get small values that suit.
     pub values: Vec<(String, String)>,
 }
 

@@ -5,6 +5,7 @@ use std::path::{self, Path, PathBuf};
 use bdl_generate::Generator;
 use bdl_source::{Diagnostic, Source, closest};
 use bdl_spec::{Origin, Spec};
+use itertools::Itertools;
 
 use super::{Domain, Outside, Supply};
 use crate::{Error, Result};
@@ -93,7 +94,8 @@ impl Registry {
         let inside = Path::new(name).join(Path::new(name).file_name().unwrap_or_default());
         let files = [Path::new(name), &inside].map(|stem| stem.with_extension("bdl"));
         let file = files.iter().find(|file| file.is_file()).and_then(|file| file.to_str());
-        let help = match file.or_else(|| closest(name, self.names())) {
+        let completed = || self.names().filter(|it| it.starts_with(name)).exactly_one().ok();
+        let help = match file.or_else(|| closest(name, self.names())).or_else(completed) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "name a .bdl file, or one of the domains that `bdl domains` lists".to_owned(),
         };

@@ -6,6 +6,7 @@ use bdl_pddl::{Domain, Problem, Verdict, validate};
 use bdl_source::Source;
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::Result;
 
@@ -26,10 +27,26 @@ enum Plan {
     Steps(Vec<String>),
 }
 
-/// Gives the number of each line that is not blank, in order, with its verdict or why it has none.
+/// What a line is known by, whatever else is wrong with it.
+#[derive(Deserialize)]
+struct Label {
+    id: Value,
+}
+
+/// What has come of one line.
+pub struct CheckedLine {
+    /// It counts from 1.
+    pub number: usize,
+    /// The value of its key `id`, if it has one.
+    pub id: Option<Value>,
+    /// Its verdict, or why it has none.
+    pub verdict: Result<Verdict, String>,
+}
+
+/// Reports each line that is not blank, in order.
 pub fn validate_lines(
     mut input: impl BufRead,
-    mut report: impl FnMut(Vec<(usize, Result<Verdict, String>)>) -> Result<()>,
+    mut report: impl FnMut(Vec<CheckedLine>) -> Result<()>,
 ) -> Result<()> {
     let (mut number, mut has_ended) = (0, false);
     while !has_ended {
@@ -40,20 +57,20 @@ pub fn validate_lines(
             (number, bytes) = (number + 1, bytes + line.len());
             lines.extend((!line.trim_ascii().is_empty()).then_some((number, line)));
         }
-        report(
-            lines
-                .par_iter()
-                .map_init(|| None, |last, (number, line)| (*number, check(line, last)))
-                .collect(),
-        )?;
+        let check = |last: &mut _, (number, line): &(usize, Vec<u8>)| {
+            let line = Source::decode("", line).text;
+            let id = serde_json::from_str(&line).ok().map(|Label { id }| id);
+            CheckedLine { number: *number, id, verdict: check(&line, last) }
+        };
+        report(lines.par_iter().map_init(|| None, check).collect())?;
     }
     Ok(())
 }
 
 /// `last` is the domain of the line before, which is nearly always this one's too.
-fn check(line: &[u8], last: &mut Option<(String, Domain)>) -> Result<Verdict, String> {
+fn check(line: &str, last: &mut Option<(String, Domain)>) -> Result<Verdict, String> {
     let Line { domain, problem, plan } =
-        serde_json::from_str(Source::decode("", line).text.trim_end()).map_err(|error| {
+        serde_json::from_str(line.trim_end()).map_err(|error| {
             format!("expected an object with the texts `domain`, `problem` and `plan`: {error}")
         })?;
     let (_, domain) = match last.take().filter(|(text, _)| *text == domain) {

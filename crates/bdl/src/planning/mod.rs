@@ -7,7 +7,7 @@ mod suites;
 
 use std::path::Path;
 
-pub use batch::validate_lines;
+pub use batch::{CheckedLine, validate_lines};
 use bdl_pddl::{Domain, Problem, ReadError, Verdict};
 pub use bdl_process::Allocator;
 use bdl_source::{Diagnostic, Source, SourceError};

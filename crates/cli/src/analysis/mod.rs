@@ -4,7 +4,7 @@ mod flags;
 
 use std::path::PathBuf;
 
-use bdl::{analysis, observe::Observer};
+use bdl::{Error, analysis, observe::Observer};
 
 pub(crate) use self::flags::{OutputFlags, ReadFlags};
 use crate::{Answer, Result, terminal};
@@ -97,6 +97,11 @@ impl Command {
                 let (folders, document) = analysis::overlap(&folders, observer)?;
                 (output.deliver(&document, &serde_json::json!({ "folders": folders }))?, document)
             }
+            Self::Assess { common } if let Some(folders) = splits_as_folders(&common.results) => {
+                return Err(Error::input(format_args!(
+                    "a dataset's splits are compared by their folders\nhelp: bdl assess {folders}"
+                )));
+            }
             Self::Assess { common } => {
                 let (results, options, output) = common.resolve(&[])?;
                 let contents = output.contents("quality", "smoothness");
@@ -139,4 +144,13 @@ impl Common {
         let output = self.output.output(&self.results, &options)?;
         Ok((self.results, options, output))
     }
+}
+
+/// The folders beside these files, if all are those of a dataset's splits.
+fn splits_as_folders(paths: &[PathBuf]) -> Option<String> {
+    let folder = |path: &PathBuf| {
+        let folder = path.with_extension("");
+        (path.extension()? == "jsonl" && folder.is_dir()).then(|| folder.display().to_string())
+    };
+    Some(paths.iter().map(folder).collect::<Option<Vec<_>>>()?.join(" "))
 }

@@ -16,7 +16,7 @@ const DEFAULT_SEED: u64 = 1;
 
 #[derive(clap::Args)]
 #[command(override_usage = "bdl generate <DOMAIN> [NAME=VALUE]... [OPTIONS]
-       bdl generate --from <FILE> --out <DIR> [--seed <N>] [--witnesses] [--trust]")]
+       bdl generate --from <FILE> --out <DIR> [OPTIONS]")]
 pub(crate) struct Flags {
     /// A built-in name or a .bdl file.
     #[arg(required_unless_present = "from", value_hint = clap::ValueHint::FilePath)]
@@ -43,6 +43,9 @@ pub(crate) struct Flags {
     /// With --from, also write each task's witness plan, as p01.plan and so on.
     #[arg(long, requires = "from", conflicts_with = "domain")]
     witnesses: bool,
+    /// The folder with the files that the set's spec names, if the set has moved without them.
+    #[arg(long, value_name = "DIR", requires = "from", conflicts_with = "domain")]
+    spec_folder: Option<PathBuf>,
     /// Run the command in the set's spec, though the store did not build the set.
     #[arg(long, requires = "from")]
     trust: bool,
@@ -59,8 +62,8 @@ impl Flags {
         if let (Some(from), Some(out)) = (self.from, self.out) {
             let (store, force, notify) = (self.store, writer.force, writer.notify);
             let settings = Settings { store, force, notify, ..Settings::new(worker()?) };
-            let Self { seed, trust, witnesses, .. } = self;
-            let regeneration = Regeneration { from, out, seed, trust, witnesses };
+            let Self { seed, spec_folder, trust, witnesses, .. } = self;
+            let regeneration = Regeneration { from, out, seed, spec_folder, trust, witnesses };
             let folder = regeneration.run(domains, &settings)?;
             return terminal::print(format_args!("Wrote {}\n", folder.display()));
         }

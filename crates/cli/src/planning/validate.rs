@@ -8,7 +8,7 @@ use std::{
 use bdl::{
     Error,
     pddl::Verdict,
-    planning::{TaskError, validate_lines},
+    planning::{CheckedLine, TaskError, validate_lines},
 };
 use serde_json::{Value, json};
 
@@ -78,13 +78,17 @@ fn batch(file: &Path) -> Result<Answer> {
         true => Box::new(io::stdin().lock()),
         false => Box::new(BufReader::new(fs_err::File::open(file)?)),
     };
-    let (mut lines, mut valid) = (0, 0);
+    let (mut lines, mut valid, mut invalid) = (0, 0, 0);
     validate_lines(input, |verdicts| {
-        let show = |(line, verdict): (usize, Result<Verdict, String>)| {
-            (lines, valid) =
-                (lines + 1, valid + usize::from(matches!(verdict, Ok(Verdict::Valid { .. }))));
+        let show = |CheckedLine { number, id, verdict }| {
+            lines += 1;
+            valid += usize::from(matches!(verdict, Ok(Verdict::Valid { .. })));
+            invalid += usize::from(matches!(verdict, Ok(Verdict::Invalid(_))));
             let mut json = verdict.map_or_else(unchecked, to_json);
-            json["line"] = line.into();
+            json["line"] = number.into();
+            if let Some(id) = id {
+                json["id"] = id;
+            }
             format!("{json}\n")
         };
         terminal::print(verdicts.into_iter().map(show).collect::<String>())
@@ -92,7 +96,10 @@ fn batch(file: &Path) -> Result<Answer> {
     if lines == 0 {
         return Err(Error::input(format_args!("`{}` has no lines", file.display())));
     }
-    terminal::message(format_args!("valid plans: {valid} of {lines}"));
+    let unchecked = lines - valid - invalid;
+    terminal::message(format_args!(
+        "valid plans: {valid} of {lines}, with {invalid} invalid and {unchecked} unchecked"
+    ));
     Ok(if valid == lines { Answer::Done } else { Answer::No })
 }
 

@@ -99,7 +99,14 @@ impl Workshop<'_> {
         let out = original.folder.with_file_name(format!(".copy-{seed}"));
         Built::in_folder(&out.join(&original.set.domain), || {
             let (from, out) = (original.folder.clone(), out.clone());
-            let copy = Regeneration { from, out, seed: Some(seed), trust: false, witnesses: false };
+            let copy = Regeneration {
+                from,
+                out,
+                seed: Some(seed),
+                spec_folder: None,
+                trust: false,
+                witnesses: false,
+            };
             copy.run(&Registry::built_in(), &self.settings).map(drop)
         })
     }
