@@ -17,10 +17,12 @@ use crate::{
 /// The tools on this machine. It looks for each once.
 #[derive(Default)]
 pub(crate) struct Installations {
-    /// By tool, the path that `bdl.toml` gives for it, and build.
-    found: RefCell<BTreeMap<(Tool, Option<PathBuf>, String), Installation>>,
+    found: RefCell<BTreeMap<Lookup, Installation>>,
     python: OnceCell<Python>,
 }
+
+/// A tool, the path that `bdl.toml` gives for it, and its build.
+type Lookup = (Tool, Option<PathBuf>, String);
 
 /// A program that presets call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

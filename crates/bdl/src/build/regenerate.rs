@@ -76,7 +76,7 @@ impl Regeneration {
         };
         let unproven = set.tasks.iter().filter(|it| it.solvable == Solvable::Unknown).count();
         if self.seed.is_some() && unproven > 0 {
-            settings.notify.note(&format!(
+            settings.notify.note(format!(
                 "no plan is known for {} of the copy\nhelp: `bdl run {} --planner lama` looks for plans",
                 count(unproven, "task"),
                 folder.path().display()

@@ -10,7 +10,7 @@ use bdl::{exec::Run, formats::suite::SuiteTask, planning::find_tasks, runs::Outc
 use itertools::Itertools;
 
 use super::{
-    laboratory::{Laboratory, Place, describe, is_faulty, summary},
+    laboratory::{Laboratory, Place, describe, is_faulty, name, summary},
     validator::Trial,
 };
 
@@ -127,11 +127,14 @@ impl Flags {
         }
         let theirs = run("enhsp:opt-hrmax", Duration::from_secs(self.seconds))?;
         trial.costs += usize::from(theirs.outcome == Outcome::Solved);
-        if is_faulty(&ours, &theirs, true) {
-            trial.fault(
-                task,
-                format!("hmax {}, but opt-hrmax {}", describe(&ours), describe(&theirs)),
-            );
+        let both = format!("hmax {}, but opt-hrmax {}", describe(&ours), describe(&theirs));
+        if ours.cost() < theirs.cost() {
+            // ENHSP's plan is not optimal, unless VAL disagrees with us about ours.
+            println!("{}: {both}", name(task));
+            let plan = trial.laboratory.output(&ours)?.0.unwrap_or_default();
+            trial.compare(task, "the cheaper plan", &plan)?;
+        } else if is_faulty(&ours, &theirs, true) {
+            trial.fault(task, both);
         }
         Ok(())
     }

@@ -20,6 +20,11 @@ const QUICK: Duration = Duration::from_millis(500);
 /// VAL calls a much longer plan a "bad plan description", whatever its steps.
 const MOST_STEPS_FOR_VAL: usize = 9000;
 
+const VAL_CANNOT_READ: [&str; 2] = ["Problem in domain definition", "Parser failed to read file"];
+
+/// VAL gives even strict comparisons a slack, so that it takes 0 > 0 for true.
+const STRICT_COMPARISONS: [&str; 2] = ["needs (> ", "needs (< "];
+
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     #[command(flatten)]
@@ -134,7 +139,12 @@ impl Trial {
     }
 
     /// Gives a plan to both validators, and returns their CPU times.
-    fn compare(&mut self, task: &SuiteTask, label: &str, plan: &str) -> Result<[f64; 2]> {
+    pub(super) fn compare(
+        &mut self,
+        task: &SuiteTask,
+        label: &str,
+        plan: &str,
+    ) -> Result<[f64; 2]> {
         let file = tempfile::NamedTempFile::new()?;
         fs_err::write(&file, plan)?;
         let (domain, problem) = (task.domain_file.as_os_str(), task.problem_file.as_os_str());
@@ -147,7 +157,7 @@ impl Trial {
         let seconds = [&ours, &theirs].map(|report| report.cpu.as_secs_f64());
         let said = String::from_utf8_lossy(&theirs.log);
         let is_too_long = plan.lines().count() > MOST_STEPS_FOR_VAL && said.contains("Bad plan");
-        if is_too_long || said.contains("Problem in domain definition") {
+        if is_too_long || VAL_CANNOT_READ.iter().any(|words| said.contains(words)) {
             println!("{}: VAL gives up reading; on {label} we say {}", name(task), ours.log_tail());
             return Ok(seconds);
         }
@@ -156,8 +166,10 @@ impl Trial {
         // VAL prints six digits.
         let rounded = |cost: Option<f64>| cost.map(|cost| format!("{cost:.5e}"));
         let has_verdict = matches!(ours.ending, bdl_process::Ending::Exited(0 | 1));
-        if rounded(our_cost) != rounded(their_cost) || !has_verdict {
-            let (we, it) = (ours.log_tail(), theirs.log_tail());
+        let (we, it) = (ours.log_tail(), theirs.log_tail());
+        if their_cost.is_some() && STRICT_COMPARISONS.iter().any(|words| we.contains(words)) {
+            println!("{}: VAL's slack may excuse {label}; we say {we}", name(task));
+        } else if rounded(our_cost) != rounded(their_cost) || !has_verdict {
             self.fault(task, format!("on {label}, we say\n{we}\nand VAL {}:\n{it}", theirs.ending));
         }
         Ok(seconds)
