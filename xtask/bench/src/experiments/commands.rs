@@ -52,11 +52,8 @@ const COMMANDS: &[(Timing, &str)] = &[
     (Timing::Best, "generate gripper n=BALLS --plan witness"),
     (Timing::Best, "validate domain.pddl task.pddl witness"),
     (Timing::Best, "plan domain.pddl task.pddl"),
-    (
-        Timing::Best,
-        "generate counters counters=BALLS --out sums/p.pddl --domain-file sums/domain.pddl --plan sums/plan",
-    ),
-    (Timing::Best, "validate sums/domain.pddl sums/p.pddl sums/plan"),
+    (Timing::Best, "generate counters counters=BALLS max_int=1000 --plan sums/plan"),
+    (Timing::Best, "validate sums/domain.pddl sums/task.pddl sums/plan"),
     (Timing::Best, "features suite"),
     (
         Timing::First,
@@ -156,6 +153,11 @@ impl Scale {
         let task = with_balls(self.balls)?;
         write("domain.pddl", &task.domain)?;
         write("task.pddl", &task.problem)?;
+        let counters = registry.find("counters")?;
+        let pairs = [("counters", self.balls.to_string()), ("max_int", "1000".into())];
+        let sums = counters.generate(&counters.spec().from_pairs(pairs)?, 1)?;
+        write("sums/domain.pddl", &sums.domain)?;
+        write("sums/task.pddl", &sums.problem)?;
         write("training/domain.pddl", &task.domain)?;
         for number in 0..5 * self.seeds as usize {
             write(&format!("training/p{number}.pddl"), &with_balls(4 + number)?.problem)?;
