@@ -104,7 +104,7 @@ impl Flags {
                     .map(|draw| judge.penalty(&workshop.copy(built, draw)?, scale))
                     .try_collect()?,
             };
-            let verdict = judge.outsiders(built, &workshop.outsiders(track))?;
+            let verdict = judge.outsiders(built, &workshop.outsiders(domain, track)?)?;
             let [pairs, doublings] = verdict.map_or([f64::NAN; 2], |verdict| {
                 let it = verdict.assessment;
                 [it.comparisons as f64 / it.pairs as f64, it.doublings.unwrap_or(0.0)]

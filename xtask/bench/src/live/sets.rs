@@ -58,7 +58,7 @@ impl Flags {
                 domain: domain.clone(),
                 forecast: built.set.expected_coverage(Role::StateOfTheArt),
                 solved: judge.panel(&built)?,
-                outsiders: judge.outsiders(&built, &workshop.outsiders(track))?,
+                outsiders: judge.outsiders(&built, &workshop.outsiders(domain, track)?)?,
             };
             let last_solved =
                 built.set.tasks.iter().rfind(|it| it.state_of_the_art.chance_solved > 0.5);

@@ -28,7 +28,7 @@ pub(super) struct Flags {
     /// The seed of the first build.
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub(super) seed: u64,
-    /// One more outsider for the optimal track, as for `bdl run --planner`, such as Scorpion.
+    /// One more classical outsider for the optimal track, as for `bdl run --planner`, such as Scorpion.
     #[arg(long, value_name = "PLANNER")]
     optimal_outsider: Vec<String>,
     /// The same for the agile track, such as NOLAN.
@@ -68,9 +68,12 @@ impl Flags {
 
 impl Workshop<'_> {
     /// The planners that take no part in a build.
-    pub(super) fn outsiders(&self, track: Track) -> Vec<String> {
-        let (presets, given): (&[&str], _) = match track {
-            _ if self.flags.no_outsiders => return Vec::new(),
+    pub(super) fn outsiders(&self, domain: &str, track: Track) -> Result<Vec<String>> {
+        let is_numeric = Registry::built_in().find(domain)?.is_numeric();
+        let (presets, given): (&[&str], &[String]) = match track {
+            _ if self.flags.no_outsiders => (&[], &[]),
+            Track::Optimal if is_numeric => (&["enhsp:opt-hrmax", "enhsp:opt-blind"], &[]),
+            Track::Agile if is_numeric => (&["enhsp:sat-hmrphj", "enhsp:sat-hadd"], &[]),
             Track::Optimal => (
                 &["symk", "fd:lmcut", "fd:ipdb", "fd:merge-and-shrink", "fd:blind"],
                 &self.flags.optimal_outsider,
@@ -79,7 +82,7 @@ impl Workshop<'_> {
                 (&["fd:lama-first", "fd:gbfs-ff", "lapkt:bfws"], &self.flags.agile_outsider)
             }
         };
-        presets.iter().map(|&name| name.into()).chain(given.iter().cloned()).collect()
+        Ok(presets.iter().map(|&name| name.into()).chain(given.iter().cloned()).collect())
     }
 
     /// The set that these options give, apart from their `out`. An earlier call may have built it.
