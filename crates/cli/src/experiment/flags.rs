@@ -29,7 +29,7 @@ pub(crate) struct WorkerFlags {
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     wall_limit: Option<Duration>,
     /// Resident memory for one run, summed over its processes.
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory, default_value = "3584M")]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory, default_value = units::DEFAULT_MEMORY)]
     memory_limit: u64,
     /// Limit each process's address space instead, as Lab does.
     #[arg(long)]

@@ -18,6 +18,9 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
         .ok_or("expected a time such as 10s, 30m or 0.5h".into())
 }
 
+/// `Settings::DEFAULT_MEMORY_LIMIT`, as the help shows it.
+pub(crate) const DEFAULT_MEMORY: &str = "3584M";
+
 /// Reads `3584M`, `8G` or `1.5GiB` as bytes. As for Slurm and Fast Downward, all units are powers
 /// of 1024, and a bare number is in `M`.
 pub(crate) fn parse_memory(text: &str) -> Result<u64, String> {
@@ -70,5 +73,13 @@ mod tests {
             ["3584M", "3584M", "8G", "500M", "2M"]
         );
         assert_eq!(["", "0", "-1G", "8X", "G", "3758096384"].map(shown), [""; 6]);
+    }
+
+    #[test]
+    fn the_default_memory_is_that_of_the_library() {
+        assert_eq!(
+            parse_memory(DEFAULT_MEMORY),
+            Ok(bdl::experiment::Settings::DEFAULT_MEMORY_LIMIT)
+        );
     }
 }

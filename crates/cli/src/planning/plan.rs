@@ -27,7 +27,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
     /// The most memory to use, or `none`.
-    #[arg(long, value_name = "SIZE", default_value = "3584M", value_parser = parse_limit)]
+    #[arg(long, value_name = "SIZE", default_value = units::DEFAULT_MEMORY, value_parser = parse_limit)]
     memory_limit: MemoryLimit,
     /// Print the result, the plan and the search's statistics as JSON.
     #[arg(long)]

@@ -13,7 +13,11 @@ use serde_json::json;
 
 use crate::{
     Answer, Result,
-    experiment::{parse_limit, units::parse_memory, worker},
+    experiment::{
+        parse_limit,
+        units::{DEFAULT_MEMORY, parse_memory},
+        worker,
+    },
     force::ForceFlag,
     terminal,
 };
@@ -45,7 +49,7 @@ pub(crate) struct Solve {
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     time_limit: Option<Duration>,
     /// Resident memory for all members together, also the suspended ones.
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory, default_value = "3584M")]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory, default_value = DEFAULT_MEMORY)]
     memory_limit: u64,
     /// What a member is, if not what it was in training (repeatable).
     #[arg(long = "planner", value_name = "NAME=DEFINITION")]
