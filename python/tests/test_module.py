@@ -64,6 +64,8 @@ def test_a_search_heeds_its_limits_and_ctrl_c():
     task = bdl.generate("blocksworld", n=30)
     assert task.solve("blind", time_limit=0.1).outcome == "out-of-time"
     assert task.solve("blind", memory_limit=30).outcome == "out-of-memory"
+    # A background job starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread runs only if the search has released the interpreter's lock.
     threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
