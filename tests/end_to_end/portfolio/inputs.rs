@@ -54,6 +54,16 @@ fn a_map_regroups_tasks_and_leaves_out_the_rest() {
 }
 
 #[test]
+fn both_spellings_of_an_accent_name_one_family() {
+    let sandbox = sandbox();
+    let family = |size: usize| ["d\u{e9}pots", "de\u{301}pots", "grid"][size % 3];
+    let rows = (1..=10).map(|size| format!("d0,p{size},{}\n", family(size)));
+    sandbox.write("map.csv", format!("domain,problem,family\n{}", rows.format("")));
+    let found = sandbox.bdl("portfolio evaluate runs.csv --task-map map.csv --json").json();
+    assert_eq!([&found["tasks"], &found["domains"]], [10, 2]);
+}
+
+#[test]
 fn a_run_that_was_not_made_counts_against_nobody() {
     let sandbox = sandbox();
     sandbox

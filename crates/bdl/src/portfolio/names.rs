@@ -1,9 +1,9 @@
 //! Matching tasks across files that spell their names differently.
 
-use std::{collections::HashMap, path::Path};
+use std::{borrow::Cow, collections::HashMap, path::Path};
 
 use bdl_formats::results::{TaskName, read_task_column, split_task_name};
-use bdl_runs::Results;
+use bdl_runs::{Results, canonical};
 use bdl_source::Source;
 use itertools::Itertools;
 
@@ -12,8 +12,11 @@ use crate::Result;
 /// Finds tasks by `domain:problem`, by a path, or by a problem's name, with or without `.pddl`.
 pub(super) struct Index<'a> {
     /// The number and the domains of each task, by its problem.
-    by_problem: HashMap<&'a str, Vec<(usize, Vec<&'a str>)>>,
+    by_problem: HashMap<Name<'a>, Vec<(usize, Vec<Name<'a>>)>>,
 }
+
+/// A name in its canonical form.
+type Name<'a> = Cow<'a, str>;
 
 /// What a name stands for.
 #[derive(Debug, PartialEq)]
@@ -40,18 +43,18 @@ impl<'a> Index<'a> {
 
     pub(super) fn find(&self, name: &TaskName) -> Found {
         let (given, problem) = parts(name.domain.as_deref(), &name.problem);
-        let Some(candidates) = self.by_problem.get(problem) else { return Found::Nothing };
-        let same = |own: &[&str]| given.iter().all(|domain| own.contains(domain));
-        let same_folder = |own: &[&str]| {
+        let Some(candidates) = self.by_problem.get(&*problem) else { return Found::Nothing };
+        let same = |own: &[Name<'_>]| given.iter().all(|domain| own.contains(domain));
+        let same_folder = |own: &[Name<'_>]| {
             own.iter()
                 .cartesian_product(&given)
                 .any(|(a, b)| a.rsplit('/').next() == b.rsplit('/').next())
         };
         // A problem that begins with its domain, such as `barman-p01`, needs no other.
-        let self_evident = |own: &[&str]| {
-            own.is_empty() || own.iter().chain(&given).any(|it| problem.starts_with(it))
+        let self_evident = |own: &[Name<'_>]| {
+            own.is_empty() || own.iter().chain(&given).any(|it| problem.starts_with(&**it))
         };
-        for test in [&same as &dyn Fn(&[&str]) -> bool, &same_folder, &self_evident] {
+        for test in [&same as &dyn Fn(&[Name<'_>]) -> bool, &same_folder, &self_evident] {
             match candidates.iter().filter(|(_, own)| test(own)).at_most_one() {
                 Ok(Some(&(number, _))) => return Found::One(number),
                 Ok(None) => {}
@@ -68,10 +71,10 @@ pub(super) fn has_domains(results: &Results) -> bool {
 }
 
 /// All that a name says about the domain, and the bare problem.
-fn parts<'a>(domain: Option<&'a str>, name: &'a str) -> (Vec<&'a str>, &'a str) {
+fn parts<'a>(domain: Option<&'a str>, name: &'a str) -> (Vec<Name<'a>>, Name<'a>) {
     let (folder, problem) = split_task_name(name);
     let domains = domain.into_iter().chain((problem != name).then_some(folder));
-    (domains.collect(), problem.strip_suffix(".pddl").unwrap_or(problem))
+    (domains.map(canonical).collect(), canonical(problem.strip_suffix(".pddl").unwrap_or(problem)))
 }
 
 pub(super) fn spell(name: &TaskName) -> String {
@@ -111,6 +114,7 @@ fn a_name_finds_its_task_however_it_is_spelled_and_never_another() {
         (Some("tpp"), "p2.pddl"),
         (Some("barman"), "barman-opt11-p1.pddl"),
         (Some("pegsol"), "pegsol-08/p3.pddl"),
+        (Some("d\u{e9}p\u{f4}t"), "e\u{301}te\u{301}.pddl"),
     ];
     let index = Index::new(tasks.into_iter());
     let find = |domain: Option<&str>, problem: &str| {
@@ -123,4 +127,5 @@ fn a_name_finds_its_task_however_it_is_spelled_and_never_another() {
     assert_eq!(find(Some("grid"), "p2"), Found::Nothing);
     assert_eq!(find(Some("barman-opt11"), "barman-opt11-p1"), Found::One(3));
     assert_eq!(find(Some("pegsol-08"), "p3"), Found::One(4));
+    assert_eq!(find(Some("de\u{301}po\u{302}t"), "\u{e9}t\u{e9}"), Found::One(5));
 }

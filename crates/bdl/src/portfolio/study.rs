@@ -13,7 +13,7 @@ use bdl_formats::{
 use bdl_observe::Observer;
 use bdl_portfolio::{Dataset, Features, Target};
 use bdl_report::words::count;
-use bdl_runs::{Builder, Results};
+use bdl_runs::{Builder, Results, canonical};
 use bdl_spec::Track;
 use itertools::Itertools;
 
@@ -352,6 +352,7 @@ fn regroup(
     domains: &[Option<String>],
 ) -> Result<(Results, Vec<usize>)> {
     let (mut table, mut origins) = (Builder::default(), HashMap::new());
+    let key = |domain: &str, name: &str| [domain, name].map(|it| canonical(it).into_owned());
     let planners =
         all.planners().iter().map(|planner| table.planner(&planner.name).0).collect_vec();
     for &old in kept {
@@ -359,19 +360,18 @@ fn regroup(
         let folder = &all.domains()[task.domain].name;
         let domain = domains[old].as_ref().unwrap_or(folder);
         // Tasks of different folders often have the same name.
-        let keeps_name = domain == folder || !has_domains(all);
+        let keeps_name = canonical(domain) == canonical(folder) || !has_domains(all);
         let name = if keeps_name { task.name.clone() } else { format!("{folder}/{}", task.name) };
         let row = table.task(domain, &name).0;
         planners
             .iter()
             .zip(all.row(old))
             .for_each(|(&planner, run)| table.add(row, planner, 0, *run));
-        origins.insert((domain.clone(), name), old);
+        origins.insert(key(domain, &name), old);
     }
     let table = table.finish()?;
-    let origin = |task: &bdl_runs::TaskRow| {
-        origins[&(table.domains()[task.domain].name.clone(), task.name.clone())]
-    };
+    let origin =
+        |task: &bdl_runs::TaskRow| origins[&key(&table.domains()[task.domain].name, &task.name)];
     let origins = table.tasks().iter().map(origin).collect();
     Ok((table, origins))
 }
