@@ -8,7 +8,9 @@ const HEAVIEST: usize = 3;
 const LOAD_LIMIT: usize = 6;
 
 fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
-    check_size(params.items * (2 * params.rooms + 5) + 3 * params.rooms + 7 * params.robots)?;
+    // The ways in a random tree are logarithmic in its size.
+    let steps_per_item = 4 * params.rooms.ilog2() as usize + 5;
+    check_size(params.items * steps_per_item + 3 * params.rooms + 7 * params.robots)?;
     let rooms = task.objects("room", params.rooms, "room");
     let doors = Graph::tree_with_chords(rooms.len(), rooms.len() - 1 + rooms.len() / 4, random);
     task.edges("door", &doors, &rooms);

@@ -6,7 +6,8 @@ use bdl_generate::{Direction, Draft, Grid, Object, Random, Result, check_size};
 
 bdl_generate::generator!("folding.bdl", "domain.pddl", draw);
 
-/// A node whose fold would make the chain cross itself is tried again after the others, so often.
+/// The most passes over the nodes. A node whose fold would make the chain cross itself waits for the
+/// next pass.
 const ROUNDS: usize = 8;
 
 /// The quarter turns clockwise that each of the two rotations amounts to.

@@ -28,17 +28,19 @@ struct Fuel {
 }
 
 fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
-    let Params { locations, goals, .. } = *params;
-    check_size(locations * (5 + params.fuel) + 3 * (params.cargos + params.vehicles) + 60 * goals)?;
-    check_work(&[goals, locations + params.vehicles])?;
+    let Params { locations, goals, vehicles, cargos, fuel } = *params;
+    check_size(5 * locations + 2 * fuel + 3 * (cargos + vehicles) + 60 * goals)?;
+    // Each goal takes a search of the map, and each unit of fuel is listed.
+    check_work(&[goals, 20 * locations + vehicles])?;
+    check_work(&[locations, fuel, 100])?;
     let mut declare = |kind, count| {
         let objects = task.objects(kind, count, UNTYPED);
         task.each(kind, &objects);
         objects
     };
     let places = declare("food", locations);
-    let vehicles = declare("pleasure", params.vehicles);
-    let cargos = declare("pain", params.cargos);
+    let vehicles = declare("pleasure", vehicles);
+    let cargos = declare("pain", cargos);
 
     let roads =
         Graph::ring_with_chords(locations, locations + locations / PLACES_PER_CHORD, random);

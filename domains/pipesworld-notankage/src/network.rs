@@ -119,7 +119,8 @@ impl Network {
         }
     }
 
-    /// Each area has room for a share of each product's batches, and at least for those that it holds.
+    /// Each area has room for a share of each product's batches. If it holds more, it has room for
+    /// those and one further batch.
     fn add_tanks(&mut self, task: &mut Draft, share: Real) {
         for (product, name) in PRODUCTS.into_iter().enumerate() {
             let all = self.batches.iter().filter(|batch| batch.product == product).count();

@@ -17,7 +17,9 @@ impl Tank {
         slots: usize,
         occupied: usize,
     ) -> Self {
-        let slots = task.objects(prefix, slots.max(occupied), "tank-slot");
+        // If all tanks were just large enough for what they hold, no batch could ever move.
+        let slots = if occupied > slots { occupied + 1 } else { slots };
+        let slots = task.objects(prefix, slots, "tank-slot");
         for &slot in &slots {
             task.fact("tank-slot-product-location", &[slot, owner[0], owner[1]]);
         }

@@ -22,7 +22,7 @@ struct Team {
 fn draw(params: &Params, random: &mut Random, task: &mut Draft) -> Result {
     let walks = params.robots * (params.areas + 2);
     check_size(4 * params.locations + 3 * walks * params.locations.isqrt())?;
-    check_work(&[walks, 20, params.locations])?;
+    check_work(&[walks + 2 * params.areas, 20, params.locations])?;
     let robots = task.objects("robot", params.robots, "robot");
     let places = task.objects("location", params.locations, "location");
     let areas = task.objects("area", params.areas, "config");

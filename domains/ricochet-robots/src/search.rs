@@ -21,8 +21,8 @@ pub(crate) struct Slide {
     pub(crate) end: usize,
 }
 
-/// The rules, and what the search has met so far. A *stop* is a cell with the first robot on it, or
-/// with a helper.
+/// The rules, and what the search has met so far. A *stop* is a cell together with the kind of
+/// robot on it: the first robot, or any helper.
 struct Game<'a> {
     board: &'a Board,
     has_met_stop: Vec<bool>,
@@ -30,7 +30,8 @@ struct Game<'a> {
     pair_counts: Vec<u16>,
 }
 
-/// At most `moves` slides, the last one first. It takes the first robot where no fewer slides did.
+/// At most `moves` slides, the last one first. That takes the first robot to a cell which the
+/// search did not reach with fewer.
 pub(crate) fn draw_slides(
     board: &Board,
     mut start: State,

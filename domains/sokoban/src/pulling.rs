@@ -5,7 +5,8 @@ use bdl_generate::{Beam, Board, Direction, Puzzle, Random};
 /// The search goes so many pulls deep for each stone, and once more.
 const PULLS_PER_STONE: usize = 12;
 
-/// The width of the beam times the number of stones, so that its effort is the same for any number.
+/// The beam's width is this divided by the number of stones, since the search goes deeper for more
+/// stones, but at least [`LEAST_BEAM_WIDTH`].
 const BEAM_AREA: usize = 600;
 const LEAST_BEAM_WIDTH: usize = 20;
 

@@ -105,6 +105,36 @@ fn huge_parameters_are_refused() {
 }
 
 #[test]
+fn the_limits_go_by_what_a_task_really_takes() {
+    for (name, arguments, is_refused) in [
+        ("delivery", "rooms=3200 items=3200 robots=1", false),
+        ("mprime", "goals=1 cargos=1 locations=4000 vehicles=1 fuel=5000", false),
+        ("mprime", "goals=2000 cargos=2000 locations=900000 vehicles=1 fuel=2", true),
+        ("recharging-robots", "robots=1 locations=1000000 areas=90 guards=1", true),
+    ] {
+        let (generator, parameters) = find(name, arguments);
+        let result = generator.generate(&parameters, 0);
+        assert_eq!(matches!(result, Err(Error::TooLarge(_))), is_refused, "{name} {arguments}");
+    }
+}
+
+#[test]
+fn tight_tanks_do_not_jam_the_pipes() {
+    for tankage in ["0", "0.3"] {
+        let arguments = format!("goals=60 areas=3 pipes=2 volume=4 batches=150 tankage={tankage}");
+        let (generator, parameters) = find("pipesworld-tankage", &arguments);
+        for seed in 0..8 {
+            let problem = generator.generate(&parameters, seed).unwrap().problem;
+            let (init, goal) = problem.split_once("(:goal").unwrap();
+            let wanted: Vec<_> =
+                goal.lines().map(str::trim).filter(|it| it.starts_with("(on ")).collect();
+            let open = wanted.iter().filter(|&&fact| !init.contains(fact));
+            assert_eq!(open.count(), 60, "{arguments} --seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn the_list_is_sorted() {
     assert!(ALL.is_sorted_by(|a, b| a.name() < b.name()));
 }
@@ -123,6 +153,13 @@ fn check(generator: &Generator, task: &Task, case: &str) -> [u8; 32] {
     let verdict = validate(&domain, &problem, &Source::new("witness", &task.plan));
     assert!(matches!(verdict, Verdict::Valid { .. }), "{case}: {verdict:?}");
     problem.fingerprint(&domain)
+}
+
+/// A generator, and the parameters that are written as for `bdl generate`.
+fn find(name: &str, arguments: &str) -> (&'static Generator, Parameters) {
+    let generator = ALL.iter().find(|generator| generator.name() == name).unwrap();
+    let pairs = arguments.split(' ').map(|pair| pair.split_once('=').unwrap());
+    (generator, generator.spec().from_pairs(pairs).unwrap())
 }
 
 fn is_numeric(generator: &Generator) -> bool {

@@ -1,8 +1,9 @@
 //! A seed fixes the bytes of a task. Published sets rely on that, so a hash that changes here is
 //! a breaking change.
 
-use bdl_domains::ALL;
 use sha2::{Digest, Sha256};
+
+use crate::find;
 
 /// Arguments of `bdl generate`, one task in a line. A domain goes here once others rely on it.
 const TASKS: &str = "\
@@ -67,9 +68,8 @@ zenotravel planes=3 people=8 cities=5";
 fn tasks_keep_their_bytes() {
     let hashes = TASKS.lines().map(|line| {
         let (name, arguments) = line.split_once(' ').unwrap();
-        let generator = ALL.iter().find(|generator| generator.name() == name).unwrap();
-        let pairs = arguments.split(' ').map(|pair| pair.split_once('=').unwrap());
-        let task = generator.generate(&generator.spec().from_pairs(pairs).unwrap(), 1).unwrap();
+        let (generator, parameters) = find(name, arguments);
+        let task = generator.generate(&parameters, 1).unwrap();
         let domain = task.domain.as_deref().unwrap_or(generator.domain());
         let hash = Sha256::digest([domain, &task.problem, &task.plan].concat());
         format!("{:016x} {name}\n", u64::from_be_bytes(*hash.first_chunk().unwrap()))

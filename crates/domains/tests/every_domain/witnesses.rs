@@ -1,9 +1,10 @@
 //! Where a parameter is meant to fix what a plan costs, no planner finds a cheaper one.
 
-use bdl_domains::ALL;
 use bdl_ground::{Limits, ground};
 use bdl_pddl::{Domain, Problem};
 use bdl_search::{Ending, Planner};
+
+use crate::find;
 
 /// A domain, its parameters, and the cost of an optimal plan for any seed.
 const CASES: [(&str, &str, u32); 5] = [
@@ -18,9 +19,7 @@ const CASES: [(&str, &str, u32); 5] = [
 #[test]
 fn the_optimal_cost_follows_from_the_parameters() {
     for (name, arguments, expected) in CASES {
-        let generator = ALL.iter().find(|generator| generator.name() == name).unwrap();
-        let pairs = arguments.split(' ').map(|pair| pair.split_once('=').unwrap());
-        let parameters = generator.spec().from_pairs(pairs).unwrap();
+        let (generator, parameters) = find(name, arguments);
         let domain = Domain::parse(generator.domain()).unwrap();
         for seed in 0..3 {
             let text = generator.generate(&parameters, seed).unwrap().problem;
