@@ -50,6 +50,7 @@ pub(crate) fn compact(mut source: Propositional, problem: &Problem) -> Result<Nu
                 effect.cost.plus(metric.factor(assignment.fluent), &assignment.difference());
             effect.assignments.push(assignment);
         }
+        require_values(&mut effect, &source.fluents.initial);
         match role {
             Role::Operator(_) => {
                 effect.cost.constant += metric.factor(Fluents::TOTAL_TIME);
@@ -64,6 +65,17 @@ pub(crate) fn compact(mut source: Propositional, problem: &Problem) -> Result<Nu
     task.steps = source.steps;
     keep_fluents_that_matter(&mut task, &source.fluents.initial);
     Ok(task)
+}
+
+/// An amount without a value keeps its operator from applying, also if the fluent that it changes is
+/// then dropped. Adding 0 to the fluents in question has just that effect.
+fn require_values(effect: &mut NumericEffect, initial: &[f64]) {
+    let read = effect.assignments.iter().flat_map(|it| &it.value.terms).map(|term| term.0);
+    let checks: Vec<_> = read
+        .filter(|&fluent| initial[fluent as usize].is_nan())
+        .map(|fluent| Assignment { fluent, is_additive: true, value: Linear::default() })
+        .collect();
+    effect.assignments.splice(..0, checks);
 }
 
 /// For each atom of the source that some condition has, the test of whether it is true.

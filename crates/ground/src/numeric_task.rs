@@ -48,6 +48,20 @@ pub struct NumericEffect {
     pub cost: Linear,
 }
 
+impl NumericEffect {
+    /// What it adds to an expression, in terms of the state before it.
+    pub fn rise(&self, linear: &Linear) -> Linear {
+        let add =
+            |sum: Linear, it: &Assignment| sum.plus(linear.factor(it.fluent), &it.difference());
+        self.assignments.iter().fold(Linear::default(), add)
+    }
+
+    /// Whether it replaces the value of one of an expression's fluents, rather than add to it.
+    pub fn sets(&self, linear: &Linear) -> bool {
+        self.assignments.iter().any(|it| !it.is_additive && linear.factor(it.fluent) != 0.0)
+    }
+}
+
 impl NumericTask {
     /// An operator as a step of a plan: `(move a b)`.
     pub fn show(&self, operator: Operator, domain: &Domain, problem: &Problem) -> String {

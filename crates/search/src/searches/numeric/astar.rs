@@ -4,6 +4,7 @@ use bdl_ground::{Cost, Operator, TOLERANCE};
 
 use super::{
     dynamics::Dynamics,
+    signs::has_no_negative_cost,
     states::{Move, States},
     subgoaling::Subgoaling,
 };
@@ -12,9 +13,6 @@ use crate::{
     searches::open_list::OpenList,
     space::{ROOT, StateId, push_gently},
 };
-
-const NEGATIVE_COSTS: Ending =
-    Ending::Unsupported("actions that improve the metric in an optimal search");
 
 pub(super) struct AStar<'a> {
     dynamics: &'a Dynamics<'a>,
@@ -34,14 +32,8 @@ impl<'a> AStar<'a> {
         heuristic: Option<Subgoaling<'a>>,
         monitor: &mut Monitor<'_>,
     ) -> Ending {
-        if dynamics
-            .task
-            .operators
-            .iter()
-            .flatten()
-            .any(|it| it.cost.as_constant().is_some_and(|cost| cost < 0.0))
-        {
-            return NEGATIVE_COSTS;
+        if !has_no_negative_cost(dynamics.task) {
+            return Ending::Unsupported("actions that may improve the metric in an optimal search");
         }
         let initial = dynamics.initial();
         let (costs, statistics, operators, buffers) = Default::default();
@@ -75,8 +67,10 @@ impl<'a> AStar<'a> {
 
     fn key(&self, id: StateId) -> (u64, u64) {
         let (cost, estimate) = self.costs[id as usize];
-        // The noise of floating point must not decide a tie.
-        [cost + estimate, estimate].map(|it| (it / (10.0 * TOLERANCE) + 0.5) as u64).into()
+        // The noise of floating point must not decide a tie. The bits of positive numbers have their order.
+        [cost + estimate, estimate]
+            .map(|it| (it / (10.0 * TOLERANCE) + 0.5).floor().to_bits())
+            .into()
     }
 }
 
@@ -96,9 +90,7 @@ impl Search for AStar<'_> {
             let Some(cost) = self.dynamics.apply(&state, operator, &mut successor) else {
                 continue;
             };
-            if cost < -TOLERANCE {
-                return Step::Break(NEGATIVE_COSTS);
-            }
+            debug_assert!(cost > -10.0 * TOLERANCE, "the costs were proved not to be negative");
             self.statistics.generated += 1;
             let (next, is_new) = self.states.insert(&successor, id, &[Move::once(operator)]);
             if is_new {

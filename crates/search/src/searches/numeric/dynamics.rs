@@ -33,7 +33,7 @@ impl<'a> Dynamics<'a> {
         let NumericTask { initial_atoms: atoms, initial_values: values, .. } = self.task;
         let atoms =
             bits::of(atoms.len(), (0..atoms.len() as u32).filter(|&atom| atoms[atom as usize]));
-        values.iter().map(|&value| snapped(value).to_bits()).chain(atoms).collect()
+        values.iter().map(|&value| sum(0.0, value).to_bits()).chain(atoms).collect()
     }
 
     #[inline]
@@ -111,7 +111,7 @@ impl<'a> Dynamics<'a> {
             for assignment in &effect.assignments {
                 let slot = &mut values[assignment.fluent as usize];
                 let old = if assignment.is_additive { f64::from_bits(*slot) } else { 0.0 };
-                *slot = Some(snapped(old + self.value(state, &assignment.value)))
+                *slot = Some(sum(old, self.value(state, &assignment.value)))
                     .filter(|it| it.is_finite())?
                     .to_bits();
             }
@@ -124,14 +124,13 @@ impl<'a> Dynamics<'a> {
     }
 }
 
-/// Rounds to nine places, so that sums of decimals are equal whatever their order.
+/// A sum without the noise of floating point, so that sums of decimals are equal whatever their order.
+/// Other numbers, such as thirds, are not rounded, since those errors would add up.
 #[inline]
-fn snapped(value: f64) -> f64 {
-    const PLACES: f64 = 1e9;
+fn sum(one: f64, other: f64) -> f64 {
+    let (exact, size) = (one + other, one.abs() + other.abs());
     // Larger values have no nine places in floating point.
-    if value.abs() < 1e6 {
-        (value * PLACES + 0.5_f64.copysign(value)) as i64 as f64 / PLACES
-    } else {
-        value
-    }
+    let places = if size < 1e5 { 1e9 } else { 1e4 };
+    let rounded = (exact * places + 0.5_f64.copysign(exact)) as i64 as f64 / places;
+    if (rounded - exact).abs() <= 4.0 * f64::EPSILON * size.max(1.0) { rounded } else { exact }
 }

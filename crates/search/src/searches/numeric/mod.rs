@@ -1,12 +1,14 @@
 //! Searches for numeric tasks, and the planner `numeric`.
 
 mod astar;
+mod changes;
 mod distance;
 mod dynamics;
 mod eager;
 mod lazy;
 mod novelty;
 mod relaxation;
+mod signs;
 mod states;
 mod subgoaling;
 
@@ -14,6 +16,7 @@ use bdl_ground::NumericTask;
 
 use self::{astar::AStar, dynamics::Dynamics, eager::Eager, lazy::Lazy, subgoaling::Subgoaling};
 use super::{
+    explorer::HELPFUL,
     lama::{LAMA, LOOKAHEAD, NOVELTY},
     team::Team,
 };
@@ -25,7 +28,7 @@ use crate::{
 
 pub(super) const SUBGOALING: SearchComponent = SearchComponent {
     name: "subgoaling",
-    description: "Greedy search for numeric tasks, with helpful actions and novelty; `lama` on others",
+    description: "Greedy search for numeric tasks, with helpful actions and novelty; like `lama` on others",
     options: &[(&NOVELTY, "true"), (&LOOKAHEAD, "true"), (&DISTANCE, "true"), (&COSTS, "unit")],
     prunes: false,
     is_optimal: |_| false,
@@ -47,6 +50,12 @@ pub(crate) fn run(
 ) -> Ending {
     let dynamics = &Dynamics::new(task);
     match (search.name, options.choice(&HEURISTIC)) {
+        ("gbfs" | "subgoaling", _) if options.choice(&COSTS) == Some("real") => {
+            Ending::Unsupported("numeric fluents with `costs=real`")
+        }
+        ("gbfs", _) if options.is_on(&HELPFUL) => Ending::Unsupported(
+            "numeric fluents in `gbfs` with `helpful`; `numeric` has helpful actions",
+        ),
         ("astar", Some("blind")) => AStar::run(dynamics, None, monitor),
         ("astar", Some("hmax")) => AStar::run(dynamics, Some(Subgoaling::new(dynamics)), monitor),
         ("gbfs", Some(name @ ("hadd" | "ff"))) => {

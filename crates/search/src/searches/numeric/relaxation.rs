@@ -4,10 +4,10 @@
 //! rise depends on the state, that it is positive becomes a further subgoal (Li, Scala, Haslum and
 //! Bogomolov, 2018).
 
-use bdl_ground::{
-    Inequality, Linear, Lists, NumericEffect, NumericTask, Operator, TOLERANCE, Test,
-};
+use bdl_ground::{Inequality, Linear, Lists, NumericTask, Operator, TOLERANCE, Test};
 use rustc_hash::FxHashMap;
+
+use super::changes::Changes;
 
 /// Subgoals of subgoals could go on for ever. Deeper rises are taken to be positive.
 const DEEPEST_SUBGOAL: usize = 2;
@@ -41,8 +41,9 @@ pub(super) enum Rise {
     Constant(f64),
     /// It depends on the state, or on the operator's other effects.
     Varying(Linear),
-    /// It sets the surplus to too little, which helps only where that has no value yet.
-    Defining,
+    /// It sets the surplus to this, which is too little. So other rises must follow, which it may
+    /// shorten, or allow by giving the surplus a value.
+    Reset(f64),
 }
 
 impl Relaxation {
@@ -58,10 +59,8 @@ impl Relaxation {
             goal: Vec::new(),
         };
         this.goal = this.nodes(&task.goal);
-        let mut effects = Vec::new();
         for (operator, all) in (0..).zip(&task.operators) {
             let cost = all[0].cost.as_constant().unwrap_or(0.0).max(0.0);
-            let is_alone = all[1..].iter().all(|it| it.assignments.is_empty());
             for effect in all {
                 let achieved = effect
                     .atoms
@@ -72,7 +71,6 @@ impl Relaxation {
                     this.nodes(&effect.condition),
                     Rule { operator: Some(operator), cost, achieved, rises: Vec::new() },
                 );
-                effects.push((effect, is_alone));
             }
         }
         for (at, disjuncts) in (0..).zip(&task.disjunctions) {
@@ -84,7 +82,7 @@ impl Relaxation {
                 );
             }
         }
-        this.add_rises(&effects, task.initial_values.len());
+        this.add_rises(&Changes::new(task));
         this.users = this.conditions.inverted(this.len());
         this
     }
@@ -112,44 +110,24 @@ impl Relaxation {
         self.rules.push(rule);
     }
 
-    /// The effects are in the order of their rules, each with whether it alone changes fluents.
-    fn add_rises(&mut self, effects: &[(&NumericEffect, bool)], fluents: usize) {
-        let written: Lists =
-            effects.iter().map(|(it, _)| it.assignments.iter().map(|it| it.fluent)).collect();
-        let writers = written.inverted(fluents);
+    /// The first rules are those of the effects, in the same order.
+    fn add_rises(&mut self, changes: &Changes<'_>) {
         let mut numbers: FxHashMap<Inequality, u32> =
             self.inequalities.iter().cloned().zip(0..).collect();
         let mut depths = vec![0; self.inequalities.len()];
         let mut at = 0;
         while let Some(inequality) = self.inequalities.get(at as usize).cloned() {
-            let mut rules: Vec<u32> = inequality
-                .surplus
-                .terms
-                .iter()
-                .flat_map(|term| &writers[term.0])
-                .copied()
-                .collect();
-            rules.sort_unstable();
-            rules.dedup();
-            for rule in rules {
-                let (effect, is_alone) = effects[rule as usize];
-                let factors =
-                    effect.assignments.iter().map(|it| (inequality.surplus.factor(it.fluent), it));
-                let sets = factors.clone().any(|(factor, it)| factor != 0.0 && !it.is_additive);
-                let rise = factors.fold(Linear::default(), |sum, (factor, it)| {
-                    sum.plus(factor, &it.difference())
-                });
+            for rule in changes.of(&inequality.surplus) {
+                let (effect, is_alone) = changes.effects[rule as usize];
+                let (sets, rise) =
+                    (effect.sets(&inequality.surplus), effect.rise(&inequality.surplus));
                 let result = inequality.surplus.clone().plus(1.0, &rise).as_constant();
-                let rise = match rise.as_constant() {
-                    Some(constant) if constant <= TOLERANCE || constant.is_nan() => continue,
-                    Some(constant) if is_alone => Rise::Constant(constant),
-                    None if sets
-                        && is_alone
-                        && result.is_some_and(|it| !inequality.holds_at(it)) =>
-                    {
-                        Rise::Defining
-                    }
-                    None if !sets && depths[at as usize] < DEEPEST_SUBGOAL => {
+                let too_little = result.filter(|&it| !inequality.holds_at(it));
+                let rise = match (rise.as_constant(), too_little) {
+                    (Some(constant), _) if constant <= TOLERANCE || constant.is_nan() => continue,
+                    (Some(constant), _) if is_alone => Rise::Constant(constant),
+                    (None, Some(surplus)) if sets && is_alone => Rise::Reset(surplus),
+                    (None, _) if !sets && depths[at as usize] < DEEPEST_SUBGOAL => {
                         let subgoal = *numbers
                             .entry(Inequality { surplus: rise.clone(), is_strict: true })
                             .or_insert_with_key(|new| {

@@ -3,7 +3,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use bdl_ground::{TOLERANCE, Test};
+use bdl_ground::{Inequality, TOLERANCE, Test};
 
 use super::{
     dynamics::Dynamics,
@@ -26,7 +26,7 @@ pub(super) struct Subgoaling<'a> {
     pub(super) effort: u64,
 }
 
-/// Both count each operator as 1.
+/// The sum of the goals' costs, and the length of the relaxed plan. Both count each operator as 1.
 pub(super) struct Estimates {
     pub(super) additive: f64,
     pub(super) length: f64,
@@ -39,8 +39,10 @@ struct Price {
     per_unit: f64,
     largest_rise: f64,
     per_step: f64,
-    /// Of the cheapest rule with another kind of rise.
+    /// Of the cheapest rule whose rise varies.
     otherwise: f64,
+    /// The least deficit that a reset leaves.
+    after_reset: f64,
 }
 
 struct Frontier {
@@ -61,17 +63,23 @@ impl<'a> Subgoaling<'a> {
             largest_rise: 0.0,
             per_step: f64::INFINITY,
             otherwise: f64::INFINITY,
+            after_reset: f64::INFINITY,
         };
         let mut prices = vec![dear; relaxation.inequalities.len()];
         for Rule { cost, rises, .. } in &relaxation.rules {
             for (at, rise) in rises {
                 let price = &mut prices[*at as usize];
-                if let Rise::Constant(rise) = *rise {
-                    price.per_unit = price.per_unit.min(cost / rise);
-                    price.largest_rise = price.largest_rise.max(rise);
-                    price.per_step = price.per_step.min(*cost);
-                } else {
-                    price.otherwise = price.otherwise.min(*cost);
+                match *rise {
+                    Rise::Constant(rise) => {
+                        price.per_unit = price.per_unit.min(cost / rise);
+                        price.largest_rise = price.largest_rise.max(rise);
+                        price.per_step = price.per_step.min(*cost);
+                    }
+                    Rise::Varying(_) => price.otherwise = price.otherwise.min(*cost),
+                    Rise::Reset(surplus) => {
+                        let left = deficit(&relaxation.inequalities[*at as usize], surplus);
+                        price.after_reset = price.after_reset.min(left);
+                    }
                 }
             }
         }
@@ -175,11 +183,11 @@ impl<'a> Subgoaling<'a> {
                 (0, 0),
             );
         }
-        for ((node, inequality), deficit) in
+        for ((node, inequality), lack) in
             (relaxation.first_inequality..).zip(&relaxation.inequalities).zip(deficits)
         {
             let surplus = dynamics.value(state, &inequality.surplus);
-            *deficit = -surplus + if inequality.is_strict { TOLERANCE } else { -TOLERANCE };
+            *lack = deficit(inequality, surplus);
             if inequality.holds_at(surplus) {
                 frontier.reach(node, 0.0, (0, 0));
             }
@@ -206,13 +214,13 @@ impl<'a> Subgoaling<'a> {
             }
             let rise = match rise {
                 Rise::Constant(_) if deficit.is_nan() => continue,
-                Rise::Defining if !deficit.is_nan() => continue,
+                Rise::Reset(_) if !deficit.is_nan() => continue,
                 Rise::Constant(rise) => *rise,
                 // Once a subgoal has made it positive, we know no more of it.
                 Rise::Varying(rise) => Some(self.dynamics.value(state, rise))
                     .filter(|&it| it > TOLERANCE)
                     .unwrap_or(1.0),
-                Rise::Defining => 1.0,
+                Rise::Reset(_) => 1.0,
             };
             let times = ((deficit / rise) as u32).saturating_add(1);
             let all = if IS_BOUND {
@@ -225,11 +233,20 @@ impl<'a> Subgoaling<'a> {
     }
 }
 
+/// What a surplus lacks for its inequality to hold.
+fn deficit(inequality: &Inequality, surplus: f64) -> f64 {
+    -surplus + if inequality.is_strict { TOLERANCE } else { -TOLERANCE }
+}
+
 impl Price {
+    /// It bounds the cost of the rises after the last reset, from the first of them on.
     fn of(self, deficit: f64) -> f64 {
-        if deficit.is_nan() || self.largest_rise == 0.0 {
+        if deficit.is_nan() {
+            return 0.0;
+        } else if self.largest_rise == 0.0 {
             return self.otherwise;
         }
+        let deficit = deficit.min(self.after_reset);
         (deficit * self.per_unit)
             .max((deficit / self.largest_rise).ceil() * self.per_step)
             .min(self.otherwise)
