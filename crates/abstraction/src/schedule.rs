@@ -11,7 +11,8 @@ const LEAST_RATIO: f64 = 0.4;
 const HIGHEST_RATIO: f64 = 2.0;
 const RATIO_AT_SUCCESS: f64 = 5.0;
 
-/// The steps are shared in these proportions. The last two shrink while their work is of no use.
+/// The steps are shared in these proportions. The Cartesian share falls while few partitionings use
+/// such abstractions, and that of partitioning while it raises no estimates.
 const SYSTEMATIC: f64 = 0.15;
 const GROWN: f64 = 0.35;
 const CARTESIAN: f64 = 0.15;

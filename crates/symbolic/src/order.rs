@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 const RESTARTS: usize = 20;
 
-/// No restart begins, and no sweep goes on, after this many swaps per variable have been tried.
+/// No restart or sweep begins after this many swaps per variable have been tried.
 const SWAPS_PER_VARIABLE: usize = 20_000;
 
 /// The basic variables, from the top of the BDDs down.

@@ -83,8 +83,8 @@ fn partition(task: &Task) -> (Vec<Vec<Fact>>, Vec<bool>) {
     let variable = |fact: Fact| task.variable_of[fact as usize] as usize;
     let mut is_grouped = vec![false; task.facts()];
     task.mutex_groups.items().iter().for_each(|&fact| is_grouped[fact as usize] = true);
-    // A variable can be taken apart if the facts that it loses are never asked for, and if operators
-    // only set it to those from a known value.
+    // A variable can be taken apart if its facts outside mutex groups are never asked for, and if
+    // operators only set it to those from a known value.
     let mut stays = vec![false; task.variables.len()];
     for (conditions, effects) in task.operators.iter().chain([(&task.goal[..], &[][..])]) {
         let blind = effects

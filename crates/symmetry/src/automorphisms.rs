@@ -44,7 +44,7 @@ pub(crate) fn find(graph: &Graph) -> Automorphisms {
     }
     let ranks: Vec<_> = left.positions().iter().map(|position| !position).collect();
     let identity: Vec<_> = (0..graph.len() as Vertex).collect();
-    let mut orbits = Orbits(identity.clone());
+    let mut orbits = UnionFind(identity.clone());
     let mut search = Search {
         graph,
         ranks: &ranks,
@@ -55,6 +55,9 @@ pub(crate) fn find(graph: &Graph) -> Automorphisms {
     };
     let mut generators = Vec::new();
     for (level, point) in base.iter().enumerate().rev() {
+        if search.is_spent() {
+            break;
+        }
         search.undo(point.mark);
         let mut tried = vec![point.vertex];
         for candidate in search.candidates(point.vertex) {
@@ -168,9 +171,9 @@ impl Search<'_> {
 }
 
 /// A union-find forest.
-struct Orbits(Vec<Vertex>);
+struct UnionFind(Vec<Vertex>);
 
-impl Orbits {
+impl UnionFind {
     fn find(&mut self, mut vertex: Vertex) -> Vertex {
         while self.0[vertex as usize] != vertex {
             let grandparent = self.0[self.0[vertex as usize] as usize];

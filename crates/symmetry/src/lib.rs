@@ -59,7 +59,7 @@ impl Symmetries {
     }
 
     /// Replaces a state by a symmetric one, which is mostly the same for all states of its orbit.
-    /// To be sure of that would be NP-hard. Returns the steps taken. `buffer` is only a buffer.
+    /// To be sure of that would be NP-hard. Returns the steps taken. `buffer` is scratch space.
     pub fn canonicalize(&self, state: &mut [Fact], buffer: &mut Vec<Fact>) -> u64 {
         self.descend(state, buffer, |_| {})
     }

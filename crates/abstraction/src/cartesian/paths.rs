@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use bdl_ground::{Cost, Operator};
 
-use super::system::{Arc, GOAL, System};
+use super::system::{Edge, GOAL, System};
 use crate::mapping::AbstractState;
 
 /// A cost in the upper bits, and a number of steps in the lower ones, so that no step is free.
@@ -16,7 +16,7 @@ pub(super) struct Paths<'a> {
     costs: &'a [Cost],
     distances: Vec<Distance>,
     /// The first step from each state, unless it is the goal or a dead end.
-    pub(super) next: Vec<Option<Arc>>,
+    pub(super) next: Vec<Option<Edge>>,
     queue: BinaryHeap<Reverse<(Distance, AbstractState)>>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Paths<'a> {
         while let Some(Reverse((distance, state))) = self.queue.pop() {
             let arcs = &system.states[state as usize];
             system.steps += 30 + arcs.outgoing.len();
-            let is_as_good = |&arc: &Arc| self.through(arc.0, arc.1) == distance;
+            let is_as_good = |&arc: &Edge| self.through(arc.0, arc.1) == distance;
             self.next[state as usize] = arcs.outgoing.iter().copied().find(is_as_good);
             if self.next[state as usize].is_none() {
                 self.distances[state as usize] = UNKNOWN;
@@ -89,7 +89,7 @@ impl<'a> Paths<'a> {
         }
     }
 
-    fn offer(&mut self, state: AbstractState, arc: Arc) {
+    fn offer(&mut self, state: AbstractState, arc: Edge) {
         let distance = self.through(arc.0, arc.1);
         if distance < self.distances[state as usize] {
             self.distances[state as usize] = distance;

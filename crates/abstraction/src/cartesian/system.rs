@@ -14,7 +14,7 @@ use crate::{
 pub(super) const GOAL: AbstractState = 1;
 
 /// An operator, and the state at the other end of its transition.
-pub(super) type Arc = (Operator, AbstractState);
+pub(super) type Edge = (Operator, AbstractState);
 
 pub(super) struct System<'a> {
     index: &'a Index<'a>,
@@ -31,8 +31,8 @@ pub(super) struct System<'a> {
 #[derive(Clone, Default)]
 pub(super) struct State {
     pub(super) facts: Vec<u64>,
-    pub(super) incoming: Vec<Arc>,
-    pub(super) outgoing: Vec<Arc>,
+    pub(super) incoming: Vec<Edge>,
+    pub(super) outgoing: Vec<Edge>,
     /// The node whose leaf it is.
     parent: usize,
 }
@@ -158,11 +158,11 @@ impl<'a> System<'a> {
     }
 
     /// Removes a state's transitions, and returns the incoming and the outgoing ones.
-    fn disconnect(&mut self, state: AbstractState) -> (Vec<Arc>, Vec<Arc>) {
+    fn disconnect(&mut self, state: AbstractState) -> (Vec<Edge>, Vec<Edge>) {
         let incoming = std::mem::take(&mut self.states[state as usize].incoming);
         let outgoing = std::mem::take(&mut self.states[state as usize].outgoing);
         self.transitions -= incoming.len() + outgoing.len();
-        let mut forget = |arcs: &[Arc], back: fn(&mut State) -> &mut Vec<Arc>| {
+        let mut forget = |arcs: &[Edge], back: fn(&mut State) -> &mut Vec<Edge>| {
             let mut neighbours: Vec<_> = arcs.iter().map(|arc| arc.1).collect();
             neighbours.sort_unstable();
             neighbours.dedup();

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use bdl_ground::{Fact, Lists, Operator, Task};
+use bdl_ground::{Fact, Lists, Operator, Task, bits};
 use rustc_hash::FxHashMap;
 
 use super::behaviour::Behaviour;
@@ -98,7 +98,7 @@ impl<'a> Projector<'a> {
                 *fact = digit.first_fact + value;
                 is_goal &= self.goals[digit.variable as usize].is_none_or(|goal| goal == *fact);
                 let starting = &starting[value as usize * labels.words..][..labels.words];
-                applicable.iter_mut().zip(starting).for_each(|(word, starting)| *word &= starting);
+                bits::intersect(&mut applicable, starting);
             }
             goals.extend(is_goal.then_some(source));
             let mut steps = digits.len() * (5 + labels.words / 2);
@@ -115,25 +115,21 @@ impl<'a> Projector<'a> {
                     transitions.push(Transition { source, label, target: *target });
                 }
             };
-            for (first, mut word) in (0..).step_by(64).zip(applicable.iter().copied()) {
-                while word != 0 {
-                    let label = first + word.trailing_zeros();
-                    word &= word - 1;
-                    if labels.is_conditional[label as usize] {
-                        let operator = labels.operators[label][0];
-                        self.outcomes(operator, &digits, &facts, &mut targets);
-                        targets.iter().for_each(|&target| reach(label, target));
-                        continue;
-                    }
-                    let target = labels.effects[label].as_chunks().0.iter().fold(
-                        index,
-                        |sum, &[digit, fact]| {
-                            let rise = fact.wrapping_sub(facts[digit as usize]);
-                            sum.wrapping_add(rise.wrapping_mul(digits[digit as usize].weight))
-                        },
-                    );
-                    reach(label, target);
+            for label in bits::members(applicable.iter().copied()) {
+                if labels.is_conditional[label as usize] {
+                    let operator = labels.operators[label][0];
+                    self.outcomes(operator, &digits, &facts, &mut targets);
+                    targets.iter().for_each(|&target| reach(label, target));
+                    continue;
                 }
+                let target = labels.effects[label].as_chunks().0.iter().fold(
+                    index,
+                    |sum, &[digit, fact]| {
+                        let rise = fact.wrapping_sub(facts[digit as usize]);
+                        sum.wrapping_add(rise.wrapping_mul(digits[digit as usize].weight))
+                    },
+                );
+                reach(label, target);
             }
             effort.spend(steps);
             if 2 * indices.len() + transitions.len() > limit {
