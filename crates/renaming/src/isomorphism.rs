@@ -2,26 +2,24 @@
 
 use crate::structure::{Structure, Vertex, mix};
 
+/// A vertex of the left side that has been singled out, and the vertices that it may be mapped to.
+struct Branch {
+    /// The left side's colours since then, and their hash.
+    source: (Vec<u64>, u64),
+    /// The right side's colours before then.
+    target: Vec<u64>,
+    images: Vec<Vertex>,
+    /// The right side's colours with each image that has been tried.
+    tried: Vec<Vec<u64>>,
+}
+
 /// Whether a map of the vertices keeps the colours and the tuples. The colours are refined.
-pub(crate) fn exists(structures @ [left, right]: [&Structure; 2], colours: [&[u64]; 2]) -> bool {
+pub(crate) fn exists([left, right]: [&Structure; 2], colours: [&[u64]; 2]) -> bool {
     let mut wanted: Vec<_> = right.tuples().collect();
     wanted.sort_unstable();
-    // Each entry has a colouring of each side, and a vertex of each that is yet to be singled out.
-    let mut open = vec![(colours.map(<[u64]>::to_vec), Vec::new(), None)];
-    while let Some((mut colours, mut images, vertex)) = open.pop() {
-        if let Some(vertex) = vertex {
-            let Some(image) = images.pop() else { continue };
-            open.push((colours.clone(), images, Some(vertex)));
-            let [one, other] = [0, 1].map(|side| {
-                let colour = &mut colours[side][[vertex, image][side] as usize];
-                *colour = mix(*colour, u64::MAX);
-                structures[side].refine(&mut colours[side])
-            });
-            if one != other {
-                continue;
-            }
-        }
-        let [sources, targets] = colours.each_ref().map(|colours| by_colour(colours));
+    let (mut open, mut next) = (Vec::new(), Some(colours.map(<[u64]>::to_vec)));
+    while let Some([source, target]) = next {
+        let (sources, targets) = (by_colour(&source), by_colour(&target));
         // Where alike objects are interchangeable, as most are, any map within the colours will do.
         if sources.len() == targets.len() && is_map(left, &sources, &targets, right, &wanted) {
             return true;
@@ -32,10 +30,37 @@ pub(crate) fn exists(structures @ [left, right]: [&Structure; 2], colours: [&[u6
             .min_by_key(|cell| cell.len());
         if let Some(&(colour, vertex)) = alike.map(|cell| &cell[0]) {
             let images = targets.iter().rev().filter(|it| it.0 == colour).map(|it| it.1).collect();
-            open.push((colours, images, Some(vertex)));
+            let source = singled_out(left, source, vertex);
+            open.push(Branch { source, target, images, tried: Vec::new() });
         }
+        next = next_colours(&mut open, right);
     }
     false
+}
+
+/// The colours of both sides for the next image that is worth trying, in the deepest branch with one.
+fn next_colours(open: &mut Vec<Branch>, right: &Structure) -> Option<[Vec<u64>; 2]> {
+    loop {
+        let Branch { source, target, images, tried } = open.last_mut()?;
+        let Some(image) = images.pop() else {
+            open.pop();
+            continue;
+        };
+        let (target, hash) = singled_out(right, target.clone(), image);
+        // An image that is symmetric to one that failed would fail too. Without this test, objects
+        // that are alike would be tried in all their orders.
+        if hash == source.1 && !tried.iter().any(|other| exists([right, right], [other, &target])) {
+            tried.push(target.clone());
+            return Some([source.0.clone(), target]);
+        }
+    }
+}
+
+/// The refined colours once a vertex has one of its own, and their hash.
+fn singled_out(structure: &Structure, mut colours: Vec<u64>, vertex: Vertex) -> (Vec<u64>, u64) {
+    colours[vertex as usize] = mix(colours[vertex as usize], u64::MAX);
+    let hash = structure.refine(&mut colours);
+    (colours, hash)
 }
 
 fn by_colour(colours: &[u64]) -> Vec<(u64, Vertex)> {

@@ -80,4 +80,24 @@ mod tests {
         assert!(shape(&[at, road]).matches(&shape(&[road, at])));
         assert!(!shape(&[at, road]).matches(&shape(&[at, &road.replace("?x ?y", "?y ?x")])));
     }
+
+    /// Colours cannot tell one ring from two, and the pairs have 12! orders.
+    #[test]
+    fn objects_that_are_alike_are_not_tried_in_every_order() {
+        let domain =
+            Domain::parse("(define (domain d) (:predicates (road ?x ?y) (on ?x ?y)))").unwrap();
+        let shape = |ring: usize, step: usize| {
+            let objects: String = (0..30).map(|at| format!(" l{at} a{at} b{at}")).collect();
+            let road =
+                |at: usize| format!("(road l{at} l{})", at / ring * ring + (at + step) % ring);
+            let pairs = (0..12).map(|at| format!("(on a{at} b{at})"));
+            let init: String = (0..30).map(road).chain(pairs).collect();
+            let text = format!(
+                "(define (problem p) (:domain d) (:objects{objects}) (:init {init}) (:goal (and)))"
+            );
+            Shape::new(&domain, &Problem::parse(&domain, &text).unwrap())
+        };
+        assert!(!shape(30, 1).matches(&shape(15, 1)));
+        assert!(shape(30, 1).matches(&shape(30, 7)) && shape(15, 1).matches(&shape(30, 2)));
+    }
 }
