@@ -311,8 +311,8 @@ impl<'a> Catalog<'a> {
         let defines_it = |text: &&String| split_inline(text).is_some_and(|(its, _)| its == name);
         let planners = if let Some(text) = self.inline.iter().find(defines_it).cloned() {
             self.resolve_here(&text)?
-        } else if let Some(planners) = self.declared(name, self.config)? {
-            planners
+        } else if Declaration::find(name, self.config)?.is_some() {
+            self.resolve_in(name, Scope { folder: &self.config.folder, config: self.config })?
         } else {
             let Provenance { text, folder, config } = provenance;
             let config = config.as_deref().filter(|path| path.is_file());

@@ -154,8 +154,7 @@ impl Identifier {
         }
         match origin {
             Origin::User(_) if is_script => {}
-            Origin::User(_) => guarded.extend_from_slice(&files[from_lists..]),
-            Origin::Preset => guarded.extend(files.iter().filter(|path| is_binary(path)).cloned()),
+            Origin::User(_) | Origin::Preset => guarded.extend_from_slice(&files[from_lists..]),
             Origin::Encoded(_, encoding) => {
                 files.push(encoding.clone());
                 guarded.push(encoding.clone());

@@ -77,6 +77,13 @@ fn an_image_is_called_by_the_ipc_convention() {
     assert_eq!(to_make(), 0);
     bench.write("planner.sif", "other");
     assert_eq!(to_make(), 1);
+
+    bench.write(
+        "stand-in",
+        format!("#!/bin/sh\necho rebuilt > '{}'", bench.path("planner.sif").display()),
+    );
+    let refusal = bench.bdl("run suite --planner apptainer:planner.sif --out exp").refusal();
+    assert!(refusal.contains("planner.sif` changed while"), "{refusal}");
 }
 
 #[test]

@@ -103,6 +103,15 @@ fn it_finds_its_members_from_another_folder_or_names_the_missing_one() {
 }
 
 #[test]
+fn a_portfolio_that_is_declared_under_the_name_of_its_member_is_refused() {
+    let bench = Bench::new(1);
+    schedule(&bench, &[("lama", 1.0)]);
+    bench.configure("[planners.lama]\nplanner = 'p.json'");
+    let refusal = bench.bdl("run suite --out exp --planner lama").refusal();
+    assert!(refusal.contains("`lama` is a part of itself"), "{refusal}");
+}
+
+#[test]
 fn a_member_can_be_a_portfolio_but_not_the_same_one() {
     let bench = Bench::new(1);
     schedule(&bench, &[("blind", 1.0)]);
