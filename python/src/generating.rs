@@ -11,7 +11,11 @@ use bdl::{
     domain::{Domain, Registry},
     exec::Stop,
 };
-use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
+use pyo3::{
+    exceptions::PyValueError,
+    prelude::*,
+    types::{PyDict, PyFloat},
+};
 
 use crate::{
     convert::{raise, require_file, to_python},
@@ -47,8 +51,13 @@ pub(crate) fn generate(
             found
         }
     };
+    // Python writes small numbers as `1e-05`, which a spec does not.
+    let text = |value: Bound<'_, PyAny>| match value.cast::<PyFloat>() {
+        Ok(number) if number.value().fract() != 0.0 => number.value().to_string(),
+        _ => value.to_string(),
+    };
     let pairs =
-        parameters.into_iter().flatten().map(|(name, value)| (name.to_string(), value.to_string()));
+        parameters.into_iter().flatten().map(|(name, value)| (name.to_string(), text(value)));
     let parameters = found.spec().from_pairs(pairs).map_err(raise)?;
     py.detach(|| found.generate_usable(&parameters, seed)).map(PyTask::unread).map_err(raise)
 }

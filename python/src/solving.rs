@@ -42,8 +42,23 @@ pub(crate) struct Solution {
     reason: Option<String>,
 }
 
+/// Those of a [`Solution`], from `outcome` on.
+type Fields = (String, Option<String>, Option<f64>, bool, u64, Option<String>);
+
 #[pymethods]
 impl Solution {
+    /// For `pickle`, so that solutions can come back from other processes.
+    #[new]
+    fn new(fields: Fields) -> Self {
+        let (outcome, plan, cost, optimal, expansions, reason) = fields;
+        Self { solved: plan.is_some(), outcome, plan, cost, optimal, expansions, reason }
+    }
+
+    fn __getnewargs__(&self) -> (Fields,) {
+        let Self { outcome, plan, cost, optimal, expansions, reason, .. } = self;
+        ((outcome.clone(), plan.clone(), *cost, *optimal, *expansions, reason.clone()),)
+    }
+
     fn __bool__(&self) -> bool {
         self.solved
     }

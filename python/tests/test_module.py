@@ -41,6 +41,16 @@ def test_a_wrong_plan_names_its_step_and_condition():
     assert task.validate("no idea").verdict == "unchecked"
 
 
+def test_a_solution_can_come_back_from_another_process():
+    solution = pickle.loads(pickle.dumps(bdl.generate("gripper", n=2).solve("blind")))
+    assert solution and solution.optimal and solution.cost == 5
+
+
+def test_a_parameter_may_be_a_very_small_number():
+    small = bdl.generate("folding", nodes=6, folds=2, clockwise=1e-5)
+    assert small.problem == bdl.generate("folding", nodes=6, folds=2, clockwise="0.00001").problem
+
+
 def test_numeric_tasks_are_solved():
     task = bdl.generate("counters", counters=6, max_int=12)
     assert task.validate(task.solve().plan).valid
