@@ -65,7 +65,8 @@ impl Chooser {
         let mut left = left / time_limit;
         let mut candidates = Vec::new();
         for (planner, (beliefs, weight)) in beliefs.iter().zip(self.weights(&beliefs)).enumerate() {
-            let shortest = f64::from(!self.contestants[planner].can_be_cut_short);
+            // As a share of the time limit.
+            let shortest = if self.contestants[planner].can_be_cut_short { 0.0 } else { 1.0 };
             candidates.extend(
                 beliefs
                     .iter()

@@ -27,7 +27,7 @@ pub struct Designer<'a> {
     optimizer: Optimizer,
     races: Races<SeededTask>,
     /// Whether the state of the art has several planners.
-    has_panel: bool,
+    has_several_strong_planners: bool,
     /// What the rounds at the frontier share.
     frontier_budget: f64,
     /// How many rounds have begun. It is 0 during tuning.
@@ -83,7 +83,7 @@ impl<'a> Designer<'a> {
             scale,
             optimizer,
             races: Races::new(calibration, None),
-            has_panel: calibration.panel.roles.state_of_the_art.len() > 1,
+            has_several_strong_planners: calibration.panel.roles.state_of_the_art.len() > 1,
             frontier_budget: budget - settings.budget,
             rounds: 0,
             explanations: vec![explanation],
@@ -103,7 +103,7 @@ impl<'a> Designer<'a> {
     fn begin_round(&mut self) -> bool {
         // A round should afford two probes.
         let affordable = (self.frontier_budget / (2.0 * self.scale.limit())) as usize;
-        let has_challenge = self.has_panel && affordable > 1;
+        let has_challenge = self.has_several_strong_planners && affordable > 1;
         let rounds =
             affordable.max(1).min(self.brief.constants.policy.rounds + usize::from(has_challenge));
         if self.rounds == rounds || self.frontier_budget <= 0.0 {

@@ -43,6 +43,17 @@ impl Axes {
         self.0.iter().map(|axis| matches!(axis.reading, Reading::Size { .. })).collect()
     }
 
+    /// Whether a coordinate stands for one value of a choice, and not for a size or for all but one value.
+    pub(crate) fn names_a_value(&self, axis: usize, coordinate: f64) -> bool {
+        let Axis { parameter, reading } = &self.0[axis];
+        let has_two_values = || self.0.iter().filter(|it| it.parameter == *parameter).count() == 1;
+        match reading {
+            Reading::Size { .. } => false,
+            Reading::Chosen { .. } => true,
+            Reading::Is(_) => coordinate != 0.0 || has_two_values(),
+        }
+    }
+
     /// The point of a task.
     pub fn coordinates(&self, task: &Parameters) -> Vec<f64> {
         let coordinate = |axis: &Axis| {

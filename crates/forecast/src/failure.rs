@@ -41,7 +41,7 @@ impl Count {
 
 impl Failures {
     pub(crate) fn new(tasks: Vec<TaskRuns>, axes: &Axes, priors: &Priors) -> Self {
-        let (sizes, range) = (axes.sizes(), 0.5 * priors.region);
+        let range = 0.5 * priors.region;
         let mut failures =
             Self { range, tasks: Vec::new(), barriers: Vec::new(), choices: Vec::new() };
         if !tasks.iter().any(|task| task.endings.contains(&Ending::Failed)) {
@@ -50,8 +50,8 @@ impl Failures {
         for TaskRuns { coordinates, endings } in tasks {
             let failed = endings.iter().filter(|&&ending| ending == Ending::Failed).count();
             let count = Count { failed: failed as f64, all: endings.len() as f64 };
-            for choice in coordinates.iter().copied().enumerate().filter(|&(axis, _)| !sizes[axis])
-            {
+            let all = coordinates.iter().copied().enumerate();
+            for choice in all.filter(|&(axis, value)| axes.names_a_value(axis, value)) {
                 match failures.choices.iter_mut().find(|(known, _)| *known == choice) {
                     Some((_, total)) => total.add(count, 1.0),
                     None => failures.choices.push((choice, count)),
@@ -87,5 +87,32 @@ impl Failures {
         }
         let made = self.choices.iter().filter(|&&((axis, value), _)| coordinates[axis] == value);
         made.map(|(_, count)| count.chance()).fold(nearby.chance().max(below.chance()), f64::max)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bdl_spec::{Parameters, Value};
+
+    use super::*;
+
+    #[test]
+    fn the_failures_of_two_values_of_a_choice_are_not_blamed_on_the_third() {
+        let task = |name: &str| Parameters::from_iter([Value::Text(name.into())]);
+        let tasks = ["a", "b", "c"].map(task);
+        let axes = Axes::new(&[false], &tasks);
+        let points = tasks.map(|task| axes.coordinates(&task));
+        let failed = |at: usize| TaskRuns {
+            coordinates: points[at].clone(),
+            endings: vec![Ending::Failed; 9],
+        };
+        let worked = TaskRuns {
+            coordinates: points[0].clone(),
+            endings: vec![Ending::Solved { seconds: 1.0, memory: None }; 9],
+        };
+        let failures = Failures::new(vec![worked, failed(1), failed(2)], &axes, &Priors::default());
+        let [a, b, c] = points.map(|point| failures.chance(&axes, &point));
+        // The runs that are not with `c` fail half of the time.
+        assert!(a < 0.4 && b > 0.8 && c > 0.8, "{a} {b} {c}");
     }
 }

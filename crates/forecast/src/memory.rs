@@ -41,8 +41,8 @@ impl MemoryUse {
     pub(crate) fn gap(&self, coordinates: &[f64], time_limit: f64) -> Normal {
         match self {
             Self::Modelled(memory) => {
-                let wall = memory.wall(coordinates);
-                Normal::new(time_limit - wall.mean, wall.deviation).positive_part()
+                let full = memory.out_of_memory_at(coordinates);
+                Normal::new(time_limit - full.mean, full.deviation).positive_part()
             }
             Self::Unknown(gap) => *gap,
         }
@@ -106,7 +106,7 @@ impl Memory {
     }
 
     /// The level at which a run on this task reaches the memory limit.
-    pub(crate) fn wall(&self, coordinates: &[f64]) -> Normal {
+    pub(crate) fn out_of_memory_at(&self, coordinates: &[f64]) -> Normal {
         let level = -self.at(coordinates, 0.0).mean / self.power;
         Normal::new(level, self.at(coordinates, level).deviation / self.power)
     }

@@ -92,8 +92,8 @@ impl PlannerModel {
     }
 
     /// The level at which a typical run reaches the memory limit, if anything is known of that.
-    pub fn wall(&self) -> Option<f64> {
-        Some(self.memory().model()?.wall(self.runtime().basis.centre()).mean)
+    pub fn out_of_memory_at(&self) -> Option<f64> {
+        Some(self.memory().model()?.out_of_memory_at(self.runtime().basis.centre()).mean)
     }
 
     /// The forecasts for tasks that are in order of growing size.

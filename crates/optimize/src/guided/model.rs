@@ -40,16 +40,16 @@ impl Model {
     /// The floor and cut-off of the fastest of some planners. If all run out of memory before the
     /// cut-off, that ends the window, and the floor makes way as far as start-up lets it.
     pub(crate) fn window(&self, planners: &[usize]) -> Window {
-        let (mut start_up, mut finest, mut wall) = (f64::INFINITY, f64::INFINITY, 0.0_f64);
+        let (mut start_up, mut finest, mut full) = (f64::INFINITY, f64::INFINITY, 0.0_f64);
         for model in planners.iter().map(|&it| self.forecaster.planner(it)) {
             let levels = model.levels();
             start_up = start_up.min(levels.start_up());
             finest = finest.min(levels.seconds(model.runtime().resolution));
-            wall = wall.max(levels.seconds(model.wall().unwrap_or(f64::INFINITY)));
+            full = full.max(levels.seconds(model.out_of_memory_at().unwrap_or(f64::INFINITY)));
         }
         let levels = Levels::new(self.scale, start_up);
         let lowest = TimeScale::lowest_floor(start_up).max(finest).min(levels.floor());
-        let cut_off = wall.min(self.scale.cut_off());
+        let cut_off = full.min(self.scale.cut_off());
         let floor = (cut_off / TimeScale::NARROWEST_WINDOW).clamp(lowest, levels.floor());
         Window {
             levels,

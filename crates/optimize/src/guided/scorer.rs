@@ -76,7 +76,8 @@ impl<'a> Scorer<'a> {
                 roles: roles
                     .map(|role| (role, windows[role].levels.level(start_up) as f32))
                     .collect(),
-                out_of_reach: own.wall().map_or(limit, |wall| wall.min(limit)) + OUT_OF_REACH.ln(),
+                out_of_reach: own.out_of_memory_at().map_or(limit, |full| full.min(limit))
+                    + OUT_OF_REACH.ln(),
             }
         };
         Self { model, blocks, windows, members: model.runners().map(member).collect() }

@@ -46,7 +46,7 @@ pub(super) fn run(reference: &Reference, mut search: Search, seeds: u64) -> Resu
         let expansions = search.compare(counterpart.planner, &domain, tasks, seeds, usize::MAX)?;
         let (name, planner) = (counterpart.domain, counterpart.planner);
         let (tasks, facts) = (facts.len(), show(mean(facts)));
-        println!("| {name} | {tasks} | {facts} | {slowest:.0} | `{planner}` | {expansions} |");
+        println!("| {name} | {tasks} | {facts} | {slowest:.1} | `{planner}` | {expansions} |");
     }
     Ok(())
 }
