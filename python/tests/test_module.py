@@ -47,8 +47,10 @@ def test_a_solution_can_come_back_from_another_process():
 
 
 def test_a_parameter_may_be_a_very_small_number():
-    small = bdl.generate("folding", nodes=6, folds=2, clockwise=1e-5)
-    assert small.problem == bdl.generate("folding", nodes=6, folds=2, clockwise="0.00001").problem
+    def problem(share):
+        return bdl.generate("folding", nodes=6, folds=2, clockwise=share).problem
+
+    assert problem(1e-5) == problem("0.00001")
 
 
 def test_numeric_tasks_are_solved():
