@@ -49,7 +49,7 @@ const PUBLISHED: [(&str, &str); 3] =
     [("blocksworld", " +  ---  -++"), ("gripper", "++++-+++++++"), ("miconic", "++++ +++++++")];
 
 /// How many of those we see. Changes of a few percent in time come out either way.
-const RECORDED_AGREEMENTS: f64 = 20.0;
+const RECORDED_AGREEMENTS: f64 = 24.0;
 const UNSTEADY_EFFECTS: f64 = 4.0;
 
 pub(super) fn run(laboratory: &Laboratory, findings: &mut Findings) -> Result<()> {
